@@ -1,0 +1,1 @@
+//! The genesift command: small feature panels from medical data, honestly assessed.

@@ -1,0 +1,47 @@
+//! Vector instructions, chosen at run time.
+//!
+//! A kernel is an `#[inline(always)]` function, generic over [`Simd`], called through [`vectorized!`].
+//! It gives the same bits on AVX2, AVX-512 and NEON as long as each sum keeps one order: put lanes across
+//! independent results, or reduce a fixed-width vector such as [`f32x16`].
+//!
+//! [`vectorized!`]: crate::vectorized
+
+use std::sync::LazyLock;
+
+pub use fearless_simd::prelude::*;
+pub use fearless_simd::{self, Level, dispatch, f32x16, f64x8, i32x16, mask32x16, u32x16, u64x8};
+
+/// Lanes of `f32` in the widest vector. Columns are padded to a multiple of this.
+pub const LANES: usize = 16;
+
+/// The best instruction set of this processor; `GENESIFT_SIMD=avx2` caps it, to compare paths.
+#[inline]
+pub fn level() -> Level {
+    static LEVEL: LazyLock<Level> = LazyLock::new(|| {
+        let best = Level::new();
+        #[cfg(target_arch = "x86_64")]
+        if std::env::var("GENESIFT_SIMD").is_ok_and(|cap| cap == "avx2") {
+            return best.as_avx2().map_or(best, Level::Avx2);
+        }
+        best
+    });
+    *LEVEL
+}
+
+/// Runs an expression compiled for the best instruction set of this processor.
+///
+/// ```
+/// use fs_core::simd::*;
+///
+/// #[inline(always)]
+/// fn total<S: Simd>(simd: S, values: &[f32; 16]) -> f32 {
+///     f32x16::from_slice(simd, values).reduce_sum()
+/// }
+/// assert_eq!(fs_core::vectorized!(simd => total(simd, &[0.5; 16])), 8.0);
+/// ```
+#[macro_export]
+macro_rules! vectorized {
+    ($simd:pat => $kernel:expr) => {
+        $crate::simd::dispatch!($crate::simd::level(), $simd => $kernel)
+    };
+}

@@ -1,0 +1,22 @@
+//! Labelled tables of medical data: readers, and preparation fitted on training rows.
+//!
+//! A [`Dataset`] holds values as they were read, with gaps and categories. Preparation turns some of its
+//! rows into [`Samples`], the dense numbers that filters and models work on. [`Folds`] name held-out rows.
+
+mod dataset;
+mod error;
+mod files;
+mod folds;
+mod matrix;
+mod order;
+mod samples;
+mod table;
+
+pub use dataset::{Dataset, View};
+pub use error::DataError;
+pub use files::write_whole;
+pub use folds::Folds;
+pub use matrix::Matrix;
+pub use order::natural_order;
+pub use samples::Samples;
+pub use table::{Feature, Table};

@@ -1,0 +1,118 @@
+//! Prepared, labelled numbers: what filters and models work on.
+
+use std::ops::Range;
+
+use ndarray::ArrayView2;
+
+use crate::dataset::class_counts;
+use crate::{DataError, Matrix, Table};
+
+/// A [`Matrix`] with a class for each row.
+///
+/// A feature is one column, except that a category is a run of adjacent indicator columns. Filters score
+/// features; models see columns. A class may have no rows, as when a fold holds out its only sample.
+#[derive(Clone, Debug)]
+pub struct Samples {
+    matrix: Matrix,
+    labels: Vec<usize>,
+    n_classes: usize,
+    /// The first column of each feature, and then the number of columns.
+    starts: Vec<usize>,
+}
+
+impl Samples {
+    /// Samples from numbers with no gaps, rows by features, and classes numbered from 0.
+    pub fn from_array(values: ArrayView2<'_, f64>, labels: &[usize]) -> Result<Self, DataError> {
+        if labels.len() != values.nrows() || labels.is_empty() {
+            return Err(DataError(format!("there are {} labels for {} rows", labels.len(), values.nrows())));
+        }
+        let unusable = |value: f64| value.is_nan() || value.abs() > Table::MAX_MAGNITUDE;
+        if let Some(((row, column), value)) = values.indexed_iter().find(|&(_, &value)| unusable(value)) {
+            return Err(DataError(format!(
+                "row {row}, column {column} holds {value}\nhelp: fill gaps and rescale with a `Preparation`"
+            )));
+        }
+        let n_classes = labels.iter().max().map_or(0, |last| last + 1);
+        Ok(Self::new(Matrix::from_array(values), labels.to_vec(), n_classes))
+    }
+
+    /// Samples in which each column is a feature.
+    ///
+    /// # Panics
+    /// Unless there is one label for each row, below `n_classes`.
+    pub fn new(matrix: Matrix, labels: Vec<usize>, n_classes: usize) -> Self {
+        assert_eq!(labels.len(), matrix.n_rows(), "one label for each row");
+        assert!(labels.iter().all(|&label| label < n_classes), "labels lie below the number of classes");
+        Self { starts: (0..=matrix.n_columns()).collect(), matrix, labels, n_classes }
+    }
+
+    /// Joins adjacent columns into features of these widths.
+    ///
+    /// # Panics
+    /// Unless the widths add up to the number of columns.
+    #[must_use]
+    pub fn with_feature_widths(mut self, widths: impl IntoIterator<Item = usize>) -> Self {
+        self.starts.truncate(1);
+        for width in widths {
+            self.starts.push(self.starts[self.starts.len() - 1] + width);
+        }
+        assert_eq!(self.starts.last(), Some(&self.matrix.n_columns()), "features cover the columns");
+        self
+    }
+
+    /// The numbers.
+    #[inline(always)]
+    pub fn matrix(&self) -> &Matrix {
+        &self.matrix
+    }
+
+    /// Each row's class.
+    #[inline(always)]
+    pub fn labels(&self) -> &[usize] {
+        &self.labels
+    }
+
+    /// The number of rows.
+    #[inline(always)]
+    pub fn n_rows(&self) -> usize {
+        self.labels.len()
+    }
+
+    /// The number of classes, including any with no row here.
+    #[inline(always)]
+    pub fn n_classes(&self) -> usize {
+        self.n_classes
+    }
+
+    /// The number of rows in each class.
+    pub fn class_counts(&self) -> Vec<usize> {
+        class_counts(&self.labels, self.n_classes)
+    }
+
+    /// The number of features.
+    #[inline(always)]
+    pub fn n_features(&self) -> usize {
+        self.starts.len() - 1
+    }
+
+    /// The columns that make up a feature.
+    #[inline(always)]
+    pub fn columns_of(&self, feature: usize) -> Range<usize> {
+        self.starts[feature]..self.starts[feature + 1]
+    }
+
+    /// A copy of these rows and features, in the order given. Rows may repeat.
+    #[must_use]
+    pub fn select(&self, rows: &[usize], features: &[usize]) -> Self {
+        let columns: Vec<usize> = features.iter().flat_map(|&feature| self.columns_of(feature)).collect();
+        let labels = rows.iter().map(|&row| self.labels[row]).collect();
+        Self::new(self.matrix.select(rows, &columns), labels, self.n_classes)
+            .with_feature_widths(features.iter().map(|&feature| self.columns_of(feature).len()))
+    }
+
+    /// A copy of these features, in the order given.
+    #[must_use]
+    pub fn select_features(&self, features: &[usize]) -> Self {
+        self.select(&Vec::from_iter(0..self.n_rows()), features)
+    }
+}

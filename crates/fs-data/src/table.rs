@@ -1,0 +1,161 @@
+//! Samples by features, as read: with gaps and categories, and no label.
+
+use std::collections::HashSet;
+
+use ndarray::{Array2, ArrayView2, ShapeBuilder};
+use serde::{Deserialize, Serialize};
+
+use crate::DataError;
+
+/// A named column.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Feature {
+    /// Unique within a table.
+    pub name: String,
+    /// The categories of a text column, in [natural order](crate::natural_order); empty for numbers.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub levels: Vec<String>,
+}
+
+impl Feature {
+    /// A column of numbers.
+    pub fn numeric(name: impl Into<String>) -> Self {
+        Self { name: name.into(), levels: Vec::new() }
+    }
+
+    /// Whether the column holds categories.
+    pub fn is_category(&self) -> bool {
+        !self.levels.is_empty()
+    }
+}
+
+/// Samples by features. A gap is NaN, and a category is its index in [`Feature::levels`].
+#[derive(Clone, Debug)]
+pub struct Table {
+    features: Vec<Feature>,
+    sample_ids: Vec<String>,
+    /// Column after column.
+    values: Vec<f64>,
+}
+
+impl Table {
+    /// The largest magnitude accepted. Sums of squares of larger values would overflow single precision.
+    pub const MAX_MAGNITUDE: f64 = 1e15;
+
+    /// A table from `values`, samples by features. Column-major values are taken over without a copy.
+    pub fn new(
+        features: Vec<Feature>,
+        sample_ids: Vec<String>,
+        values: Array2<f64>,
+    ) -> Result<Self, DataError> {
+        if values.dim() != (sample_ids.len(), features.len()) {
+            let (rows, columns) = values.dim();
+            return Err(DataError(format!(
+                "{rows} x {columns} values do not fit {} samples and {} feature names",
+                sample_ids.len(),
+                features.len()
+            )));
+        }
+        let table = Self { features, sample_ids, values: column_major(values) };
+        table.check()?;
+        Ok(table)
+    }
+
+    /// A numeric table whose samples and features are named by number, from 1.
+    pub fn from_array(values: Array2<f64>) -> Result<Self, DataError> {
+        let numbered = |count| (1..=count).map(|number: usize| number.to_string());
+        let features = numbered(values.ncols()).map(Feature::numeric).collect();
+        Self::new(features, numbered(values.nrows()).collect(), values)
+    }
+
+    fn check(&self) -> Result<(), DataError> {
+        let mut names = HashSet::with_capacity(self.features.len());
+        for (index, feature) in self.features.iter().enumerate() {
+            let name = &feature.name;
+            if !names.insert(name.as_str()) {
+                return Err(DataError(format!("two features are named `{name}`")));
+            }
+            let column = self.column(index);
+            let too_large = |value: &f64| value.abs() > Self::MAX_MAGNITUDE;
+            let no_level = |value: &f64| *value < 0.0 || *value >= feature.levels.len() as f64;
+            // A fold with no early exit compiles to vector code.
+            let row = if feature.is_category() {
+                column.iter().position(no_level)
+            } else if column.iter().fold(false, |any, value| any | too_large(value)) {
+                column.iter().position(too_large)
+            } else {
+                None
+            };
+            if let Some(row) = row {
+                return Err(DataError(format!(
+                    "`{name}` is {:e} for sample {}, which is out of range\n\
+                     help: leave the cell empty if it is missing, or rescale the column",
+                    column[row], self.sample_ids[row]
+                )));
+            }
+        }
+        Ok(())
+    }
+
+    /// The number of rows.
+    pub fn n_samples(&self) -> usize {
+        self.sample_ids.len()
+    }
+
+    /// The number of columns.
+    pub fn n_features(&self) -> usize {
+        self.features.len()
+    }
+
+    /// The columns' names and kinds.
+    pub fn features(&self) -> &[Feature] {
+        &self.features
+    }
+
+    /// The rows' names.
+    pub fn sample_ids(&self) -> &[String] {
+        &self.sample_ids
+    }
+
+    /// The index of the feature with exactly this name.
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.features.iter().position(|feature| feature.name == name)
+    }
+
+    /// One feature's value for every sample.
+    #[inline]
+    pub fn column(&self, feature: usize) -> &[f64] {
+        &self.values[feature * self.n_samples()..][..self.n_samples()]
+    }
+
+    /// All values, samples by features.
+    pub fn values(&self) -> ArrayView2<'_, f64> {
+        ArrayView2::from_shape((self.n_samples(), self.n_features()).f(), &self.values)
+            .expect("checked shape")
+    }
+
+    /// The number of gaps.
+    pub fn n_missing(&self) -> usize {
+        self.values.iter().filter(|value| value.is_nan()).count()
+    }
+}
+
+fn column_major(values: Array2<f64>) -> Vec<f64> {
+    let len = values.len();
+    if values.t().is_standard_layout() {
+        let (mut all, offset) = values.into_raw_vec_and_offset();
+        all.drain(..offset.unwrap_or(0));
+        all.truncate(len);
+        return all;
+    }
+    // Tiles keep both sides of the transposition in cache.
+    const TILE: usize = 64;
+    let mut copy = Array2::zeros(values.raw_dim().f());
+    let bands = values.axis_chunks_iter(ndarray::Axis(0), TILE);
+    for (mut target, source) in copy.axis_chunks_iter_mut(ndarray::Axis(0), TILE).zip(bands) {
+        for (mut to, from) in target.columns_mut().into_iter().zip(source.columns()) {
+            to.assign(&from);
+        }
+    }
+    copy.into_raw_vec_and_offset().0
+}

@@ -1,0 +1,1 @@
+//! Splits, classification metrics, statistical tests, intervals and stability.

@@ -1,0 +1,1 @@
+//! Filters that score and rank features against a class label.

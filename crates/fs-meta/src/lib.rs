@@ -1,0 +1,1 @@
+//! Swarm and evolutionary optimisers over any objective, with exact budgets.

@@ -1,0 +1,74 @@
+//! What every model offers: a fit, and out-of-fold predictions for any subset of columns.
+
+use fs_core::Seed;
+use fs_data::{Folds, Matrix, Samples};
+use ndarray::Array2;
+
+/// A fit that failed, as when a solver does not converge or a network diverges.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct FitError(pub String);
+
+/// A kind of classifier with its settings checked.
+pub trait Model: Send + Sync {
+    /// Fits every row and column of `train`.
+    fn fit(&self, train: &Samples, seed: Seed) -> Result<Box<dyn Classifier>, FitError>;
+
+    /// Restores what [`Classifier::save`] stored.
+    fn load(&self, saved: &serde_json::Value) -> Result<Box<dyn Classifier>, serde_json::Error>;
+
+    /// Does, once, the work that all subsets of columns share. Fold `f` predicts as would a
+    /// [`fit`](Self::fit) of its training rows with `seed.child(f)`.
+    fn validator<'a>(&'a self, samples: &'a Samples, folds: &'a Folds, seed: Seed)
+    -> Box<dyn Validator + 'a>;
+}
+
+/// A fitted model.
+pub trait Classifier: Send + Sync {
+    /// Classifies each row of `rows`, whose columns are those that were fitted.
+    fn predict(&self, rows: &Matrix) -> Prediction;
+
+    /// The fitted state, for a panel file.
+    fn save(&self) -> serde_json::Value;
+
+    /// How much each column matters, for models that can tell: the sum of squared weights of a linear
+    /// model, or the impurity that a tree removes.
+    fn importances(&self) -> Option<Vec<f64>> {
+        None
+    }
+
+    /// Training loss and accuracy after each epoch, for models that have epochs.
+    fn history(&self) -> &[(f32, f32)] {
+        &[]
+    }
+}
+
+/// Classes, and the evidence for them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Prediction {
+    /// Each row's class, by the model's own rule.
+    pub labels: Vec<usize>,
+    /// Rows by classes: the model's own probabilities, uncalibrated. Each row adds up to 1.
+    pub probabilities: Array2<f32>,
+}
+
+/// A model made ready for one set of samples and folds. Threads share it.
+pub trait Validator: Send + Sync {
+    /// A scorer with scratch space of its own; make one for each thread.
+    fn scorer(&self) -> Box<dyn Scorer + '_>;
+}
+
+/// Answers the wrapper's question: what does this model predict, out of fold, from these columns?
+pub trait Scorer: Send {
+    /// Predicts every held-out row from `columns`, which are ascending and not empty. The answer does not
+    /// depend on earlier calls.
+    fn predict(&mut self, columns: &[usize], out: OutOfFold<'_>) -> Result<(), FitError>;
+}
+
+/// Where a [`Scorer`] writes, in the order of [`Folds::held_out`].
+pub struct OutOfFold<'a> {
+    /// One class for each held-out row.
+    pub labels: &'a mut [usize],
+    /// If asked for, the probabilities of each held-out row's classes, row after row.
+    pub probabilities: Option<&'a mut [f32]>,
+}

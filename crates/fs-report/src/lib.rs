@@ -1,0 +1,1 @@
+//! Selection and study results as HTML, SVG, CSV and LaTeX.

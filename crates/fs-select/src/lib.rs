@@ -1,0 +1,1 @@
+//! Feature selection recipes, their nested assessment, and the saved panel.

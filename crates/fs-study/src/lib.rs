@@ -1,0 +1,1 @@
+//! Experiment files run cell by cell into stored results, comparisons and verdicts.

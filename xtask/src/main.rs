@@ -1,0 +1,3 @@
+//! Project tasks: reproduce the studies, fetch data, benchmark.
+
+fn main() {}
