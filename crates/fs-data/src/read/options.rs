@@ -1,0 +1,35 @@
+//! What a user may say about a file when the defaults are not enough.
+
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+/// How to read a file. The defaults suit a file whose layout and label are plain.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct ReadOptions {
+    /// The column that holds each sample's class, in the file or in the sample sheet.
+    pub label: Option<String>,
+    /// A sample sheet, which is joined by id, or a CLS file.
+    pub labels: Option<PathBuf>,
+    /// The column that names the samples.
+    pub id: Option<String>,
+    /// The column that names each sample's patient.
+    pub group: Option<String>,
+    /// Columns to leave out. A name that ends in `*` stands for every column that starts so.
+    pub drop: Vec<String>,
+    /// The class that sensitivity refers to.
+    pub positive: Option<String>,
+    /// The file has features in rows and samples in columns.
+    pub transpose: bool,
+    /// The first row is data; columns are named by number, from 1.
+    pub no_header: bool,
+    /// The worksheet, R object or MATLAB variable to read, in a file that holds several.
+    pub sheet: Option<String>,
+    /// Words that mark a missing value, beside the usual ones.
+    pub missing: Vec<String>,
+    /// Columns to read as categories although they hold numbers.
+    pub categorical: Vec<String>,
+    /// The decimal mark, `.` or `,`, for a file whose numbers do not show it.
+    pub decimal: Option<char>,
+}
