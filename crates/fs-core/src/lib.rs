@@ -7,6 +7,7 @@ mod random;
 mod registry;
 pub mod simd;
 mod spec;
+mod word;
 
 pub use aligned::Aligned;
 pub use random::{Seed, Stream};

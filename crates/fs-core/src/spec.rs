@@ -90,16 +90,4 @@ impl fmt::Display for Spec {
     }
 }
 
-impl TryFrom<String> for Spec {
-    type Error = SpecError;
-
-    fn try_from(text: String) -> Result<Self, SpecError> {
-        text.parse()
-    }
-}
-
-impl From<Spec> for String {
-    fn from(spec: Spec) -> Self {
-        spec.to_string()
-    }
-}
+crate::stored_as_text!(Spec);

@@ -66,6 +66,10 @@ impl Samples {
         &self.matrix
     }
 
+    pub(crate) fn matrix_mut(&mut self) -> &mut Matrix {
+        &mut self.matrix
+    }
+
     /// Each row's class.
     #[inline(always)]
     pub fn labels(&self) -> &[usize] {
@@ -114,5 +118,18 @@ impl Samples {
     #[must_use]
     pub fn select_features(&self, features: &[usize]) -> Self {
         self.select(&Vec::from_iter(0..self.n_rows()), features)
+    }
+
+    /// These rows followed by those of `below`, which has the same features.
+    #[must_use]
+    pub fn stacked_on(&self, below: &Self) -> Self {
+        let mut matrix = Matrix::zeros(self.n_rows() + below.n_rows(), self.matrix.n_columns());
+        for (index, column) in matrix.columns_mut().enumerate() {
+            let (top, bottom) = column.split_at_mut(self.n_rows());
+            top.copy_from_slice(self.matrix.column(index));
+            bottom.copy_from_slice(below.matrix.column(index));
+        }
+        let labels = [self.labels(), below.labels()].concat();
+        Self { matrix, labels, n_classes: self.n_classes, starts: self.starts.clone() }
     }
 }

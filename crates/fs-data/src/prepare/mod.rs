@@ -1,0 +1,139 @@
+//! From values as read to numbers that a model can use, learnt from training rows alone.
+
+mod balance;
+mod rule;
+mod smote;
+mod summary;
+#[cfg(test)]
+mod tests;
+mod transform;
+
+pub use balance::Balance;
+use rayon::prelude::*;
+use rule::Rule;
+use serde::{Deserialize, Serialize};
+pub use transform::Transform;
+
+use crate::{Matrix, Samples, View};
+
+/// How numbers are brought to a common scale.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub enum Scale {
+    /// As given. A column that lies over 1,000 standard deviations from zero is centred, since single
+    /// precision would otherwise lose its differences.
+    None,
+    /// The training range becomes 0 to 1.
+    MinMax,
+    /// Mean 0 and standard deviation 1, dividing by n.
+    #[default]
+    Standard,
+    /// Median 0 and interquartile range 1.
+    Robust,
+}
+fs_core::words!(Scale, "scaling", None = "none", MinMax = "minmax", Standard = "standard", Robust = "robust");
+
+/// What fills a gap in a numeric column. A missing category becomes the commonest one.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub enum Impute {
+    /// The training mean.
+    Mean,
+    /// The training median.
+    #[default]
+    Median,
+    /// The mean of the nearest values above and below among the training rows. New rows have no place in
+    /// that order, so they get the training mean.
+    Adjacent,
+}
+fs_core::words!(Impute, "imputation", Mean = "mean", Median = "median", Adjacent = "adjacent");
+
+/// How categories become numbers. Only categories that occur in the training rows count.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub enum Encode {
+    /// A 0/1 column for each category, or one column for two categories. These are not scaled.
+    #[default]
+    OneHot,
+    /// One column of ranks in natural order, scaled like any number.
+    Ordinal,
+}
+fs_core::words!(Encode, "encoding", OneHot = "one-hot", Ordinal = "ordinal");
+
+/// Imputation, scaling and encoding. Each feature is prepared on its own, so a panel needs only its genes.
+///
+/// ```
+/// # use fs_data::{Dataset, Preparation, Scale, Table};
+/// let table = Table::from_array(ndarray::array![[10.0], [f64::NAN], [30.0], [50.0]])?;
+/// let data = Dataset::new(table, &["a", "a", "b", "b"])?;
+/// let preparation = Preparation { scale: Scale::MinMax, ..Preparation::default() };
+/// let transform = preparation.fit(&data.rows(vec![0, 1, 2]), &[0]);
+/// // The held-out 50 moves neither the median nor the range.
+/// assert_eq!(transform.samples(&data.all_rows()).matrix().column(0), [0.0, 0.5, 1.0, 2.0]);
+/// # Ok::<(), fs_data::DataError>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Preparation {
+    /// How numbers are scaled.
+    pub scale: Scale,
+    /// What fills a gap.
+    pub impute: Impute,
+    /// How categories become numbers.
+    pub encode: Encode,
+}
+
+/// Cells for one thread to prepare at a time.
+const CELLS_PER_TASK: usize = 1 << 16;
+
+impl Preparation {
+    /// Learns from `train` how to prepare these features, to apply to any rows.
+    pub fn fit(&self, train: &View<'_>, features: &[usize]) -> Transform {
+        let per_task = CELLS_PER_TASK.div_ceil(train.n_samples().max(1));
+        let fit = |column: &mut Column, &feature: &usize| {
+            column.load(train, feature);
+            Rule::fit(self, &train.features()[feature], column, true)
+        };
+        let rules = features.par_iter().with_min_len(per_task).map_init(Column::default, fit).collect();
+        Transform::new(features.to_vec(), rules)
+    }
+
+    /// The training rows themselves, prepared in one pass.
+    pub fn samples(&self, train: &View<'_>, features: &[usize]) -> Samples {
+        let widths: Vec<usize> = features.iter().map(|&feature| rule::width(self, train, feature)).collect();
+        let mut matrix = Matrix::zeros(train.n_samples(), widths.iter().sum());
+        let stride = matrix.stride();
+        let per_task = CELLS_PER_TASK.div_ceil(stride);
+        let mut rest = matrix.padded_mut();
+        let tasks: Vec<_> = (features.chunks(per_task).zip(widths.chunks(per_task)))
+            .map(|(features, widths)| (features, take_columns(&mut rest, widths.iter().sum(), stride)))
+            .collect();
+        tasks.into_par_iter().for_each(|(features, mut out)| {
+            let mut column = Column::default();
+            fs_core::vectorized!(_ => for &feature in features {
+                column.load(train, feature);
+                let rule = Rule::fit(self, &train.features()[feature], &mut column, false);
+                rule.apply(&column.values, take_columns(&mut out, rule.width(), stride));
+            });
+        });
+        Samples::new(matrix, train.labels().to_vec(), train.classes().len()).with_feature_widths(widths)
+    }
+}
+
+/// One feature's values, with room to reorder a copy of them.
+#[derive(Default)]
+struct Column {
+    values: Vec<f64>,
+    scratch: Vec<f64>,
+}
+
+impl Column {
+    #[inline(always)]
+    fn load(&mut self, rows: &View<'_>, feature: usize) {
+        self.values.clear();
+        self.values.extend(rows.values(feature));
+    }
+}
+
+fn take_columns<'a>(rest: &mut &'a mut [f32], count: usize, stride: usize) -> &'a mut [f32] {
+    rest.split_off_mut(..count * stride).expect("the matrix has a place for every column")
+}

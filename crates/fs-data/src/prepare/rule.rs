@@ -1,0 +1,157 @@
+//! How one feature is prepared.
+
+use serde::{Deserialize, Serialize};
+
+use super::summary::{deviation, mean, quantile, range};
+use super::{Column, Encode, Impute, Preparation, Scale};
+use crate::{Feature, Table, View};
+
+/// What was learnt about one feature. Categories are indices into its levels.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(tag = "kind", rename_all = "kebab-case")]
+pub enum Rule {
+    /// `(value - centre) / spread`, with `fill` for a gap.
+    Number { fill: f64, centre: f64, spread: f64 },
+    /// A number for each category `seen`; a gap or any other category gets `fill`.
+    Coded { seen: Vec<usize>, codes: Vec<f64>, fill: f64 },
+    /// A column for each category `seen`. A gap counts as `commonest`, and any other category as none.
+    Indicators { seen: Vec<usize>, commonest: usize },
+}
+
+/// The number of columns that a feature will take, before its rule is fitted.
+#[inline]
+pub fn width(preparation: &Preparation, train: &View<'_>, feature: usize) -> usize {
+    let levels = train.features()[feature].levels.len();
+    if levels <= 2 || preparation.encode == Encode::Ordinal {
+        return 1;
+    }
+    let seen = categories(train.values(feature), levels).0.len();
+    if seen > 2 { seen } else { 1 }
+}
+
+impl Rule {
+    /// Learns the rule, and fills the gaps of a numeric `column`. Unless the rule is `for_new_rows`, no
+    /// time is spent on a fill that no training row needs.
+    #[inline(always)]
+    pub(super) fn fit(
+        preparation: &Preparation,
+        feature: &Feature,
+        column: &mut Column,
+        for_new_rows: bool,
+    ) -> Self {
+        if feature.is_category() {
+            return Self::fit_category(preparation, feature, column);
+        }
+        let mut average = mean(&column.values);
+        let mut fill = average;
+        if average.is_nan() || for_new_rows {
+            fill = fill_gaps(preparation.impute, column);
+            average = mean(&column.values);
+        }
+        let (centre, spread) = centre_and_spread(preparation.scale, column, average);
+        Self::Number { fill, centre, spread }
+    }
+
+    fn fit_category(preparation: &Preparation, feature: &Feature, column: &Column) -> Self {
+        let (seen, commonest) = categories(column.values.iter().copied(), feature.levels.len());
+        if preparation.encode == Encode::OneHot && seen.len() > 2 {
+            return Self::Indicators { seen, commonest };
+        }
+        let rank =
+            |value: f64| place(&seen, if value.is_nan() { commonest as f64 } else { value }).unwrap_or(0);
+        let values = column.values.iter().map(|&value| rank(value) as f64).collect();
+        let mut ranks = Column { values, scratch: Vec::new() };
+        let scale = if preparation.encode == Encode::OneHot { Scale::MinMax } else { preparation.scale };
+        let average = mean(&ranks.values);
+        let (centre, spread) = centre_and_spread(scale, &mut ranks, average);
+        let code = |rank: usize| (rank as f64 - centre) / spread;
+        Self::Coded { codes: (0..seen.len()).map(code).collect(), fill: code(rank(f64::NAN)), seen }
+    }
+
+    /// The number of columns that the rule writes.
+    #[inline]
+    pub fn width(&self) -> usize {
+        match self {
+            Self::Indicators { seen, .. } => seen.len(),
+            Self::Number { .. } | Self::Coded { .. } => 1,
+        }
+    }
+
+    /// Writes the prepared `values` into `out`: as many zeroed, padded columns as the rule is wide.
+    #[inline(always)]
+    pub fn apply(&self, values: &[f64], out: &mut [f32]) {
+        match self {
+            &Self::Number { fill, centre, spread } => {
+                for (out, &value) in out.iter_mut().zip(values) {
+                    let scaled = ((if value.is_nan() { fill } else { value }) - centre) / spread;
+                    *out = scaled.clamp(-Table::MAX_MAGNITUDE, Table::MAX_MAGNITUDE) as f32;
+                }
+            }
+            Self::Coded { seen, codes, fill } => {
+                for (out, &value) in out.iter_mut().zip(values) {
+                    *out = *place(seen, value).and_then(|place| codes.get(place)).unwrap_or(fill) as f32;
+                }
+            }
+            Self::Indicators { seen, commonest } => {
+                let stride = out.len() / seen.len();
+                for (row, &value) in values.iter().enumerate() {
+                    if let Some(place) = place(seen, if value.is_nan() { *commonest as f64 } else { value }) {
+                        out[place * stride + row] = 1.0;
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn place(seen: &[usize], value: f64) -> Option<usize> {
+    if value.is_nan() { None } else { seen.binary_search(&(value as usize)).ok() }
+}
+
+/// The categories that occur, ascending, and the commonest (the first of several).
+fn categories(values: impl Iterator<Item = f64>, levels: usize) -> (Vec<usize>, usize) {
+    let mut counts = vec![0_usize; levels];
+    values.filter(|value| !value.is_nan()).for_each(|value| counts[value as usize] += 1);
+    let commonest = (0..levels).rev().max_by_key(|&level| counts[level]).unwrap_or(0);
+    ((0..levels).filter(|&level| counts[level] > 0).collect(), commonest)
+}
+
+/// Fills the gaps of `column`, and returns the fill for new rows: 0 if the column is all gaps.
+fn fill_gaps(impute: Impute, Column { values, scratch }: &mut Column) -> f64 {
+    scratch.clear();
+    scratch.extend(values.iter().filter(|value| !value.is_nan()));
+    let fill = if impute == Impute::Median { quantile(scratch, 0.5) } else { mean(scratch) };
+    if impute == Impute::Adjacent && !scratch.is_empty() {
+        let mut passed = 0_usize;
+        for value in values {
+            if value.is_nan() {
+                *value = (scratch[passed.saturating_sub(1)] + scratch[passed.min(scratch.len() - 1)]) / 2.0;
+            } else {
+                passed += 1;
+            }
+        }
+    } else {
+        values.iter_mut().for_each(|value| *value = if value.is_nan() { fill } else { *value });
+    }
+    fill
+}
+
+#[inline(always)]
+fn centre_and_spread(scale: Scale, Column { values, scratch }: &mut Column, mean: f64) -> (f64, f64) {
+    const FAR_FROM_ZERO: f64 = 1000.0;
+    let (centre, spread) = match scale {
+        // A whole number keeps exact the ties of integer data.
+        Scale::None if mean.abs() > FAR_FROM_ZERO * deviation(values, mean) => (mean.round(), 1.0),
+        Scale::None => (0.0, 1.0),
+        Scale::Standard => (mean, deviation(values, mean)),
+        Scale::MinMax => {
+            let (least, greatest) = range(values);
+            (least, greatest - least)
+        }
+        Scale::Robust => {
+            scratch.clone_from(values);
+            (quantile(scratch, 0.5), quantile(scratch, 0.75) - quantile(scratch, 0.25))
+        }
+    };
+    (centre, if spread > 0.0 { spread } else { 1.0 })
+}

@@ -1,0 +1,47 @@
+//! Statistics of one column.
+
+/// Independent partial sums: they vectorise, and add up in one order at any vector width.
+const PARTS: usize = 8;
+
+/// Folds `term` of each value into partial results with `join`, then joins those.
+#[inline(always)]
+fn reduce(values: &[f64], start: f64, term: impl Fn(f64) -> f64, join: impl Fn(f64, f64) -> f64) -> f64 {
+    let (chunks, rest) = values.as_chunks::<PARTS>();
+    let mut parts = [start; PARTS];
+    for chunk in chunks {
+        for (part, &value) in parts.iter_mut().zip(chunk) {
+            *part = join(*part, term(value));
+        }
+    }
+    let tail = rest.iter().fold(start, |tail, &value| join(tail, term(value)));
+    let [a, b, c, d, e, f, g, h] = parts;
+    join(join(join(join(a, e), join(c, g)), join(join(b, f), join(d, h))), tail)
+}
+
+/// The mean; exact for a constant column, and NaN if there is a gap.
+#[inline(always)]
+pub fn mean(values: &[f64]) -> f64 {
+    let Some(&first) = values.first() else { return 0.0 };
+    first + reduce(values, 0.0, |value| value - first, |a, b| a + b) / values.len() as f64
+}
+
+/// The standard deviation about `mean`, dividing by n.
+#[inline(always)]
+pub fn deviation(values: &[f64], mean: f64) -> f64 {
+    (reduce(values, 0.0, |value| (value - mean) * (value - mean), |a, b| a + b) / values.len() as f64).sqrt()
+}
+
+/// The least and greatest value.
+#[inline(always)]
+pub fn range(values: &[f64]) -> (f64, f64) {
+    let least = reduce(values, f64::INFINITY, |value| value, |a, b| if b < a { b } else { a });
+    (least, reduce(values, f64::NEG_INFINITY, |value| value, |a, b| if b > a { b } else { a }))
+}
+
+/// The quantile by linear interpolation, as in NumPy, or 0 of no values. Reorders `values`.
+pub fn quantile(values: &mut [f64], share: f64) -> f64 {
+    let Some(last) = values.len().checked_sub(1) else { return 0.0 };
+    let place = share * last as f64;
+    let (_, &mut below, above) = values.select_nth_unstable_by(place as usize, f64::total_cmp);
+    if place.fract() == 0.0 { below } else { below + place.fract() * (range(above).0 - below) }
+}

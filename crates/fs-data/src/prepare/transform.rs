@@ -1,0 +1,64 @@
+//! A preparation that has been fitted.
+
+use serde::{Deserialize, Serialize};
+
+use super::rule::Rule;
+use super::take_columns;
+use crate::{Matrix, Samples, Table, View};
+
+/// What a [`Preparation`](super::Preparation) learnt from training rows.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(from = "Vec<Rule>", into = "Vec<Rule>")]
+pub struct Transform {
+    /// Where the features stood in the training table. A stored transform numbers them from 0.
+    features: Vec<usize>,
+    rules: Vec<Rule>,
+}
+
+impl Transform {
+    pub(super) fn new(features: Vec<usize>, rules: Vec<Rule>) -> Self {
+        Self { features, rules }
+    }
+
+    /// The number of features that it prepares.
+    pub fn n_features(&self) -> usize {
+        self.rules.len()
+    }
+
+    /// Prepares other rows of the data set that it was fitted on.
+    pub fn samples(&self, rows: &View<'_>) -> Samples {
+        let matrix =
+            self.apply(rows.n_samples(), |place, values| values.extend(rows.values(self.features[place])));
+        Samples::new(matrix, rows.labels().to_vec(), rows.classes().len())
+            .with_feature_widths(self.rules.iter().map(Rule::width))
+    }
+
+    /// Prepares a table of just the fitted features, in their order and with their categories.
+    pub fn matrix(&self, table: &Table) -> Matrix {
+        self.apply(table.n_samples(), |place, values| values.extend(table.column(place)))
+    }
+
+    fn apply(&self, n_rows: usize, load: impl Fn(usize, &mut Vec<f64>)) -> Matrix {
+        let mut matrix = Matrix::zeros(n_rows, self.rules.iter().map(Rule::width).sum());
+        let stride = matrix.stride();
+        let (mut out, mut values) = (matrix.padded_mut(), Vec::new());
+        fs_core::vectorized!(_ => for (place, rule) in self.rules.iter().enumerate() {
+            values.clear();
+            load(place, &mut values);
+            rule.apply(&values, take_columns(&mut out, rule.width(), stride));
+        });
+        matrix
+    }
+}
+
+impl From<Vec<Rule>> for Transform {
+    fn from(rules: Vec<Rule>) -> Self {
+        Self::new((0..rules.len()).collect(), rules)
+    }
+}
+
+impl From<Transform> for Vec<Rule> {
+    fn from(transform: Transform) -> Self {
+        transform.rules
+    }
+}
