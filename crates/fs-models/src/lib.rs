@@ -1,11 +1,15 @@
 //! Classifiers that fit, predict, and score feature subsets over folds very fast.
 
+mod linear;
 mod model;
+mod refit;
+mod weights;
 
 use fs_core::Registry;
 pub use model::{Classifier, FitError, Model, OutOfFold, Prediction, Scorer, Validator};
+pub use refit::Refit;
 
 /// Every built-in model, by name.
 pub fn registry() -> Registry<dyn Model> {
-    Registry::new("model", [])
+    Registry::new("model", [linear::lda::ENTRY, linear::logistic::ENTRY])
 }

@@ -1,0 +1,120 @@
+//! Multinomial logistic regression with a ridge penalty.
+//!
+//! It minimises `c Σ weight · cross-entropy + ½ |W|²`, with free intercepts, as scikit-learn does. The
+//! optimal weights lie in the span of the rows, so wide data is solved in a basis of that span.
+
+use std::ops::Range;
+
+use fs_core::{Entry, Param, Seed};
+use fs_data::{Folds, Matrix, Samples};
+
+use super::algebra::{Cholesky, Columns, Vectors, dot};
+use super::newton::minimise;
+use super::{Linear, Present};
+use crate::weights::Weights;
+use crate::{Classifier, FitError, Model, Refit, Validator};
+
+pub(crate) const ENTRY: Entry<dyn Model> = Entry {
+    name: "logistic",
+    summary: "Multinomial logistic regression with a ridge penalty",
+    citation: "le Cessie and van Houwelingen (1992), Applied Statistics 41(1), 191-201",
+    reconstruction: false,
+    params: &[Param::new("c", "1", "inverse strength of the penalty"), Weights::PARAM],
+    build: |params| {
+        Ok(Box::new(Logistic { c: params.number("c", 1e-9..=1e9)?, weights: Weights::parse(params)? }))
+    },
+};
+
+struct Logistic {
+    c: f64,
+    weights: Weights,
+}
+
+impl Model for Logistic {
+    fn fit(&self, train: &Samples, _: Seed) -> Result<Box<dyn Classifier>, FitError> {
+        let present = Present::new(train, self.weights);
+        let centred = Centred::new(train.matrix());
+        // Two classes are by convention one vector `w`. Ours are `±w / 2`, with half its squared length.
+        let penalty = if present.classes.len() == 2 { 2.0 } else { 1.0 } / self.c;
+        let (n_rows, n_columns) = centred.shape();
+        let (weights, intercepts) = if n_columns <= n_rows {
+            minimise(&centred, &present, penalty)?
+        } else {
+            minimise_in_row_space(&centred, &present, penalty)?
+        };
+        Linear::fitted(&present, &centred.means, &weights, &intercepts)
+    }
+
+    fn load(&self, saved: &serde_json::Value) -> Result<Box<dyn Classifier>, serde_json::Error> {
+        Linear::load(saved)
+    }
+
+    fn validator<'a>(
+        &'a self,
+        samples: &'a Samples,
+        folds: &'a Folds,
+        seed: Seed,
+    ) -> Box<dyn Validator + 'a> {
+        Box::new(Refit::new(self, samples, folds, seed))
+    }
+}
+
+/// If `XXᵀ = LLᵀ`, weights `v` on the columns of `L` have the scores and the length of `XᵀL⁻ᵀv` on `X`.
+fn minimise_in_row_space(
+    centred: &Centred<'_>,
+    present: &Present,
+    penalty: f64,
+) -> Result<(Vectors, Vec<f64>), FitError> {
+    /// Centred rows are linearly dependent; this lifts their Gram matrix clear of rounding error.
+    const JITTER: f64 = 1e-13;
+    let gram = centred.row_gram();
+    let largest = gram.iter().enumerate().map(|(index, row)| row[index]).fold(1e-100, f64::max);
+    let basis = Cholesky::new(gram, |_| JITTER * largest);
+    let (mut duals, intercepts) = minimise(&basis, present, penalty)?;
+    duals.iter_mut().for_each(|dual| basis.solve_transposed(dual));
+    let mut weights = Vectors::zeros(duals.count(), centred.means.len());
+    centred.each(|column, values| {
+        weights.iter_mut().zip(duals.iter()).for_each(|(weights, dual)| weights[column] = dot(values, dual));
+    });
+    Ok((weights, intercepts))
+}
+
+impl Columns for Cholesky {
+    fn shape(&self) -> (usize, usize) {
+        (self.rows().count(), self.rows().count())
+    }
+
+    fn read(&self, column: usize, rows: Range<usize>, out: &mut [f64]) {
+        out.iter_mut().zip(rows).for_each(|(out, row)| *out = self.rows().get(row)[column]);
+    }
+}
+
+/// Each column less its mean.
+struct Centred<'a> {
+    matrix: &'a Matrix,
+    means: Vec<f64>,
+}
+
+impl<'a> Centred<'a> {
+    fn new(matrix: &'a Matrix) -> Self {
+        let mean = |column: usize| {
+            let mut sums = [0.0; 8];
+            for values in matrix.padded_column(column).as_chunks::<8>().0 {
+                sums.iter_mut().zip(values).for_each(|(sum, &value)| *sum += f64::from(value));
+            }
+            sums.iter().sum::<f64>() / matrix.n_rows() as f64
+        };
+        Self { matrix, means: (0..matrix.n_columns()).map(mean).collect() }
+    }
+}
+
+impl Columns for Centred<'_> {
+    fn shape(&self) -> (usize, usize) {
+        (self.matrix.n_rows(), self.matrix.n_columns())
+    }
+
+    fn read(&self, column: usize, rows: Range<usize>, out: &mut [f64]) {
+        let (values, mean) = (&self.matrix.column(column)[rows], self.means[column]);
+        out.iter_mut().zip(values).for_each(|(out, &value)| *out = f64::from(value) - mean);
+    }
+}

@@ -1,0 +1,141 @@
+//! Models that give each class a linear score, and take the scores' softmax as probabilities.
+
+mod algebra;
+pub(crate) mod lda;
+pub(crate) mod logistic;
+mod newton;
+
+use fs_data::{Matrix, Samples};
+use ndarray::Array2;
+use serde::de::Error as _;
+use serde::{Deserialize, Serialize};
+
+use self::algebra::{Vectors, add_scaled, dot};
+use crate::weights::Weights;
+use crate::{Classifier, FitError, Prediction};
+
+/// The classes that have training rows, numbered afresh without the others.
+struct Present {
+    n_classes: usize,
+    /// The original number of each.
+    classes: Vec<usize>,
+    /// The rows in each.
+    counts: Vec<usize>,
+    /// The weight of one row of each.
+    weights: Vec<f64>,
+    /// Each row's class, by its new number.
+    labels: Vec<usize>,
+}
+
+impl Present {
+    fn new(train: &Samples, weights: Weights) -> Self {
+        let mut counts = train.class_counts();
+        let classes: Vec<usize> = (0..counts.len()).filter(|&class| counts[class] > 0).collect();
+        let mut renumbered = vec![0; counts.len()];
+        classes.iter().enumerate().for_each(|(new, &class)| renumbered[class] = new);
+        counts.retain(|&count| count > 0);
+        let labels = train.labels().iter().map(|&label| renumbered[label]).collect();
+        Self { n_classes: train.n_classes(), classes, weights: weights.per_class(&counts), counts, labels }
+    }
+
+    /// A class's share of the total weight.
+    fn prior(&self, class: usize) -> f64 {
+        self.weights[class] * self.counts[class] as f64 / self.labels.len() as f64
+    }
+}
+
+/// The score of one class.
+#[derive(Serialize, Deserialize)]
+struct Score {
+    class: usize,
+    intercept: f64,
+    weights: Vec<f64>,
+}
+
+/// A fitted linear model. A class with no score has probability zero.
+#[derive(Serialize, Deserialize)]
+struct Linear {
+    n_classes: usize,
+    scores: Vec<Score>,
+}
+
+impl Linear {
+    /// The model whose scores are `intercepts + weights · (x - centre)`.
+    fn fitted(
+        present: &Present,
+        centre: &[f64],
+        weights: &Vectors,
+        intercepts: &[f64],
+    ) -> Result<Box<dyn Classifier>, FitError> {
+        let score = |(index, &class): (usize, &usize)| {
+            let weights = weights.get(index)[..centre.len()].to_vec();
+            Score { class, intercept: intercepts[index] - dot(&weights, centre), weights }
+        };
+        let scores: Vec<Score> = present.classes.iter().enumerate().map(score).collect();
+        // A weight that is not finite spreads to its intercept.
+        if scores.is_empty() || scores.iter().any(|score| !score.intercept.is_finite()) {
+            return Err(FitError("the model's weights are not finite\nhelp: scale the features".to_owned()));
+        }
+        Ok(Box::new(Self { n_classes: present.n_classes, scores }))
+    }
+
+    fn load(saved: &serde_json::Value) -> Result<Box<dyn Classifier>, serde_json::Error> {
+        let model = Self::deserialize(saved)?;
+        let fits = |score: &Score| {
+            score.class < model.n_classes && score.weights.len() == model.scores[0].weights.len()
+        };
+        if model.scores.is_empty() || !model.scores.iter().all(fits) {
+            return Err(serde_json::Error::custom("the linear model's classes and weights do not match"));
+        }
+        Ok(Box::new(model))
+    }
+}
+
+impl Classifier for Linear {
+    fn predict(&self, rows: &Matrix) -> Prediction {
+        let mut totals = Vectors::zeros(self.scores.len(), rows.n_rows());
+        for (total, score) in totals.iter_mut().zip(&self.scores) {
+            total.fill(score.intercept);
+            for (column, &weight) in (0..rows.n_columns()).zip(&score.weights) {
+                add_scaled(total, weight, rows.column(column));
+            }
+        }
+        let mut probabilities = Array2::zeros((rows.n_rows(), self.n_classes));
+        let mut shares = vec![0.0; self.scores.len()];
+        let classify = |row: usize| {
+            shares.iter_mut().zip(totals.iter()).for_each(|(share, total)| *share = total[row]);
+            let (best, _) = softmax(&mut shares);
+            for (score, &share) in self.scores.iter().zip(&shares) {
+                probabilities[[row, score.class]] = share as f32;
+            }
+            self.scores[best].class
+        };
+        Prediction { labels: (0..rows.n_rows()).map(classify).collect(), probabilities }
+    }
+
+    fn save(&self) -> serde_json::Value {
+        serde_json::json!(self)
+    }
+
+    fn importances(&self) -> Option<Vec<f64>> {
+        let squares = |column: usize| self.scores.iter().map(|score| score.weights[column].powi(2)).sum();
+        Some((0..self.scores[0].weights.len()).map(squares).collect())
+    }
+}
+
+/// Turns scores into probabilities. Returns the first best class, and the odds against it.
+#[inline]
+fn softmax(scores: &mut [f64]) -> (usize, f64) {
+    /// Keeps products of probabilities clear of slow subnormal numbers.
+    const LOWEST: f64 = -300.0;
+    let best = (1..scores.len()).fold(0, |best, next| if scores[next] > scores[best] { next } else { best });
+    let (top, mut odds) = (scores[best], 0.0);
+    for other in (0..scores.len() - 1).map(|index| index + usize::from(index >= best)) {
+        scores[other] = libm::exp((scores[other] - top).max(LOWEST));
+        odds += scores[other];
+    }
+    scores[best] = 1.0;
+    let share = 1.0 / (1.0 + odds);
+    scores.iter_mut().for_each(|score| *score *= share);
+    (best, odds)
+}

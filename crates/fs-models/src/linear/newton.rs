@@ -1,0 +1,258 @@
+//! Newton's method for the penalised cross-entropy. Its steps do not depend on the columns' units.
+//!
+//! A row's curvature is a matrix over classes. Replacing it by its mean eigenvalue gives one small matrix
+//! that serves every class: the exact Hessian for two classes, and for more a preconditioner of conjugate
+//! gradients. All vectors over classes add up to zero, so the last class is derived from the others.
+
+use std::ops::Range;
+
+use super::algebra::{Cholesky, Columns, Vectors, add_scaled, dot};
+use super::{Present, softmax};
+use crate::FitError;
+
+const MAX_STEPS: usize = 200;
+const MAX_PRODUCTS: usize = 250;
+/// A step that promises less than this share of the objective is the last.
+const TOLERANCE: f64 = 1e-8;
+/// Conjugate gradients stop once the squared residual has shrunk by this factor.
+const STEP_TOLERANCE: f64 = 1e-3;
+/// A new preconditioner costs about as much as one product for one class for every so many columns.
+const COLUMNS_PER_PRODUCT: usize = 32;
+
+/// The weights and the intercept of each class that minimise `Σ weight · cross-entropy + ½ penalty |W|²`.
+pub(super) fn minimise(
+    columns: &impl Columns,
+    present: &Present,
+    penalty: f64,
+) -> Result<(Vectors, Vec<f64>), FitError> {
+    let (n_rows, n_columns) = columns.shape();
+    let mut design = Vectors::zeros(n_columns + 1, n_rows);
+    (0..n_columns).for_each(|column| columns.read(column, 0..n_rows, design.get_mut(column)));
+    design.get_mut(n_columns).fill(1.0);
+    let problem = Problem { design, present, penalty, n_columns, n_classes: present.classes.len() };
+    let weights = problem.solve().ok_or_else(|| {
+        FitError("logistic regression did not converge\nhelp: scale the features, or lower `c`".to_owned())
+    })?;
+    let intercepts = weights.iter().map(|weights| weights[n_columns]).collect();
+    Ok((weights, intercepts))
+}
+
+struct Problem<'a> {
+    /// The columns, and then one of ones for the intercept.
+    design: Vectors,
+    present: &'a Present,
+    penalty: f64,
+    n_columns: usize,
+    n_classes: usize,
+}
+
+/// Weights for each class, and what follows from them.
+struct Point {
+    weights: Vectors,
+    scores: Vectors,
+    /// For each row in turn, the probability of each class.
+    probabilities: Vec<f64>,
+    objective: f64,
+}
+
+impl Problem<'_> {
+    fn solve(&self) -> Option<Vectors> {
+        if self.n_classes < 2 {
+            return Some(self.zero_weights());
+        }
+        let mut point = self.evaluate(self.zero_weights(), self.zero_scores());
+        let (mut preconditioner, mut products) = (self.preconditioner(&point), 0);
+        for _ in 0..MAX_STEPS {
+            if products * self.n_classes * COLUMNS_PER_PRODUCT >= self.n_columns.max(1) {
+                (preconditioner, products) = (self.preconditioner(&point), 0);
+            }
+            let gradient = self.gradient(&point);
+            let (step, spent) = if self.n_classes == 2 && products == 0 {
+                (precondition(&preconditioner, &gradient), 1)
+            } else {
+                self.conjugate_gradients(&point, &preconditioner, &gradient)
+            };
+            products += spent;
+            let slope = dot(gradient.flat(), step.flat());
+            if slope <= TOLERANCE * point.objective {
+                add_scaled(point.weights.flat_mut(), -1.0, step.flat());
+                return Some(point.weights);
+            }
+            point = self.line_search(&point, &step, slope)?;
+        }
+        None
+    }
+
+    fn zero_weights(&self) -> Vectors {
+        Vectors::zeros(self.n_classes, self.n_columns + 1)
+    }
+
+    fn zero_scores(&self) -> Vectors {
+        Vectors::zeros(self.n_classes, self.present.labels.len())
+    }
+
+    /// Each row's number, class and probabilities.
+    fn rows<'a>(&'a self, point: &'a Point) -> impl Iterator<Item = (usize, usize, &'a [f64])> {
+        let rows = self.present.labels.iter().zip(point.probabilities.chunks_exact(self.n_classes));
+        rows.enumerate().map(|(row, (&label, probabilities))| (row, label, probabilities))
+    }
+
+    fn evaluate(&self, weights: Vectors, scores: Vectors) -> Point {
+        let mut probabilities = vec![0.0; self.n_classes * self.present.labels.len()];
+        let penalised = weights.iter().map(|weights| dot(&weights[..self.n_columns], weights));
+        let mut objective = 0.5 * self.penalty * penalised.sum::<f64>();
+        let (flat, stride) = (scores.flat(), scores.stride());
+        for (row, shares) in probabilities.chunks_exact_mut(self.n_classes).enumerate() {
+            shares.iter_mut().enumerate().for_each(|(class, share)| *share = flat[class * stride + row]);
+            let (label, (best, odds)) = (self.present.labels[row], softmax(shares));
+            let shortfall = flat[best * stride + row] - flat[label * stride + row];
+            objective += self.present.weights[label] * (shortfall + libm::log1p(odds));
+        }
+        Point { weights, scores, probabilities, objective }
+    }
+
+    fn scores(&self, weights: &Vectors) -> Vectors {
+        let mut scores = self.zero_scores();
+        for (index, column) in self.design.iter().enumerate() {
+            for (scores, weights) in scores.iter_mut().zip(weights.iter()).take(self.n_classes - 1) {
+                add_scaled(scores, weights[index], column);
+            }
+        }
+        with_last_class(scores)
+    }
+
+    /// `Xᵀ by_row + penalty · weights`, the form of the gradient and of a product with the Hessian.
+    fn pull_back(&self, by_row: &Vectors, weights: &Vectors) -> Vectors {
+        let mut result = self.zero_weights();
+        for (index, column) in self.design.iter().enumerate() {
+            let penalty = self.penalty_on(index);
+            for class in 0..self.n_classes - 1 {
+                result.get_mut(class)[index] =
+                    dot(column, by_row.get(class)) + penalty * weights.get(class)[index];
+            }
+        }
+        with_last_class(result)
+    }
+
+    fn penalty_on(&self, column: usize) -> f64 {
+        if column < self.n_columns { self.penalty } else { 0.0 }
+    }
+
+    fn gradient(&self, point: &Point) -> Vectors {
+        let mut errors = self.zero_scores();
+        let (stride, flat) = (errors.stride(), errors.flat_mut());
+        for (row, label, probabilities) in self.rows(point) {
+            // The true class's error is summed from the others, since `p - 1` would cancel.
+            let mut total = 0.0;
+            for other in (0..self.n_classes - 1).map(|index| index + usize::from(index >= label)) {
+                flat[other * stride + row] = self.present.weights[label] * probabilities[other];
+                total += flat[other * stride + row];
+            }
+            flat[label * stride + row] = -total;
+        }
+        self.pull_back(&errors, &point.weights)
+    }
+
+    fn hessian_times(&self, point: &Point, direction: &Vectors) -> Vectors {
+        let mut changes = self.scores(direction);
+        let (stride, flat) = (changes.stride(), changes.flat_mut());
+        for (row, label, probabilities) in self.rows(point) {
+            let (own, classes) = (flat[label * stride + row], probabilities.iter().enumerate());
+            let mean: f64 =
+                classes.clone().map(|(class, share)| share * (flat[class * stride + row] - own)).sum();
+            for (class, share) in classes {
+                let change = &mut flat[class * stride + row];
+                *change = self.present.weights[label] * share * (*change - own - mean);
+            }
+        }
+        self.pull_back(&changes, direction)
+    }
+
+    fn preconditioner(&self, point: &Point) -> Cholesky {
+        let per_pair = 2.0 / (self.n_classes - 1) as f64;
+        let root_curvature = |(_, label, probabilities): (usize, usize, &[f64])| {
+            let add = |(pairs, sum): (f64, f64), share: &f64| (pairs + sum * share, sum + share);
+            let (pairs, _) = probabilities.iter().fold((0.0, 0.0), add);
+            (self.present.weights[label] * per_pair * pairs).sqrt()
+        };
+        let scaled =
+            ScaledRows { design: &self.design, scales: self.rows(point).map(root_curvature).collect() };
+        Cholesky::new(scaled.column_gram(), |column| self.penalty_on(column))
+    }
+
+    /// Roughly `Hessian⁻¹ gradient`, and the number of products that it took.
+    fn conjugate_gradients(
+        &self,
+        point: &Point,
+        preconditioner: &Cholesky,
+        gradient: &Vectors,
+    ) -> (Vectors, usize) {
+        let (mut step, mut residual) = (self.zero_weights(), gradient.clone());
+        let mut direction = precondition(preconditioner, &residual);
+        let mut size = dot(residual.flat(), direction.flat());
+        let (target, mut products) = (STEP_TOLERANCE * size, 0);
+        while size > target && products < MAX_PRODUCTS {
+            let product = self.hessian_times(point, &direction);
+            products += 1;
+            let length = size / dot(direction.flat(), product.flat());
+            add_scaled(step.flat_mut(), length, direction.flat());
+            add_scaled(residual.flat_mut(), -length, product.flat());
+            let mut next = precondition(preconditioner, &residual);
+            let next_size = dot(residual.flat(), next.flat());
+            add_scaled(next.flat_mut(), next_size / size, direction.flat());
+            (direction, size) = (next, next_size);
+        }
+        (step, products)
+    }
+
+    /// Moves against `step`, along which the objective starts to fall at the rate `slope`.
+    fn line_search(&self, from: &Point, step: &Vectors, slope: f64) -> Option<Point> {
+        const MAX_HALVINGS: usize = 60;
+        let score_step = self.scores(step);
+        let moved = |length: f64| {
+            let (mut weights, mut scores) = (from.weights.clone(), from.scores.clone());
+            add_scaled(weights.flat_mut(), -length, step.flat());
+            add_scaled(scores.flat_mut(), -length, score_step.flat());
+            (length, self.evaluate(weights, scores))
+        };
+        let gain = |point: &Point| (from.objective - point.objective) / slope;
+        let mut trials =
+            std::iter::successors(Some(1.0), |length| Some(length / 2.0)).take(MAX_HALVINGS).map(moved);
+        let (length, point) = trials.find(|(length, point)| gain(point) >= 1e-4 * length)?;
+        // A quadratic gains one half. Far more means an exponential tail, on which whole steps fall short.
+        let further = (gain(&point) > 0.58).then(|| moved(2.0 * length).1);
+        Some(further.filter(|further| further.objective < point.objective).unwrap_or(point))
+    }
+}
+
+fn precondition(preconditioner: &Cholesky, vectors: &Vectors) -> Vectors {
+    let mut solved = vectors.clone();
+    solved.iter_mut().take(vectors.count() - 1).for_each(|vector| preconditioner.solve(vector));
+    with_last_class(solved)
+}
+
+/// Sets the last vector to minus the sum of the others.
+fn with_last_class(mut vectors: Vectors) -> Vectors {
+    let (stride, last) = (vectors.stride(), vectors.count() - 1);
+    let (others, last) = vectors.flat_mut().split_at_mut(last * stride);
+    last.fill(0.0);
+    others.chunks_exact(stride).for_each(|other| add_scaled(last, -1.0, other));
+    vectors
+}
+
+/// The design with each row multiplied by its own scale.
+struct ScaledRows<'a> {
+    design: &'a Vectors,
+    scales: Vec<f64>,
+}
+
+impl Columns for ScaledRows<'_> {
+    fn shape(&self) -> (usize, usize) {
+        (self.scales.len(), self.design.count())
+    }
+
+    fn read(&self, column: usize, rows: Range<usize>, out: &mut [f64]) {
+        let values = self.design.get(column)[rows.clone()].iter().zip(&self.scales[rows]);
+        out.iter_mut().zip(values).for_each(|(out, (value, scale))| *out = value * scale);
+    }
+}
