@@ -1,8 +1,12 @@
 //! Classifiers that fit, predict, and score feature subsets over folds very fast.
 
+mod knn;
 mod linear;
 mod model;
+mod nb;
+mod panels;
 mod refit;
+mod stored;
 mod weights;
 
 use fs_core::Registry;
@@ -11,5 +15,5 @@ pub use refit::Refit;
 
 /// Every built-in model, by name.
 pub fn registry() -> Registry<dyn Model> {
-    Registry::new("model", [linear::lda::ENTRY, linear::logistic::ENTRY])
+    Registry::new("model", [knn::ENTRY, nb::ENTRY, linear::lda::ENTRY, linear::logistic::ENTRY])
 }

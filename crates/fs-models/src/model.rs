@@ -1,5 +1,7 @@
 //! What every model offers: a fit, and out-of-fold predictions for any subset of columns.
 
+use std::ops::Range;
+
 use fs_core::Seed;
 use fs_data::{Folds, Matrix, Samples};
 use ndarray::Array2;
@@ -71,4 +73,24 @@ pub struct OutOfFold<'a> {
     pub labels: &'a mut [usize],
     /// If asked for, the probabilities of each held-out row's classes, row after row.
     pub probabilities: Option<&'a mut [f32]>,
+}
+
+impl OutOfFold<'_> {
+    /// The places of some consecutive held-out rows, such as those of one fold.
+    pub fn part(&mut self, positions: Range<usize>, n_classes: usize) -> OutOfFold<'_> {
+        let cells = positions.start * n_classes..positions.end * n_classes;
+        OutOfFold {
+            labels: &mut self.labels[positions],
+            probabilities: self.probabilities.as_deref_mut().map(|all| &mut all[cells]),
+        }
+    }
+}
+
+impl Prediction {
+    /// A prediction for `n_rows` rows, as `write` fills it in.
+    pub fn from_fn(n_rows: usize, n_classes: usize, write: impl FnOnce(OutOfFold<'_>)) -> Self {
+        let (mut labels, mut probabilities) = (vec![0; n_rows], Array2::zeros((n_rows, n_classes)));
+        write(OutOfFold { labels: &mut labels, probabilities: probabilities.as_slice_mut() });
+        Self { labels, probabilities }
+    }
 }

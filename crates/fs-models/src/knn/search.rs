@@ -1,0 +1,207 @@
+//! Exact neighbours, tile by tile. No distance is stored, so memory is linear in the rows.
+
+use fs_core::simd::*;
+use fs_core::{Aligned, vectorized};
+use fs_data::Folds;
+use rayon::prelude::*;
+
+use super::nearest::{self, NO_CLASS, Offer, Place, Tags, VACANT};
+use crate::OutOfFold;
+use crate::panels::{Panels, Tile};
+
+/// The fold of a row that is never held out.
+const NO_FOLD: i32 = -1;
+/// Panels of queries that take turns at a panel of candidates while it is in the cache.
+const PANELS_A_TASK: usize = 4;
+
+/// What a search knows of some rows, besides their values.
+pub(super) struct Roster {
+    n_rows: usize,
+    n_repeats: usize,
+    classes: Aligned<Tags>,
+    /// By panel, then repeat: the fold that holds each row out.
+    folds: Aligned<Tags>,
+    /// The list and the lane of each prediction to make.
+    answers: Vec<(usize, usize)>,
+}
+
+impl Roster {
+    fn new(n_rows: usize, n_repeats: usize, labels: &[usize], fold: i32) -> Self {
+        let n_panels = n_rows.max(1).div_ceil(LANES);
+        let mut classes = Aligned::<Tags>::zeroed(n_panels);
+        classes.as_flattened_mut().iter_mut().zip(labels).for_each(|(tag, &label)| *tag = label as i32);
+        let mut folds = Aligned::zeroed(n_panels * n_repeats);
+        folds.fill([fold; LANES]);
+        Self { n_rows, n_repeats, classes, folds, answers: Vec::new() }
+    }
+
+    /// Rows that only vote.
+    pub fn training(labels: &[usize]) -> Self {
+        Self::new(labels.len(), 1, labels, NO_FOLD)
+    }
+
+    /// Rows that are only predicted.
+    pub fn held_out(n_rows: usize) -> Self {
+        let answers = (0..n_rows).map(|row| (row / LANES, row % LANES)).collect();
+        Self { answers, ..Self::new(n_rows, 1, &[], 0) }
+    }
+
+    /// Rows that vote outside their own fold.
+    pub fn crossed(labels: &[usize], folds: &Folds) -> Self {
+        let mut roster = Self::new(labels.len(), folds.repeats().len(), labels, NO_FOLD);
+        for (repeat, tests) in folds.repeats().enumerate() {
+            for (fold, test) in tests.iter().enumerate() {
+                for row in test {
+                    let (list, lane) = (row / LANES * roster.n_repeats + repeat, row % LANES);
+                    roster.folds[list][lane] = fold as i32;
+                    roster.answers.push((list, lane));
+                }
+            }
+        }
+        roster
+    }
+
+    pub fn n_answers(&self) -> usize {
+        self.answers.len()
+    }
+}
+
+/// Rows, by their values and their roster.
+pub(super) type Rows<'a> = (&'a Panels, &'a Roster);
+
+/// The nearest rows to each query, in each repeat.
+pub(super) struct Neighbours {
+    k: usize,
+    n_classes: usize,
+    /// By panel of queries, then repeat, then rank.
+    lists: Aligned<Place>,
+    winners: Vec<Tags>,
+}
+
+impl Neighbours {
+    pub fn new(k: usize, n_classes: usize) -> Self {
+        Self { k, n_classes, lists: Aligned::zeroed(0), winners: Vec::new() }
+    }
+
+    /// Empties the lists, and returns the number of places that a panel of queries has.
+    fn reset(&mut self, queries: &Roster) -> usize {
+        let length = nearest::list_length(self.k);
+        self.lists.resize(queries.folds.len() * length);
+        self.lists.fill(VACANT);
+        queries.n_repeats * length
+    }
+
+    /// Finds each query's neighbours among the candidates.
+    pub fn search(&mut self, queries: Rows<'_>, candidates: Rows<'_>) {
+        let places = self.reset(queries.1);
+        let task = |(task, lists): (usize, &mut [Place])| {
+            vectorized!(simd => rectangle(simd, lists, places, task * PANELS_A_TASK, queries, candidates));
+        };
+        if queries.0.worth_threads(candidates.0) {
+            self.lists.par_chunks_mut(places * PANELS_A_TASK).enumerate().for_each(task);
+        } else {
+            self.lists.chunks_mut(places * PANELS_A_TASK).enumerate().for_each(task);
+        }
+    }
+
+    /// Finds each row's neighbours among the others.
+    pub fn search_within(&mut self, rows: Rows<'_>) {
+        // The triangle is half the work, but it has one order. The lists come out the same either way.
+        let has_idle_threads = || rayon::current_thread_index().is_none() && rayon::current_num_threads() > 2;
+        if rows.0.worth_threads(rows.0) && has_idle_threads() {
+            return self.search(rows, rows);
+        }
+        let places = self.reset(rows.1);
+        vectorized!(simd => triangle(simd, &mut self.lists, places, rows));
+    }
+
+    /// Counts the votes of the last search.
+    pub fn vote(&mut self, queries: &Roster, out: OutOfFold<'_>) {
+        let (k, length, lists) = (self.k, nearest::list_length(self.k), &*self.lists);
+        self.winners.resize(queries.folds.len(), [0; LANES]);
+        vectorized!(simd => {
+            for (winners, list) in self.winners.iter_mut().zip(lists.chunks_exact(length)) {
+                *winners = nearest::winners(simd, &list[..k]);
+            }
+        });
+        for (label, &(list, lane)) in out.labels.iter_mut().zip(&queries.answers) {
+            *label = self.winners[list][lane % LANES] as usize;
+        }
+        let Some(probabilities) = out.probabilities else { return };
+        for (shares, &(list, lane)) in probabilities.chunks_exact_mut(self.n_classes).zip(&queries.answers) {
+            shares.fill(0.0);
+            let votes = lists[list * length..][..k].iter().map(|[_, classes]| classes[lane]);
+            votes.filter(|&class| class != NO_CLASS).for_each(|class| shares[class as usize] += 1.0);
+            let total: f32 = shares.iter().sum();
+            shares.iter_mut().for_each(|share| *share /= total);
+        }
+    }
+}
+
+/// Offers every candidate to the panels of queries from `first` on, whose lists these are.
+#[inline(always)]
+fn rectangle<S: Simd>(
+    simd: S,
+    lists: &mut [Place],
+    places: usize,
+    first: usize,
+    (query_values, queries): Rows<'_>,
+    (candidate_values, candidates): Rows<'_>,
+) {
+    let mut tile = Tile::default();
+    for candidate in 0..candidate_values.n_panels() {
+        for (query, lists) in (first..).zip(lists.chunks_mut(places)) {
+            tile.fill(simd, query_values.panel(query), candidate_values.panel(candidate));
+            offer(simd, lists, &tile, (queries, query), (candidates, candidate));
+        }
+    }
+}
+
+/// Computes each tile once and offers it both ways. Every panel still meets its candidates in order of row.
+#[inline(always)]
+fn triangle<S: Simd>(simd: S, lists: &mut [Place], places: usize, (values, roster): Rows<'_>) {
+    let mut tile = Tile::default();
+    for first in (0..values.n_panels()).step_by(PANELS_A_TASK) {
+        let end = values.n_panels().min(first + PANELS_A_TASK);
+        for earlier in 0..end {
+            for later in first.max(earlier)..end {
+                tile.fill(simd, values.panel(later), values.panel(earlier));
+                offer(
+                    simd,
+                    &mut lists[later * places..][..places],
+                    &tile,
+                    (roster, later),
+                    (roster, earlier),
+                );
+                if earlier < later {
+                    tile.transpose(simd);
+                    let lists = &mut lists[earlier * places..][..places];
+                    offer(simd, lists, &tile, (roster, earlier), (roster, later));
+                }
+            }
+        }
+    }
+}
+
+/// Offers one panel of candidates to one panel of queries, in every repeat.
+#[inline(always)]
+fn offer<S: Simd>(
+    simd: S,
+    lists: &mut [Place],
+    distances: &Tile,
+    (queries, query): (&Roster, usize),
+    (candidates, candidate): (&Roster, usize),
+) {
+    let n_repeats = queries.n_repeats;
+    let length = if n_repeats == 1 { lists.len() } else { lists.len() / n_repeats };
+    for repeat in 0..n_repeats {
+        let offer = Offer {
+            distances,
+            present: (1 << (candidates.n_rows - candidate * LANES).min(LANES)) - 1,
+            classes: &candidates.classes[candidate],
+            folds: &candidates.folds[candidate * n_repeats + repeat],
+            query_folds: &queries.folds[query * n_repeats + repeat],
+        };
+        nearest::consider(simd, &mut lists[repeat * length..][..length], offer);
+    }
+}
