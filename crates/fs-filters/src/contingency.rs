@@ -1,0 +1,51 @@
+//! Counts of rows by level and class.
+
+use crate::levels::Levels;
+
+/// A table of levels by classes, in which no level and no class is empty.
+pub(crate) struct Contingency<'a> {
+    /// Level after level, the number of rows in each class.
+    pub cells: Vec<usize>,
+    pub levels: &'a [usize],
+    pub classes: &'a [usize],
+    pub n_rows: usize,
+}
+
+impl<'a> Contingency<'a> {
+    pub fn new(levels: &'a Levels, classes: &'a Levels) -> Self {
+        let n_classes = classes.counts.len();
+        let mut cells = vec![0; levels.counts.len() * n_classes];
+        for (&level, &class) in levels.of_rows.iter().zip(&classes.of_rows) {
+            cells[level as usize * n_classes + class as usize] += 1;
+        }
+        Self { cells, levels: &levels.counts, classes: &classes.counts, n_rows: levels.of_rows.len() }
+    }
+
+    /// Each level's size, with its number of rows in each class.
+    pub fn by_level(&self) -> impl Iterator<Item = (usize, &[usize])> {
+        self.levels.iter().copied().zip(self.cells.chunks(self.classes.len().max(1)))
+    }
+
+    /// Pearson's statistic, with no continuity correction.
+    pub fn chi_squared(&self) -> f64 {
+        let mut sum = 0.0;
+        for (level_size, cells) in self.by_level() {
+            for (&observed, &class_size) in cells.iter().zip(self.classes) {
+                let expected = (level_size * class_size) as f64 / self.n_rows as f64;
+                let excess = observed as f64 - expected;
+                sum += excess * excess / expected;
+            }
+        }
+        sum
+    }
+
+    /// The greatest that chi-squared over the number of rows can be: one less than the shorter side.
+    pub fn rank(&self) -> usize {
+        self.levels.len().min(self.classes.len()).saturating_sub(1)
+    }
+
+    /// The square of Cramér's V, from 0 to 1.
+    pub fn explained(&self) -> f64 {
+        if self.rank() == 0 { 0.0 } else { self.chi_squared() / (self.n_rows * self.rank()) as f64 }
+    }
+}

@@ -1,0 +1,39 @@
+//! From scores to a ranking.
+
+use fs_data::Samples;
+
+use crate::Ranked;
+
+/// The `keep` best of `scores`, one for each feature, in the order that [`Filter::rank`] promises.
+///
+/// [`Filter::rank`]: crate::Filter::rank
+pub(crate) fn best_first(samples: &Samples, scores: Vec<f64>, keep: usize) -> Vec<Ranked> {
+    // `total_cmp` puts -0 below 0, and so a constant below a feature that is merely useless.
+    let mut ranking: Vec<Ranked> = (scores.into_iter().enumerate())
+        .map(|(feature, score)| {
+            let constant = score == 0.0 && is_constant(samples, feature);
+            Ranked { feature, score: if constant { -0.0 } else { settled(score) } }
+        })
+        .collect();
+    let order = |a: &Ranked, b: &Ranked| b.score.total_cmp(&a.score).then(a.feature.cmp(&b.feature));
+    if keep < ranking.len() {
+        ranking.select_nth_unstable_by(keep, order);
+        ranking.truncate(keep);
+    }
+    ranking.sort_unstable_by(order);
+    ranking.iter_mut().for_each(|ranked| ranked.score += 0.0);
+    ranking
+}
+
+/// Rounds to about eleven digits, so that scores which differ only by the order of a sum are equal.
+pub(crate) fn settled(score: f64) -> f64 {
+    const NOISY_BITS: u32 = 16;
+    let rounded = (score + 0.0).to_bits() + (1 << (NOISY_BITS - 1));
+    f64::from_bits(rounded >> NOISY_BITS << NOISY_BITS)
+}
+
+/// Whether a feature has the same value in every row.
+pub(crate) fn is_constant(samples: &Samples, feature: usize) -> bool {
+    let mut columns = samples.columns_of(feature).map(|column| samples.matrix().column(column));
+    columns.all(|values| values.iter().all(|&value| value == values[0]))
+}
