@@ -53,6 +53,11 @@ impl ClassOrder {
         self.classes.len()
     }
 
+    /// The number of rows in each class.
+    pub fn counts(&self) -> Vec<usize> {
+        self.classes.iter().map(Range::len).collect()
+    }
+
     /// The result of `kernel` for every column of `matrix`.
     ///
     /// The kernel gets scratch space of its own and a block, whose rows it may overwrite.
@@ -75,15 +80,16 @@ impl ClassOrder {
         results
     }
 
-    /// Fills `rows` from the columns that start at `first`. Spare lanes repeat the last column.
+    /// Fills `rows` from the columns that start at `first`. Spare lanes hold zeros.
     #[inline(always)]
     fn load<S: Simd>(&self, simd: S, matrix: &Matrix, first: usize, rows: &mut [Row]) {
         let (pieces, _) = matrix.padded().as_chunks::<LANES>();
-        let (per_column, last) = (matrix.stride() / LANES, matrix.n_columns() - 1);
+        let per_column = matrix.stride() / LANES;
         for (piece, positions) in self.positions.chunks(LANES).enumerate() {
             let mut tile = [f32x16::splat(simd, 0.0); LANES];
             for (lane, vector) in tile.iter_mut().enumerate() {
-                *vector = f32x16::load_array_ref(simd, &pieces[last.min(first + lane) * per_column + piece]);
+                let values = pieces.get((first + lane) * per_column + piece).unwrap_or(&[0.0; LANES]);
+                *vector = f32x16::load_array_ref(simd, values);
             }
             // Four perfect shuffles of 256 values transpose a square of side 16.
             let transposed = shuffle(shuffle(shuffle(shuffle(tile))));

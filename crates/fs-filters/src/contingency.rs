@@ -28,15 +28,7 @@ impl<'a> Contingency<'a> {
 
     /// Pearson's statistic, with no continuity correction.
     pub fn chi_squared(&self) -> f64 {
-        let mut sum = 0.0;
-        for (level_size, cells) in self.by_level() {
-            for (&observed, &class_size) in cells.iter().zip(self.classes) {
-                let expected = (level_size * class_size) as f64 / self.n_rows as f64;
-                let excess = observed as f64 - expected;
-                sum += excess * excess / expected;
-            }
-        }
-        sum
+        chi_squared(&self.cells, self.classes)
     }
 
     /// The greatest that chi-squared over the number of rows can be: one less than the shorter side.
@@ -48,4 +40,20 @@ impl<'a> Contingency<'a> {
     pub fn explained(&self) -> f64 {
         if self.rank() == 0 { 0.0 } else { self.chi_squared() / (self.n_rows * self.rank()) as f64 }
     }
+}
+
+/// Pearson's statistic of `cells`, laid out as in a [`Contingency`]. Empty levels are left out.
+pub(crate) fn chi_squared(cells: &[usize], classes: &[usize]) -> f64 {
+    let n_rows = classes.iter().sum::<usize>().max(1);
+    let mut sum = 0.0;
+    for level in cells.chunks(classes.len().max(1)) {
+        let level_size: usize = level.iter().sum();
+        for (&observed, &class_size) in level.iter().zip(classes) {
+            // Both counts are multiplied by the number of rows, which keeps them whole.
+            let (observed, expected) = ((observed * n_rows) as i64, (level_size * class_size) as i64);
+            let excess = (observed - expected) as f64;
+            sum += excess * excess / expected.max(1) as f64;
+        }
+    }
+    sum / n_rows as f64
 }

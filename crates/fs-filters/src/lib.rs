@@ -2,11 +2,26 @@
 
 mod anova;
 mod blocks;
+mod cfs;
+mod chi2;
 mod contingency;
 mod correlation;
+mod discrete;
+mod entropy;
+mod fcbf;
+mod gini;
+mod information_gain;
 mod levels;
+mod mdl;
+mod moderated;
 mod moments;
+mod mrmr;
+mod neighbours;
 mod ranking;
+mod redundancy;
+mod relief;
+mod sorting;
+mod split;
 
 use fs_core::Registry;
 use fs_data::Samples;
@@ -37,5 +52,20 @@ pub struct Ranked {
 
 /// Every built-in filter.
 pub fn registry() -> Registry<dyn Filter> {
-    Registry::new("filter", [anova::ENTRY, correlation::ENTRY])
+    Registry::new(
+        "filter",
+        [
+            anova::ENTRY,
+            moderated::ENTRY,
+            correlation::ENTRY,
+            information_gain::GAIN,
+            information_gain::GAIN_RATIO,
+            gini::ENTRY,
+            chi2::ENTRY,
+            relief::ENTRY,
+            mrmr::ENTRY,
+            fcbf::ENTRY,
+            cfs::ENTRY,
+        ],
+    )
 }

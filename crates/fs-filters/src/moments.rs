@@ -40,11 +40,7 @@ fn of_block<S: Simd>(simd: S, rows: &[Row], order: &ClassOrder) -> [Moments; LAN
     let zeros = [f64x8::splat(simd, 0.0); 2];
     let (mut mean, mut between, mut within, mut trend) = (zeros, zeros, zeros, zeros);
     let mut mean_class = 0.0;
-    let origin = rows.first().map_or(
-        zeros,
-        #[inline(always)]
-        |row| widened(simd, row),
-    );
+    let origin = widened(simd, rows.first().unwrap_or(&[0.0; LANES]));
     for (class, positions) in order.classes.iter().enumerate() {
         let first = widened(simd, &rows[positions.start]);
         let (mut sum, mut squares) = (zeros, zeros);
