@@ -1,4 +1,4 @@
-//! Filters that score and rank features against a class label.
+#![doc = include_str!("../README.md")]
 
 mod anova;
 mod blocks;
