@@ -1,4 +1,4 @@
-//! Splits, classification metrics, statistical tests, intervals and stability.
+#![doc = include_str!("../README.md")]
 
 mod auc;
 mod confusion;

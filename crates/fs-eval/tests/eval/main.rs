@@ -1,0 +1,7 @@
+//! The promises of `fs-eval`, checked through its public interface.
+
+mod metrics;
+mod published;
+mod recorded;
+mod splits;
+mod stats;
