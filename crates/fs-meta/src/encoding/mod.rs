@@ -1,0 +1,195 @@
+//! How positions become subsets, and the parameters that choose it.
+
+mod decoder;
+mod highest;
+mod slots;
+mod switches;
+mod transfer;
+
+pub(crate) use decoder::{Decoder, Source};
+use fs_core::{Param, Params, SpecError};
+pub use transfer::{Rule, Transfer};
+
+use crate::{Bounds, Optimizer, Random, Search, Stop, SubsetProblem};
+
+/// What the coordinates of a position stand for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scheme {
+    /// A coordinate for each feature, which is on in the upper half of the box.
+    Threshold,
+    /// A coordinate for each feature, which a function and a rule turn into a bit.
+    Transfer(Transfer, Rule),
+    /// Each coordinate is a slot that names one feature, or none at the lower bound. Unless their number is
+    /// given, there are as many slots as the size limit, or 12 if there is no limit.
+    Index(Option<usize>),
+}
+
+/// How positions become subsets.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Encoding {
+    /// What the coordinates stand for.
+    pub scheme: Scheme,
+    /// Whether the bits that were scored overwrite the position, which makes any method a binary one.
+    pub write_back: bool,
+    /// The box. If not given it is -6 to 6 for the S and V functions, and otherwise 0 to 1.
+    pub bounds: Option<Bounds>,
+}
+
+/// The parameters of a registry [`Entry`](crate::Entry): those given, then [`Encoding::PARAMS`].
+#[macro_export]
+macro_rules! with_encoding {
+    ($($own:expr),* $(,)?) => {
+        &{
+            let [encoding, slots, transfer, rule, write_back, lower, upper] = $crate::Encoding::PARAMS;
+            [$($own,)* encoding, slots, transfer, rule, write_back, lower, upper]
+        }
+    };
+}
+
+const TRANSFERS: [(&str, Transfer); 9] = [
+    ("s1", Transfer::S1),
+    ("s2", Transfer::S2),
+    ("s3", Transfer::S3),
+    ("s4", Transfer::S4),
+    ("v1", Transfer::V1),
+    ("v2", Transfer::V2),
+    ("v3", Transfer::V3),
+    ("v4", Transfer::V4),
+    ("steep", Transfer::Steep),
+];
+const RULES: [(&str, Rule); 4] =
+    [("cut", Rule::Cut), ("set", Rule::Set), ("flip", Rule::Flip), ("unset", Rule::Unset)];
+
+impl Encoding {
+    /// Real positions, with a feature on where its coordinate exceeds 0.5.
+    pub const THRESHOLD: Self = Self { scheme: Scheme::Threshold, write_back: false, bounds: None };
+
+    /// Positions that are strings of bits.
+    pub const BITS: Self = Self { write_back: true, ..Self::THRESHOLD };
+
+    /// The parameters that choose an encoding. `auto` leaves the method's own setting.
+    pub const PARAMS: [Param; 7] = [
+        Param::new(
+            "encoding",
+            "auto",
+            "threshold (a coordinate for each feature) or index (slots name features)",
+        ),
+        Param::new("slots", "auto", "slots of the index encoding"),
+        Param::new("transfer", "auto", "transfer function: s1 to s4, v1 to v4, or steep"),
+        Param::new("rule", "auto", "how a transfer function gives a bit: cut, set, flip or unset"),
+        Param::new("write-back", "auto", "whether the bits overwrite the position"),
+        Param::new("lower", "auto", "lower bound of the coordinates"),
+        Param::new("upper", "auto", "upper bound of the coordinates"),
+    ];
+
+    /// Positions that are strings of bits, each drawn with the probability that `transfer` gives.
+    pub const fn drawn_bits(transfer: Transfer) -> Self {
+        Self { scheme: Scheme::Transfer(transfer, Rule::Set), ..Self::BITS }
+    }
+
+    /// Builds a registry entry's optimiser, with its own encoding changed by [`Self::PARAMS`].
+    pub fn configure(
+        params: &Params<'_>,
+        optimizer: impl Optimizer + 'static,
+    ) -> Result<Box<dyn Optimizer>, SpecError> {
+        Ok(optimizer.encoding().changed_by(params)?.apply_to(Box::new(optimizer)))
+    }
+
+    /// `optimizer` with this encoding in place of its own.
+    pub fn apply_to(self, optimizer: Box<dyn Optimizer>) -> Box<dyn Optimizer> {
+        Box::new(Encoded { optimizer, encoding: self })
+    }
+
+    /// The box that positions move in.
+    pub(crate) fn bounds(self) -> Bounds {
+        self.bounds.unwrap_or(match self.scheme {
+            // On 0 to 1 the S functions never fall below one half.
+            Scheme::Transfer(transfer, _) if transfer != Transfer::Steep => {
+                Bounds { lower: -6.0, upper: 6.0 }
+            }
+            _ => Bounds::UNIT,
+        })
+    }
+
+    fn changed_by(mut self, params: &Params<'_>) -> Result<Self, SpecError> {
+        let scheme = self.scheme.changed_by(params)?;
+        // Writing back is part of a method's own scheme, and is not carried over to another kind.
+        self.write_back &= std::mem::discriminant(&scheme) == std::mem::discriminant(&self.scheme);
+        self.scheme = scheme;
+        if is_given(params, "write-back") {
+            self.write_back = params.flag("write-back")?;
+        }
+        let mut bounds = self.bounds();
+        for (name, bound) in [("lower", &mut bounds.lower), ("upper", &mut bounds.upper)] {
+            if is_given(params, name) {
+                *bound = params.number(name, -1e6..=1e6)?;
+            }
+        }
+        if bounds.width() < 1e-6 {
+            return Err(match is_given(params, "upper") {
+                true => params.invalid("upper", &format!("above the lower bound, {}", bounds.lower)),
+                false => params.invalid("lower", &format!("below the upper bound, {}", bounds.upper)),
+            });
+        }
+        if bounds != self.bounds() {
+            self.bounds = Some(bounds);
+        }
+        Ok(self)
+    }
+}
+
+impl Scheme {
+    fn changed_by(self, params: &Params<'_>) -> Result<Self, SpecError> {
+        let mut scheme = self;
+        if is_given(params, "encoding") {
+            scheme =
+                params.choice("encoding", &[("threshold", Self::Threshold), ("index", Self::Index(None))])?;
+        }
+        if is_given(params, "slots") {
+            if params.text("encoding") == "threshold" {
+                return Err(params.invalid("slots", "left out unless the encoding is `index`"));
+            }
+            scheme = Self::Index(Some(params.number("slots", 1..=1_000_000)?));
+        }
+        if is_given(params, "transfer") {
+            if is_given(params, "encoding") || is_given(params, "slots") {
+                return Err(params.invalid("transfer", "left out when `encoding` or `slots` is given"));
+            }
+            let transfer = params.choice("transfer", &TRANSFERS)?;
+            scheme = match self {
+                Self::Transfer(own, rule) if own.usual_rule() == transfer.usual_rule() => {
+                    Self::Transfer(transfer, rule)
+                }
+                _ => Self::Transfer(transfer, transfer.usual_rule()),
+            };
+        }
+        match scheme {
+            _ if !is_given(params, "rule") => Ok(scheme),
+            Self::Transfer(transfer, _) => Ok(Self::Transfer(transfer, params.choice("rule", &RULES)?)),
+            _ => Err(params.invalid("rule", "left out unless there is a `transfer` function")),
+        }
+    }
+}
+
+fn is_given(params: &Params<'_>, name: &str) -> bool {
+    params.text(name) != "auto"
+}
+
+struct Encoded {
+    optimizer: Box<dyn Optimizer>,
+    encoding: Encoding,
+}
+
+impl Optimizer for Encoded {
+    fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        self.optimizer.run(search, rng)
+    }
+
+    fn encoding(&self) -> Encoding {
+        self.encoding
+    }
+
+    fn natural_budget(&self, problem: &SubsetProblem) -> Option<usize> {
+        self.optimizer.natural_budget(problem)
+    }
+}

@@ -1,0 +1,90 @@
+//! The encodings that have a coordinate for each feature.
+
+use fs_core::simd::*;
+
+use super::decoder::{Source, clip};
+use super::highest::Highest;
+use crate::lanes::update;
+use crate::{Agent, Bounds, Encoding, Position, Random, Rule, Scheme, SubsetSpace, Transfer};
+
+pub(super) struct Switches {
+    encoding: Encoding,
+    /// Scratch: by how much each feature is on, under a transfer function.
+    margins: Position,
+    highest: Highest,
+}
+
+impl Switches {
+    pub fn new(space: &SubsetSpace, encoding: Encoding) -> Self {
+        Self {
+            encoding,
+            margins: Position::zeros(space.n_features()),
+            highest: Highest::new(space.n_features()),
+        }
+    }
+
+    /// Clips `agent` and gives it a mask of legal size. When too many features are on, or too few, the ones
+    /// that are most strongly on are taken.
+    pub fn set_mask(&mut self, agent: &mut Agent, source: Source, space: &SubsetSpace, rng: &mut Random) {
+        let bounds = self.encoding.bounds();
+        let (strengths, cut) = match (source, self.encoding.scheme) {
+            (Source::Mask, _) => {
+                self.write_bits(agent, rng);
+                (&agent.position, self.bit_values().at(0.5))
+            }
+            (Source::Position, Scheme::Transfer(transfer, rule)) => {
+                // What is about to be overwritten by bits need not stay in the box.
+                if !self.encoding.write_back {
+                    clip(&mut agent.position, bounds, rng);
+                }
+                self.measure_margins(agent, transfer, rule, rng);
+                (&self.margins, 0.0)
+            }
+            (Source::Position, _) => {
+                clip(&mut agent.position, bounds, rng);
+                (&agent.position, bounds.at(0.5))
+            }
+        };
+        agent.mask.set_above(strengths, cut);
+        let count = agent.mask.count();
+        if space.nearest_size(count) != count {
+            self.highest.select(strengths, space.nearest_size(count), &mut agent.mask, rng);
+        }
+        if self.encoding.write_back || source == Source::Mask {
+            self.write_bits(agent, rng);
+        }
+        if matches!(self.encoding.scheme, Scheme::Transfer(_, Rule::Flip)) {
+            agent.previous.clone_from(&agent.position);
+        }
+    }
+
+    fn measure_margins(&mut self, agent: &Agent, transfer: Transfer, rule: Rule, rng: &mut Random) {
+        const JUST_BELOW_HALF: f32 = 0.5f32.next_down();
+        const REACH: Bounds = Bounds { lower: -1e9, upper: 1e9 };
+        update!(self.margins, rng, |_, at| {
+            let x = at.of(&agent.position);
+            let argument = if rule == Rule::Flip { x - at.of(&agent.previous) } else { x };
+            let probability = transfer.of(at.clip(argument, REACH));
+            let margin = probability - if rule == Rule::Cut { at.all(JUST_BELOW_HALF) } else { at.unit() };
+            match rule {
+                Rule::Cut | Rule::Set => margin,
+                Rule::Unset => -margin,
+                Rule::Flip => at.bits_of(&agent.mask).select(-margin, margin),
+            }
+        });
+    }
+
+    /// The coordinates that stand for off and on.
+    fn bit_values(&self) -> Bounds {
+        if self.encoding.scheme == Scheme::Threshold { self.encoding.bounds() } else { Bounds::UNIT }
+    }
+
+    /// Overwrites the features' coordinates with the mask, and clips the rest.
+    fn write_bits(&self, agent: &mut Agent, rng: &mut Random) {
+        let (values, bounds, n_bits) = (self.bit_values(), self.encoding.bounds(), self.margins.len());
+        update!(agent.position, rng, |x, at| {
+            let bit = at.bits_of(&agent.mask).select(at.all(values.upper), at.all(values.lower));
+            at.among_first(n_bits).select(bit, at.clip(x, bounds))
+        });
+    }
+}

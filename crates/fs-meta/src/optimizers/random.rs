@@ -1,0 +1,51 @@
+//! Random search: the baseline that every other method has to beat.
+//!
+//! Subsets are drawn directly, so a small one costs the same however wide the table is.
+
+use super::prelude::*;
+use crate::mask::Mask;
+
+pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+    name: "random",
+    summary: "Independent random subsets",
+    citation: "Brooks (1958), Operations Research 6(2), 244-251",
+    reconstruction: false,
+    params: with_encoding![
+        Param::new("population", "20", "draws that count as one iteration"),
+        Param::new("density", "0.5", "chance that a feature is on, where the size limits allow it"),
+    ],
+    build: |params| {
+        let density = params.number("density", 0.0..=1.0)?;
+        Encoding::configure(params, RandomSearch { draws: population_of(params, 1)?, density })
+    },
+};
+
+/// Among more subsets than this, a repeat is too rare to be worth looking for.
+const MANY_SUBSETS: f64 = 1e7;
+
+struct RandomSearch {
+    draws: usize,
+    density: f32,
+}
+
+impl Optimizer for RandomSearch {
+    fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        let Some(space) = search.plain_subsets() else {
+            let mut agents = search.random_population(self.draws, rng)?;
+            loop {
+                search.next_iteration()?;
+                search.scatter(&mut agents, rng)?;
+            }
+        };
+        if space.count() > MANY_SUBSETS {
+            search.skip_cache();
+        }
+        let mut scratch = Mask::zeros(space.n_features());
+        loop {
+            search.evaluate_subsets(self.draws, |_, subset| {
+                space.draw(self.density, subset, &mut scratch, rng)
+            })?;
+            search.next_iteration()?;
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! The subsets of a problem as optimisers see them: with the forced features taken out.
+
+use fs_core::simd::*;
+use fs_core::vectorized;
+
+use crate::mask::Mask;
+use crate::{Random, SearchError, SubsetProblem};
+
+/// Features, and a value for each choice.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Subset {
+    /// The features, ascending.
+    pub features: Vec<usize>,
+    /// The index picked in each list of choices.
+    pub choices: Vec<usize>,
+}
+
+impl Subset {
+    /// Becomes a copy of `source`, without allocating.
+    pub fn copy_from(&mut self, source: &Self) {
+        self.features.clone_from(&source.features);
+        self.choices.clone_from(&source.choices);
+    }
+
+    /// Adds a feature, or removes it if it is there.
+    pub fn toggle(&mut self, feature: usize) {
+        match self.features.binary_search(&feature) {
+            Ok(place) => drop(self.features.remove(place)),
+            Err(place) => self.features.insert(place, feature),
+        }
+    }
+}
+
+/// A checked [`SubsetProblem`]. Forced features are left out of its numbering and of its sizes; the search
+/// puts them back before it calls the objective.
+#[derive(Clone, Debug)]
+pub struct SubsetSpace {
+    n_features: usize,
+    min_size: usize,
+    max_size: usize,
+    forced: Vec<usize>,
+    choices: Vec<usize>,
+}
+
+/// The largest sample that [`draw_few`] sorts.
+const FEW: usize = 64;
+
+impl SubsetSpace {
+    /// Checks that `problem` has a solution.
+    pub fn new(problem: &SubsetProblem) -> Result<Self, SearchError> {
+        let (available, min, max) = (problem.n_features, problem.min_size.max(1), problem.max_size);
+        let mut forced = problem.forced.clone();
+        forced.sort_unstable();
+        forced.dedup();
+        if available == 0 {
+            Err(SearchError::Empty)
+        } else if min > available {
+            Err(SearchError::TooFewFeatures { wanted: min, available })
+        } else if min > max {
+            Err(SearchError::NoLegalSize { min, max })
+        } else if let Some(&feature) = forced.iter().find(|&&feature| feature >= available) {
+            Err(SearchError::UnknownFeature { feature, available })
+        } else if forced.len() > max {
+            Err(SearchError::TooManyForced { forced: forced.len(), max })
+        } else if let Some(choice) = problem.choices.iter().position(|&values| values == 0) {
+            Err(SearchError::EmptyChoice(choice))
+        } else {
+            Ok(Self {
+                n_features: available - forced.len(),
+                min_size: min.saturating_sub(forced.len()),
+                max_size: max.min(available) - forced.len(),
+                forced,
+                choices: problem.choices.clone(),
+            })
+        }
+    }
+
+    /// How many features are free to choose.
+    pub fn n_features(&self) -> usize {
+        self.n_features
+    }
+
+    /// The fewest of them that a subset holds. It can be 0 only if others are forced in.
+    pub fn min_size(&self) -> usize {
+        self.min_size
+    }
+
+    /// The most of them that a subset holds.
+    pub fn max_size(&self) -> usize {
+        self.max_size
+    }
+
+    /// The length of each list of choices.
+    pub fn choices(&self) -> &[usize] {
+        &self.choices
+    }
+
+    /// How many candidates there are: exact below 2^40 or so, and infinite when past counting.
+    pub fn count(&self) -> f64 {
+        let (mut of_this_size, mut subsets) = (1.0, 0.0);
+        // The binomial coefficients are symmetric; starting from the nearer end keeps them finite.
+        let n = self.n_features;
+        let (least, most) = if self.min_size > n - self.max_size {
+            (n - self.max_size, n - self.min_size)
+        } else {
+            (self.min_size, self.max_size)
+        };
+        for size in 0..=most {
+            if size >= least {
+                subsets += of_this_size;
+            }
+            of_this_size = of_this_size * (n - size) as f64 / (size + 1) as f64;
+        }
+        self.choices.iter().fold(subsets, |count, &values| count * values as f64)
+    }
+
+    pub(crate) fn n_forced(&self) -> usize {
+        self.forced.len()
+    }
+
+    /// The legal size nearest to `size`.
+    pub(crate) fn nearest_size(&self, size: usize) -> usize {
+        size.clamp(self.min_size, self.max_size)
+    }
+
+    /// Renumbers ascending free features as the objective knows them, and merges the forced ones in.
+    pub(crate) fn restore_forced(&self, features: &mut Vec<usize>) {
+        let (mut free, mut forced) = (features.len(), self.forced.len());
+        features.resize(free + forced, 0);
+        // From the back, so that nothing is overwritten before it is read.
+        while forced > 0 {
+            let place = free + forced - 1;
+            if free > 0 && features[free - 1] + forced > self.forced[forced - 1] {
+                free -= 1;
+                features[place] = features[free] + forced;
+            } else {
+                forced -= 1;
+                features[place] = self.forced[forced];
+            }
+        }
+    }
+
+    /// Draws each feature with probability `density`, and each choice evenly. If subsets of that density
+    /// would be too large or too small, it draws a legal size evenly and then a subset of that size.
+    pub(crate) fn draw(&self, density: f32, subset: &mut Subset, scratch: &mut Mask, rng: &mut Random) {
+        let expected = (density * self.n_features as f32) as usize;
+        if self.min_size < self.max_size && self.nearest_size(expected.max(1)) == expected.max(1) {
+            scratch.randomize(density, rng);
+            scratch.adjust_to(self.nearest_size(scratch.count()), rng);
+            scratch.list(&mut subset.features);
+        } else {
+            let size = self.min_size + rng.below(self.max_size - self.min_size + 1);
+            self.draw_of_size(size, &mut subset.features, scratch, rng);
+        }
+        subset.choices.clear();
+        subset.choices.extend(self.choices.iter().map(|&values| rng.below(values)));
+    }
+
+    fn draw_of_size(&self, size: usize, features: &mut Vec<usize>, scratch: &mut Mask, rng: &mut Random) {
+        if size <= FEW && size * size <= self.n_features {
+            features.resize(size, 0);
+            vectorized!(simd => draw_few(simd, self.n_features, features, rng));
+        } else {
+            // Any density gives a uniform sample once adjusted; one with few binary digits is drawn fastest.
+            scratch.randomize((size * 256 / self.n_features) as f32 / 256.0, rng);
+            scratch.adjust_to(size, rng);
+            scratch.list(features);
+        }
+    }
+}
+
+/// Fills `sample` with different numbers from `0..count`, ascending, at a cost that does not grow with
+/// `count`. Each draw goes straight to its place, which is the number of smaller draws.
+#[inline(always)]
+fn draw_few<S: Simd>(simd: S, count: usize, sample: &mut [usize], rng: &mut Random) {
+    let mut draws = [u32::MAX; FEW];
+    let n_blocks = sample.len().div_ceil(LANES);
+    loop {
+        for draw in &mut draws[..sample.len()] {
+            *draw = rng.below(count) as u32;
+        }
+        let mut places_taken = 0u64;
+        for &draw in &draws[..sample.len()] {
+            let mut place = 0;
+            for block in &draws.as_chunks().0[..n_blocks] {
+                place += u32x16::load_array_ref(simd, block).simd_lt(draw).to_bitmask().count_ones();
+            }
+            sample[place as usize] = draw as usize;
+            places_taken |= 1 << place;
+        }
+        // Equal draws claim the same place.
+        if places_taken.count_ones() as usize == sample.len() {
+            return;
+        }
+    }
+}
