@@ -7,6 +7,7 @@ mod nb;
 mod panels;
 mod refit;
 mod stored;
+mod svm;
 mod weights;
 
 use fs_core::Registry;
@@ -15,5 +16,5 @@ pub use refit::Refit;
 
 /// Every built-in model, by name.
 pub fn registry() -> Registry<dyn Model> {
-    Registry::new("model", [knn::ENTRY, nb::ENTRY, linear::lda::ENTRY, linear::logistic::ENTRY])
+    Registry::new("model", [knn::ENTRY, nb::ENTRY, svm::ENTRY, linear::lda::ENTRY, linear::logistic::ENTRY])
 }

@@ -1,20 +1,30 @@
-//! Training rows inside a saved model.
+//! Parts of a saved model.
 
-use fs_data::Matrix;
 use serde::de::Error;
 
-/// A matrix as a list of columns.
-pub(crate) fn columns_of(matrix: &Matrix) -> Vec<Vec<f32>> {
-    (0..matrix.n_columns()).map(|column| matrix.column(column).to_vec()).collect()
-}
+/// Stores a [`Matrix`](fs_data::Matrix) as a list of columns, through `#[serde(with = ..)]`.
+pub(crate) mod by_columns {
+    use fs_data::Matrix;
+    use serde::de::Error;
+    use serde::{Deserialize, Deserializer, Serializer};
 
-/// The matrix with these columns, each of `n_rows` finite values.
-pub(crate) fn matrix_of(columns: &[Vec<f32>], n_rows: usize) -> Result<Matrix, serde_json::Error> {
-    let is_whole = |column: &Vec<f32>| column.len() == n_rows && column.iter().all(|value| value.is_finite());
-    require(columns.iter().all(is_whole), "a finite value for each stored row in every column")?;
-    let mut matrix = Matrix::zeros(n_rows, columns.len());
-    matrix.columns_mut().zip(columns).for_each(|(target, source)| target.copy_from_slice(source));
-    Ok(matrix)
+    pub fn serialize<S: Serializer>(matrix: &Matrix, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq((0..matrix.n_columns()).map(|column| matrix.column(column)))
+    }
+
+    pub fn deserialize<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Matrix, D::Error> {
+        let columns = Vec::<Vec<f32>>::deserialize(deserializer)?;
+        let mut matrix = Matrix::zeros(columns.first().map_or(0, Vec::len), columns.len());
+        for (target, source) in matrix.columns_mut().zip(&columns) {
+            if source.len() != target.len() || !source.iter().all(|value| value.is_finite()) {
+                return Err(Error::custom(
+                    "the saved model needs a finite value for each row in every column",
+                ));
+            }
+            target.copy_from_slice(source);
+        }
+        Ok(matrix)
+    }
 }
 
 /// Refuses a saved model that lacks what is `needed`.

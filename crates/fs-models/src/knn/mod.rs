@@ -13,7 +13,7 @@ use serde::{Deserialize, Serialize};
 
 use self::search::{Neighbours, Roster};
 use crate::panels::Panels;
-use crate::stored::{columns_of, matrix_of, require};
+use crate::stored::require;
 use crate::{Classifier, FitError, Model, Prediction, Validator};
 
 pub(crate) const ENTRY: Entry<dyn Model> = Entry {
@@ -31,15 +31,16 @@ struct Knn {
 
 impl Model for Knn {
     fn fit(&self, train: &Samples, _: Seed) -> Result<Box<dyn Classifier>, FitError> {
-        Ok(Box::new(Fitted { k: self.k, train: train.clone() }))
+        let (labels, rows) = (train.labels().to_vec(), train.matrix().clone());
+        Ok(Box::new(Fitted { k: self.k, n_classes: train.n_classes(), labels, rows }))
     }
 
     fn load(&self, saved: &serde_json::Value) -> Result<Box<dyn Classifier>, serde_json::Error> {
-        let Saved { k, n_classes, labels, columns } = Saved::deserialize(saved)?;
-        require(k > 0 && !labels.is_empty(), "at least one neighbour")?;
-        require(labels.iter().all(|&label| label < n_classes), "labels below its number of classes")?;
-        let train = Samples::new(matrix_of(&columns, labels.len())?, labels, n_classes);
-        Ok(Box::new(Fitted { k, train }))
+        let fitted = Fitted::deserialize(saved)?;
+        require(fitted.k > 0 && !fitted.labels.is_empty(), "at least one neighbour")?;
+        let are_classes = fitted.labels.iter().all(|&label| label < fitted.n_classes);
+        require(are_classes && fitted.labels.len() == fitted.rows.n_rows(), "a class for each row")?;
+        Ok(Box::new(fitted))
     }
 
     fn validator<'a>(&'a self, samples: &'a Samples, folds: &'a Folds, _: Seed) -> Box<dyn Validator + 'a> {
@@ -47,33 +48,24 @@ impl Model for Knn {
     }
 }
 
-struct Fitted {
-    k: usize,
-    train: Samples,
-}
-
 #[derive(Serialize, Deserialize)]
-struct Saved {
+struct Fitted {
     k: usize,
     n_classes: usize,
     labels: Vec<usize>,
-    columns: Vec<Vec<f32>>,
+    #[serde(with = "crate::stored::by_columns")]
+    rows: Matrix,
 }
 
 impl Classifier for Fitted {
     fn predict(&self, rows: &Matrix) -> Prediction {
-        let mut neighbours = Neighbours::new(self.k.min(self.train.n_rows()), self.train.n_classes());
-        let (queries, candidates) = (Roster::held_out(rows.n_rows()), Roster::training(self.train.labels()));
-        neighbours.search((&Panels::of(rows), &queries), (&Panels::of(self.train.matrix()), &candidates));
-        Prediction::from_fn(rows.n_rows(), self.train.n_classes(), |out| neighbours.vote(&queries, out))
+        let mut neighbours = Neighbours::new(self.k.min(self.labels.len()), self.n_classes);
+        let (queries, candidates) = (Roster::held_out(rows.n_rows()), Roster::training(&self.labels));
+        neighbours.search((&Panels::of(rows), &queries), (&Panels::of(&self.rows), &candidates));
+        Prediction::from_fn(rows.n_rows(), self.n_classes, |out| neighbours.vote(&queries, out))
     }
 
     fn save(&self) -> serde_json::Value {
-        serde_json::json!(Saved {
-            k: self.k,
-            n_classes: self.train.n_classes(),
-            labels: self.train.labels().to_vec(),
-            columns: columns_of(self.train.matrix()),
-        })
+        serde_json::json!(self)
     }
 }

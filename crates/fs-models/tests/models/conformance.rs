@@ -9,7 +9,13 @@ use proptest::test_runner::RngSeed;
 use crate::support::*;
 
 /// Settings that take another path than a model's defaults.
-const VARIANTS: [&str; 2] = ["knn:k=2", "knn:k=12"];
+const VARIANTS: [&str; 5] = [
+    "knn:k=2",
+    "knn:k=12",
+    "svm:kernel=linear",
+    "svm:kernel=linear,c=0.05,weights=balanced",
+    "svm:gamma=1,c=20,weights=balanced",
+];
 
 /// Every registered model, and the variants.
 fn models() -> Vec<(&'static str, Box<dyn Model>)> {
