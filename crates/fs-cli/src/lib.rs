@@ -1,1 +1,82 @@
-//! The genesift command: small feature panels from medical data, honestly assessed.
+#![doc = include_str!("../README.md")]
+
+mod commands;
+mod input;
+mod output;
+mod progress;
+mod recipe_flags;
+
+use std::ffi::OsString;
+use std::io::ErrorKind;
+use std::num::NonZero;
+
+use clap::Parser;
+use fs_select::Toolbox;
+pub use input::read_table;
+pub use recipe_flags::{ModelFlags, PrepareFlags, RecipeFlags};
+
+const EXAMPLES: &str = "\
+Examples:
+  genesift select example:wdbc                     try it on a built-in data set
+  genesift inspect data.csv                        check how a file is read
+  genesift select data.csv --out panel             panel, held-out estimate and report
+  genesift predict panel/panel.json new.csv        classify new samples";
+
+/// Picks small feature panels from medical data, and says truthfully how well they will predict new patients.
+#[derive(Parser)]
+#[command(name = "genesift", bin_name = "genesift", version, after_help = EXAMPLES, max_term_width = 110)]
+struct Cli {
+    #[command(subcommand)]
+    command: commands::Command,
+    /// Threads to use; the result is the same for any number [default: all cores]
+    #[arg(
+        long,
+        global = true,
+        value_name = "N",
+        help_heading = "General",
+        env = "SLURM_CPUS_PER_TASK",
+        hide_env = true
+    )]
+    threads: Option<NonZero<u16>>,
+}
+
+/// Runs a command line, whose first word is the program's name, with the methods of `toolbox`.
+/// Returns the exit code: 0 for success, 1 for a failure and 2 for a misused flag.
+pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>, toolbox: Toolbox) -> u8 {
+    let args: Vec<OsString> = args.into_iter().map(Into::into).collect();
+    let words: Vec<String> = args.iter().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let cli = match Cli::try_parse_from(args) {
+        Ok(cli) => cli,
+        Err(error) => {
+            // There is nowhere left to report that the help could not be printed.
+            let _ = error.print();
+            return if error.use_stderr() { 2 } else { 0 };
+        }
+    };
+    start_log();
+    let pool =
+        rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, |threads| threads.get().into()));
+    match pool.build().map_err(Into::into).and_then(|pool| pool.install(|| cli.command.run(&toolbox, &words)))
+    {
+        Ok(()) => 0,
+        Err(error)
+            if error
+                .downcast_ref::<std::io::Error>()
+                .is_some_and(|io| io.kind() == ErrorKind::BrokenPipe) =>
+        {
+            0
+        }
+        Err(error) => {
+            output::remark("error", format_args!("{error:#}"));
+            1
+        }
+    }
+}
+
+/// Shows the libraries' events on stderr: warnings, or whatever level `GENESIFT_LOG` names.
+fn start_log() {
+    let level = std::env::var("GENESIFT_LOG").ok().and_then(|level| level.parse().ok());
+    let log = tracing_subscriber::fmt().with_writer(std::io::stderr).with_ansi(false).without_time();
+    // A host program may have installed its own log already.
+    let _ = log.with_target(false).with_max_level(level.unwrap_or(tracing::Level::WARN)).try_init();
+}

@@ -1,1 +1,26 @@
-//! Feature selection recipes, their nested assessment, and the saved panel.
+#![doc = include_str!("../README.md")]
+
+pub mod answer;
+mod assess;
+mod auto;
+mod calibration;
+mod error;
+mod held_out;
+mod panel;
+mod predictor;
+mod recipe;
+mod selection;
+mod stage;
+mod stored;
+mod toolbox;
+
+pub use answer::{Answer, Assess, Request, Source, select};
+pub use assess::{Assessment, FoldResult};
+pub use error::SelectError;
+pub use held_out::{HeldOut, Performance};
+pub use panel::{Drift, Panel, Predictions};
+pub use predictor::Predictor;
+pub use recipe::{Keep, Preset, Recipe, Setting, Stage};
+pub use selection::Selection;
+pub use stage::{Choice, Limits, SearchScore, Selector, Task};
+pub use toolbox::{Toolbox, Watcher};

@@ -88,17 +88,22 @@ const CELLS_PER_TASK: usize = 1 << 16;
 impl Preparation {
     /// Learns from `train` how to prepare these features, to apply to any rows.
     pub fn fit(&self, train: &View<'_>, features: &[usize]) -> Transform {
-        let per_task = CELLS_PER_TASK.div_ceil(train.n_samples().max(1));
-        let fit = |column: &mut Column, &feature: &usize| {
-            column.load(train, feature);
-            Rule::fit(self, &train.features()[feature], column, true)
-        };
-        let rules = features.par_iter().with_min_len(per_task).map_init(Column::default, fit).collect();
-        Transform::new(features.to_vec(), rules)
+        self.fit_with_samples(train, features).0
     }
 
     /// The training rows themselves, prepared in one pass.
     pub fn samples(&self, train: &View<'_>, features: &[usize]) -> Samples {
+        self.prepare(train, features, false).1
+    }
+
+    /// Both [`fit`](Self::fit) and [`samples`](Self::samples), in one pass.
+    pub fn fit_with_samples(&self, train: &View<'_>, features: &[usize]) -> (Transform, Samples) {
+        let (rules, samples) = self.prepare(train, features, true);
+        (Transform::new(features.to_vec(), rules), samples)
+    }
+
+    /// The prepared rows and, if they are wanted `for_new_rows`, the rules.
+    fn prepare(&self, train: &View<'_>, features: &[usize], for_new_rows: bool) -> (Vec<Rule>, Samples) {
         let widths: Vec<usize> = features.iter().map(|&feature| rule::width(self, train, feature)).collect();
         let mut matrix = Matrix::zeros(train.n_samples(), widths.iter().sum());
         let stride = matrix.stride();
@@ -107,15 +112,19 @@ impl Preparation {
         let tasks: Vec<_> = (features.chunks(per_task).zip(widths.chunks(per_task)))
             .map(|(features, widths)| (features, take_columns(&mut rest, widths.iter().sum(), stride)))
             .collect();
-        tasks.into_par_iter().for_each(|(features, mut out)| {
-            let mut column = Column::default();
+        let rules = tasks.into_par_iter().flat_map_iter(|(features, mut out)| {
+            let (mut column, mut rules) = (Column::default(), Vec::new());
             fs_core::vectorized!(_ => for &feature in features {
                 column.load(train, feature);
-                let rule = Rule::fit(self, &train.features()[feature], &mut column, false);
+                let rule = Rule::fit(self, &train.features()[feature], &mut column, for_new_rows);
                 rule.apply(&column.values, take_columns(&mut out, rule.width(), stride));
+                rules.extend(for_new_rows.then_some(rule));
             });
+            rules
         });
-        Samples::new(matrix, train.labels().to_vec(), train.classes().len()).with_feature_widths(widths)
+        let rules = rules.collect();
+        let samples = Samples::new(matrix, train.labels().to_vec(), train.classes().len());
+        (rules, samples.with_feature_widths(widths))
     }
 }
 

@@ -1,0 +1,118 @@
+//! `genesift list`.
+
+use anyhow::Result;
+use fs_core::{Param, Registry};
+use fs_select::{Preset, Toolbox};
+use serde::Serialize;
+
+use crate::output::{print, print_json};
+
+#[derive(clap::Args)]
+pub struct List {
+    /// Show one kind only
+    kind: Option<Kind>,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+    /// Print Markdown tables
+    #[arg(long, conflicts_with = "json")]
+    markdown: bool,
+}
+
+#[derive(clap::ValueEnum, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+enum Kind {
+    Methods,
+    Filters,
+    #[value(alias = "optimizers", alias = "optimisers")]
+    Searches,
+    Models,
+}
+
+#[derive(Serialize)]
+struct Item {
+    name: &'static str,
+    summary: &'static str,
+    citation: &'static str,
+    reconstruction: bool,
+    parameters: &'static [Param],
+}
+
+impl List {
+    pub fn run(self, toolbox: &Toolbox) -> Result<()> {
+        let mut kinds = std::collections::BTreeMap::from([
+            (Kind::Methods, Preset::ALL.iter().map(preset).collect()),
+            (Kind::Filters, items(&toolbox.filters)),
+            (
+                Kind::Searches,
+                items(&toolbox.selectors).into_iter().chain(items(&toolbox.optimizers)).collect(),
+            ),
+            (Kind::Models, items(&toolbox.models)),
+        ]);
+        kinds.retain(|kind, _| self.kind.is_none_or(|wanted| wanted == *kind));
+        if self.json {
+            return print_json(&kinds);
+        }
+        let section = if self.markdown { markdown } else { text };
+        print(kinds.iter().map(|(kind, items)| section(kind.title(), items)).collect::<Vec<_>>().join("\n\n"))
+    }
+}
+
+impl Kind {
+    fn title(self) -> &'static str {
+        match self {
+            Self::Methods => "Methods (--method)",
+            Self::Filters => "Filters (--filter)",
+            Self::Searches => "Searches (--search)",
+            Self::Models => "Models (--model)",
+        }
+    }
+}
+
+fn preset(preset: &Preset) -> Item {
+    let &Preset { name, summary, citation, reconstruction, .. } = preset;
+    Item { name, summary, citation, reconstruction, parameters: &[] }
+}
+
+fn items<T: ?Sized>(registry: &Registry<T>) -> Vec<Item> {
+    let item = |&fs_core::Entry { name, summary, citation, reconstruction, params, .. }: &fs_core::Entry<
+        T,
+    >| Item { name, summary, citation, reconstruction, parameters: params };
+    registry.entries().iter().map(item).collect()
+}
+
+impl Item {
+    fn source(&self) -> String {
+        format!("{}{}", self.citation, if self.reconstruction { " (a reconstruction)" } else { "" })
+    }
+}
+
+fn text(title: &str, items: &[Item]) -> String {
+    let mut lines = vec![title.to_owned()];
+    for item in items {
+        lines.push(format!("  {:<12} {}", item.name, item.summary));
+        let settings =
+            item.parameters.iter().map(|Param { name, default, help }| format!("  {name}={default}: {help}"));
+        let below = Some(item.source()).filter(|source| !source.is_empty()).into_iter().chain(settings);
+        lines.extend(below.map(|line| format!("  {:<12} {line}", "")));
+    }
+    lines.join("\n")
+}
+
+fn markdown(title: &str, items: &[Item]) -> String {
+    let row = |item: &Item| {
+        let settings = item.parameters.iter().map(|param| format!("`{}={}`", param.name, param.default));
+        let cells = [
+            format!("`{}`", item.name),
+            item.summary.to_owned(),
+            item.source(),
+            Vec::from_iter(settings).join(" "),
+        ];
+        format!("| {} |", cells.map(|cell| cell.replace('|', "\\|")).join(" | "))
+    };
+    let rows: Vec<String> = items.iter().map(row).collect();
+    format!(
+        "## {title}\n\n| name | what it does | source | defaults |\n| --- | --- | --- | --- |\n{}",
+        rows.join("\n")
+    )
+}

@@ -1,0 +1,55 @@
+//! One module for each command.
+
+mod evaluate;
+mod inspect;
+mod list;
+mod predict;
+mod rank;
+mod select;
+
+use anyhow::Result;
+use clap::CommandFactory;
+use fs_select::Toolbox;
+
+#[derive(clap::Subcommand)]
+pub enum Command {
+    /// Show what was read from a file, and what looks wrong with it
+    Inspect(inspect::Inspect),
+    /// List features by a filter's score, best first
+    Rank(rank::Rank),
+    /// Pick a panel, and estimate how well it will predict new patients
+    Select(Box<select::Select>),
+    /// Classify new samples with a saved panel
+    Predict(predict::Predict),
+    /// Cross-validate one classifier on all features, or on given ones
+    Evaluate(evaluate::Evaluate),
+    /// List the methods, filters, searches and models, with their parameters and citations
+    List(list::List),
+    /// Print a completion script for a shell
+    #[command(
+        after_help = "Example:\n  genesift completions bash > ~/.local/share/bash-completion/completions/genesift"
+    )]
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Command {
+    /// `words` is the command line, for the record.
+    pub fn run(self, toolbox: &Toolbox, words: &[String]) -> Result<()> {
+        match self {
+            Self::Inspect(command) => command.run(),
+            Self::Rank(command) => command.run(toolbox),
+            Self::Select(command) => command.run(toolbox, words),
+            Self::Predict(command) => command.run(toolbox),
+            Self::Evaluate(command) => command.run(toolbox),
+            Self::List(command) => command.run(toolbox),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut crate::Cli::command(), "genesift", &mut script);
+                crate::output::print(String::from_utf8(script)?)
+            }
+        }
+    }
+}

@@ -1,0 +1,70 @@
+//! `genesift rank`.
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use fs_core::Spec;
+use fs_select::{Keep, Recipe, Toolbox};
+
+use crate::input::ReadFlags;
+use crate::output::{print, print_json, table};
+use crate::recipe_flags::PrepareFlags;
+
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  genesift rank data.csv --filter ig --keep 20")]
+pub struct Rank {
+    /// The table
+    data: PathBuf,
+    /// The filter; see `genesift list`
+    #[arg(long, value_name = "NAME", default_value = "anova")]
+    filter: Spec,
+    /// How many to show, as `50` or `5%` [default: all]
+    #[arg(long, value_name = "N", alias = "size")]
+    keep: Option<Keep>,
+    /// Print one JSON document
+    #[arg(long)]
+    json: bool,
+    /// Filters draw no random numbers; this is accepted so that every command can be given a seed
+    #[arg(long, value_name = "N", hide = true)]
+    seed: Option<u64>,
+    #[command(flatten)]
+    prepare: PrepareFlags,
+    #[command(flatten)]
+    reading: ReadFlags,
+}
+
+#[derive(serde::Serialize)]
+struct Row<'a> {
+    feature: &'a str,
+    score: f64,
+}
+
+impl Rank {
+    pub fn run(self, toolbox: &Toolbox) -> Result<()> {
+        let filter = toolbox.filters.build(&self.filter)?;
+        let data = self.reading.read(&self.data)?.data;
+        let features = data.table().features();
+        let keep = self.keep.map_or(features.len(), |keep| keep.of(features.len()));
+        ensure!(
+            keep <= features.len(),
+            "{keep} features were asked for, but the table has {}",
+            features.len()
+        );
+        let preparation = self.prepare.onto(Recipe::default()).filter_preparation();
+        let ranking =
+            filter.rank(&preparation.samples(&data.all_rows(), &Vec::from_iter(0..features.len())), keep);
+        let rows =
+            ranking.iter().map(|ranked| Row { feature: &features[ranked.feature].name, score: ranked.score });
+        if self.json {
+            return print_json(&rows.collect::<Vec<_>>());
+        }
+        let cells =
+            |(row, rank): (Row<'_>, usize)| vec![rank.to_string(), row.feature.to_owned(), score(row.score)];
+        print(table(&["rank", "feature", "score"], rows.zip(1..).map(cells)))
+    }
+}
+
+/// A perfect separator's score is huge.
+fn score(score: f64) -> String {
+    if score.abs() < 1e9 { format!("{score:.6}") } else { format!("{score:.3e}") }
+}

@@ -1,0 +1,118 @@
+//! The flags that say how to read a table.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::Result;
+use fs_data::{NewSamples, ReadError, ReadOptions, Reading};
+use fs_select::Panel;
+
+use crate::output;
+
+/// What to give in place of a file, for the Wisconsin diagnostic breast cancer set.
+const EXAMPLE: &str = "example:wdbc";
+
+#[derive(clap::Args, Clone, Debug, Default)]
+#[command(next_help_heading = "Reading")]
+pub struct ReadFlags {
+    /// The column that holds each sample's class [default: found, where it is plain]
+    #[arg(long, value_name = "COL")]
+    label: Option<String>,
+    /// A sample sheet, joined by id, or a CLS file
+    #[arg(long, value_name = "FILE")]
+    labels: Option<PathBuf>,
+    /// The column that names the samples
+    #[arg(long, value_name = "COL")]
+    id: Option<String>,
+    /// The column that names each sample's patient; no split separates a patient's samples
+    #[arg(long, value_name = "COL")]
+    group: Option<String>,
+    /// Columns to leave out; `Class-*` stands for all that start so
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    drop: Vec<String>,
+    /// The class that sensitivity refers to
+    #[arg(long, value_name = "CLASS", allow_hyphen_values = true)]
+    positive: Option<String>,
+    /// The file has features in rows and samples in columns
+    #[arg(long)]
+    transpose: bool,
+    /// The first row is data; columns are named by number, from 1
+    #[arg(long)]
+    no_header: bool,
+    /// The worksheet, R object or MATLAB variable to read
+    #[arg(long, value_name = "NAME")]
+    sheet: Option<String>,
+    /// Words that mark a missing value, beside the usual ones
+    #[arg(long, value_name = "A,B", value_delimiter = ',', allow_hyphen_values = true)]
+    missing: Vec<String>,
+    /// Columns to read as categories although they hold numbers
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    categorical: Vec<String>,
+    /// The decimal mark, for a file whose numbers do not show it
+    #[arg(long, value_name = ". or ,")]
+    decimal: Option<char>,
+}
+
+impl ReadFlags {
+    pub fn options(&self) -> ReadOptions {
+        let Self {
+            label,
+            labels,
+            id,
+            group,
+            drop,
+            positive,
+            transpose,
+            no_header,
+            sheet,
+            missing,
+            categorical,
+            decimal,
+        } = self.clone();
+        ReadOptions {
+            label,
+            labels,
+            id,
+            group,
+            drop,
+            positive,
+            transpose,
+            no_header,
+            sheet,
+            missing,
+            categorical,
+            decimal,
+        }
+    }
+
+    /// Reads the table and passes on what the reader decided.
+    pub fn read(&self, path: &Path) -> Result<Reading> {
+        let reading = read_table(path, &self.options())?;
+        reading.notes.iter().for_each(|note| output::remark("note", note));
+        Ok(reading)
+    }
+}
+
+/// Reads a file as every command does: `example:wdbc` names the built-in data set.
+pub fn read_table(path: &Path, options: &ReadOptions) -> Result<Reading, ReadError> {
+    if path == Path::new(EXAMPLE) {
+        return fs_data::read_bytes(EXAMPLE, include_bytes!("../data/wdbc.csv.gz"), options);
+    }
+    fs_data::read(path, options)
+}
+
+/// Reads the features that `panel` needs, and any labels.
+pub fn read_new_samples(path: &Path, options: &ReadOptions, panel: &Panel) -> Result<NewSamples, ReadError> {
+    if path == Path::new(EXAMPLE) {
+        let Reading { data, notes, .. } = read_table(path, options)?;
+        let labels = data.labels().iter().map(|&label| Some(data.classes()[label].clone())).collect();
+        return Ok(NewSamples { table: data.table().clone(), labels, notes });
+    }
+    fs_data::read_for_prediction(path, options, panel.features(), Some(panel.label()))
+}
+
+/// The text of a small file, in whichever Unicode form an editor saved it.
+pub fn read_text(path: &Path) -> Result<String> {
+    let bytes =
+        std::fs::read(path).map_err(|error| anyhow::anyhow!("cannot read {}: {error}", path.display()))?;
+    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}

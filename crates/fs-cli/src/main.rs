@@ -1,0 +1,5 @@
+//! The `genesift` command.
+
+fn main() -> std::process::ExitCode {
+    fs_cli::run(std::env::args_os(), fs_select::Toolbox::default()).into()
+}

@@ -1,0 +1,63 @@
+//! Results go to stdout, and notes to stderr.
+
+use std::fmt::Display;
+use std::io::Write;
+
+use anyhow::Result;
+use comfy_table::{ContentArrangement, Table, presets};
+
+/// Writes a result. A closed pipe comes back as an error, which ends the command quietly.
+pub fn print(text: impl Display) -> Result<()> {
+    let text = text.to_string();
+    Ok(writeln!(std::io::stdout().lock(), "{}", text.trim_end_matches('\n'))?)
+}
+
+pub fn print_json(document: &impl serde::Serialize) -> Result<()> {
+    print(serde_json::to_string_pretty(document)?)
+}
+
+/// Writes a line such as `note: ...` to stderr.
+pub fn remark(kind: &str, text: impl Display) {
+    // With stderr gone there is no one to tell.
+    let _ = writeln!(std::io::stderr(), "{kind}: {text}");
+}
+
+/// Aligned columns under a header, with no rules.
+pub fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> String {
+    let mut table = Table::new();
+    table.load_style(presets::NOTHING).set_content_arrangement(ContentArrangement::Disabled);
+    table.set_header(header).add_rows(rows);
+    table.column_iter_mut().for_each(|column| {
+        column.set_padding((0, 2));
+    });
+    table.trim_fmt()
+}
+
+pub fn percent(fraction: f64) -> String {
+    format!("{:.1}%", 100.0 * fraction)
+}
+
+/// The first few names, and how many more there are.
+pub fn some_of(names: &[impl AsRef<str>], shown: usize) -> String {
+    let listed: Vec<&str> = names.iter().take(shown).map(AsRef::as_ref).collect();
+    match names.len() - listed.len() {
+        0 => listed.join(", "),
+        more => format!("{}, and {more} more", listed.join(", ")),
+    }
+}
+
+/// The scores of `evaluate` and of an external validation, one to a line.
+pub fn scores(scores: &fs_select::Performance, positive: Option<&str>) -> String {
+    let of = positive.map_or("mean over classes".to_owned(), |class| format!("positive class: {class}"));
+    let (low, high) = (percent(scores.interval.low), percent(scores.interval.high));
+    let mut lines = vec![
+        format!("accuracy           {}", percent(scores.accuracy)),
+        format!("balanced accuracy  {} (95% interval {low} to {high})", percent(scores.balanced_accuracy)),
+        format!("sensitivity        {} ({of})", percent(scores.sensitivity)),
+        format!("specificity        {}", percent(scores.specificity)),
+        format!("F1                 {:.3}", scores.f1),
+        format!("MCC                {:.3}", scores.mcc),
+    ];
+    lines.extend(scores.auc.map(|auc| format!("AUC                {auc:.3}")));
+    lines.join("\n")
+}

@@ -1,0 +1,60 @@
+//! Held-out predictions, by threshold and by sample.
+
+use fs_data::Dataset;
+use fs_eval::Average;
+use ndarray::ArrayView2;
+
+use super::{ClassCurves, SampleResult};
+use crate::Assessment;
+
+/// The curves of each class of interest, and the Brier score, given the `calibrated` held-out probabilities.
+pub fn curves(assessment: &Assessment, calibrated: ArrayView2<'_, f64>) -> (Vec<ClassCurves>, Option<f64>) {
+    let (truth, evidence, confusion) = (assessment.truth(), assessment.evidence(), assessment.confusion());
+    let calibrated = calibrated.mapv(|probability| probability as f32);
+    let of_class = |class: usize| {
+        Some(ClassCurves {
+            class,
+            roc: fs_eval::roc_curve(&truth, evidence.view(), class)?,
+            precision_recall: fs_eval::precision_recall_curve(&truth, evidence.view(), class)?,
+            average_precision: fs_eval::average_precision(&truth, evidence.view(), class)?,
+            calibration: fs_eval::calibration_curve(&truth, calibrated.view(), Some(class), bins(assessment)),
+            sensitivity: confusion.recall(Average::Class(class)),
+            specificity: confusion.specificity(Average::Class(class)),
+        })
+    };
+    let classes = assessment.positive.map_or(0..assessment.n_classes, |positive| positive..positive + 1);
+    (classes.filter_map(of_class).collect(), fs_eval::brier_score(&truth, calibrated.view()))
+}
+
+/// About twenty samples a bin, from five bins to ten.
+fn bins(assessment: &Assessment) -> usize {
+    (assessment.labels.len() / 20).clamp(5, 10)
+}
+
+/// Each sample's record over the folds that held it out.
+pub fn samples(
+    data: &Dataset,
+    assessment: &Assessment,
+    calibrated: ArrayView2<'_, f64>,
+) -> Vec<SampleResult> {
+    let mut occasions = vec![Vec::new(); data.labels().len()];
+    assessment.folds.held_out().enumerate().for_each(|(at, row)| occasions[row].push(at));
+    let (predicted, evidence) = (assessment.predicted(), assessment.evidence());
+    let record = |(row, occasions): (usize, &Vec<usize>)| {
+        let votes = |class: usize| occasions.iter().filter(|&&at| predicted[at] == class).count();
+        let support = |class: usize| occasions.iter().map(|&at| evidence[[at, class]]).sum::<f32>();
+        let mean =
+            |class| occasions.iter().map(|&at| calibrated[[at, class]]).sum::<f64>() / occasions.len() as f64;
+        let calls = occasions.iter().map(|&at| predicted[at]);
+        Some(SampleResult {
+            id: data.table().sample_ids()[row].clone(),
+            class: data.labels()[row],
+            predicted: calls
+                .max_by(|&a, &b| votes(a).cmp(&votes(b)).then(support(a).total_cmp(&support(b))))?,
+            probabilities: (0..assessment.n_classes).map(mean).collect(),
+            held_out: occasions.len(),
+            wrong: occasions.len() - votes(data.labels()[row]),
+        })
+    };
+    occasions.iter().enumerate().filter_map(record).collect()
+}

@@ -1,0 +1,235 @@
+//! The contents of `summary.json`.
+
+use fs_core::Spec;
+use fs_eval::{CalibrationBin, Cv};
+use serde::{Deserialize, Serialize};
+
+use crate::error::Result;
+use crate::{HeldOut, Recipe, stored};
+
+/// Raised when the layout changes; every earlier format must still open.
+pub(super) const FORMAT: u64 = 1;
+
+/// Everything that [`select`](crate::select) found. Scores are fractions.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Answer {
+    /// The version of this layout.
+    pub format: u64,
+    /// The version of genesift that made it.
+    pub genesift: String,
+    /// The panel, chosen from all rows.
+    pub features: Vec<String>,
+    /// Its classifier.
+    pub model: Spec,
+    /// How the whole procedure did on outer folds, unless it was not assessed.
+    pub held_out: Option<HeldOut>,
+    /// Nogueira's index over the outer folds' panels: 1 if all are the same, about 0 if they are random.
+    pub stability: Option<f64>,
+    /// The final search's own score, which is optimistic.
+    pub search: Search,
+    /// The whole assessment repeated on shuffled labels, if asked for.
+    pub permutation: Option<Permutation>,
+    /// The procedure.
+    pub recipe: Recipe,
+    /// The seed that fixes the result.
+    pub seed: u64,
+    /// The table.
+    pub data: DataSummary,
+    /// What the report shows beyond the above, if asked for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub details: Option<Details>,
+}
+
+impl Answer {
+    /// Opens the contents of a `summary.json`.
+    pub fn from_json(text: &str) -> Result<Self> {
+        stored::open(text, "summary", FORMAT)
+    }
+}
+
+/// Where a table came from.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Source {
+    /// The file's name.
+    pub name: String,
+    /// The SHA-256 of the file; empty if there was no file.
+    pub checksum: String,
+    /// The column that held the classes.
+    pub label: String,
+    /// A command that repeats the run; empty if there is none.
+    pub command: String,
+    /// What the reader decided.
+    pub notes: Vec<String>,
+    /// What looks wrong with the table, and could make the result wrong.
+    pub warnings: Vec<String>,
+}
+
+impl Source {
+    /// The record of a table read from `path`, which is [inspected](fs_data::inspect) here.
+    pub fn of(reading: &fs_data::Reading, path: &std::path::Path) -> Self {
+        let serious = fs_data::inspect(&reading.data).into_iter().filter(fs_data::Finding::is_serious);
+        Self {
+            name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            checksum: reading.checksum.clone(),
+            label: reading.label.clone(),
+            command: String::new(),
+            notes: reading.notes.clone(),
+            warnings: serious.map(|finding| finding.to_string()).collect(),
+        }
+    }
+}
+
+/// The table in a few numbers.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct DataSummary {
+    /// Where it came from.
+    #[serde(flatten)]
+    pub source: Source,
+    /// The number of rows.
+    pub samples: usize,
+    /// The number of patients, if rows were grouped.
+    pub patients: Option<usize>,
+    /// The number of columns.
+    pub features: usize,
+    /// The number of gaps.
+    pub missing: usize,
+    /// The class names; every class index in the answer follows them.
+    pub classes: Vec<String>,
+    /// The number of samples in each.
+    pub class_counts: Vec<usize>,
+    /// The class that sensitivity refers to.
+    pub positive: Option<usize>,
+    /// The accuracy of always naming the commonest class.
+    pub majority_accuracy: f64,
+}
+
+/// The panel's score on the same rows that chose it.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Search {
+    /// Over the inner folds.
+    pub accuracy: f64,
+    /// Over the inner folds.
+    pub balanced_accuracy: f64,
+    /// Subsets scored, by all stages.
+    pub evaluations: usize,
+    /// The inner folds.
+    pub cv: Cv,
+}
+
+/// A permutation test of the held-out balanced accuracy.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Permutation {
+    /// `(1 + shuffles that did as well) / (1 + shuffles)`.
+    pub p_value: f64,
+    /// The balanced accuracy of each shuffle.
+    pub shuffled: Vec<f64>,
+}
+
+/// What the report shows. Whatever needs outer folds is empty without them.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Details {
+    /// Simpler procedures on the same outer folds: the majority class, all features, and ANOVA.
+    pub baselines: Vec<Baseline>,
+    /// Held-out balanced accuracy at each panel size.
+    pub size_curve: Vec<(usize, f64)>,
+    /// The size of each outer fold's panel.
+    pub fold_sizes: Vec<usize>,
+    /// For the positive class, or with none for every class against the rest.
+    pub curves: Vec<ClassCurves>,
+    /// The Brier score of the calibrated held-out probabilities.
+    pub brier: Option<f64>,
+    /// The panel's features, in its order.
+    pub genes: Vec<Gene>,
+    /// The features outside the panel that outer folds chose most, with the share of folds that did.
+    pub runners_up: Vec<(String, f64)>,
+    /// The panel's values.
+    pub heat_map: HeatMap,
+    /// For each stage that searched: the evaluations used and the best fitness, at each improvement and at
+    /// the end.
+    pub convergence: Vec<Vec<(usize, f64)>>,
+    /// Each sample that was held out, in the table's order.
+    pub samples: Vec<SampleResult>,
+}
+
+/// A simpler procedure to compare with.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Baseline {
+    /// What it is, in a few words.
+    pub name: String,
+    /// Held out.
+    pub accuracy: f64,
+    /// Held out.
+    pub balanced_accuracy: f64,
+    /// Of balanced accuracy; the majority class has none.
+    pub interval: Option<fs_eval::Interval>,
+}
+
+/// Held-out curves of one class against the rest.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct ClassCurves {
+    /// The class.
+    pub class: usize,
+    /// False positive rate and sensitivity.
+    pub roc: Vec<[f64; 2]>,
+    /// Recall and precision.
+    pub precision_recall: Vec<[f64; 2]>,
+    /// The area under that curve.
+    pub average_precision: f64,
+    /// Of the calibrated probabilities.
+    pub calibration: Vec<CalibrationBin>,
+    /// The class's recall.
+    pub sensitivity: f64,
+    /// The share of other samples that were not called this class.
+    pub specificity: f64,
+}
+
+/// One feature of the panel. All but `frequency` describe all rows, so effects are inflated by selection.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Gene {
+    /// Its name.
+    pub name: String,
+    /// The share of outer folds that chose it.
+    pub frequency: Option<f64>,
+    /// The class that `effect` sets against the rest: the positive one, or else the one that differs most.
+    pub class: usize,
+    /// For a category, the level that `effect` refers to.
+    pub level: Option<String>,
+    /// Hedges' g; positive if the feature is higher in `class`. `None` if neither side has any spread.
+    pub effect: Option<f64>,
+    /// The mean in `class`, in the table's units; for a category, the share that has `level`.
+    pub mean_in_class: f64,
+    /// The same among the other samples.
+    pub mean_in_rest: f64,
+    /// Up to three features outside the panel that correlate with it at 0.7 or more, closest first.
+    pub substitutes: Vec<(String, f64)>,
+}
+
+/// Standardised values of up to 50 features and 200 samples, the samples ordered by class.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct HeatMap {
+    /// The rows' names; a category has a row for each level.
+    pub features: Vec<String>,
+    /// The columns' names.
+    pub samples: Vec<String>,
+    /// Each column's class.
+    pub classes: Vec<usize>,
+    /// Row by row; `None` is a gap.
+    pub values: Vec<Vec<Option<f32>>>,
+}
+
+/// How one sample fared when held out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SampleResult {
+    /// Its name.
+    pub id: String,
+    /// Its true class.
+    pub class: usize,
+    /// The class predicted most often.
+    pub predicted: usize,
+    /// The mean calibrated probability of each class.
+    pub probabilities: Vec<f64>,
+    /// How often it was held out.
+    pub held_out: usize,
+    /// How often it was then misclassified.
+    pub wrong: usize,
+}

@@ -1,0 +1,115 @@
+//! Describing the features of a panel.
+
+use fs_data::Dataset;
+use fs_eval::stats;
+use rayon::prelude::*;
+
+use super::{Gene, HeatMap, substitutes};
+use crate::Assessment;
+
+const MAX_RUNNERS_UP: usize = 15;
+const HEAT_MAP_ROWS: usize = 50;
+const HEAT_MAP_COLUMNS: usize = 200;
+
+/// The share of outer folds that chose each feature.
+pub fn frequencies(assessment: &Assessment, n_features: usize) -> Vec<f64> {
+    let mut counts = vec![0_usize; n_features];
+    assessment.results().iter().flat_map(|result| &result.selection.features).for_each(|&at| counts[at] += 1);
+    counts.into_iter().map(|count| count as f64 / assessment.results().len() as f64).collect()
+}
+
+pub fn runners_up(data: &Dataset, panel: &[usize], frequencies: &[f64]) -> Vec<(String, f64)> {
+    let mut outside = frequencies.to_vec();
+    panel.iter().filter(|&&feature| feature < frequencies.len()).for_each(|&feature| outside[feature] = 0.0);
+    let mut chosen: Vec<_> =
+        data.table().features().iter().zip(outside).filter(|(_, share)| *share > 0.0).collect();
+    chosen.sort_by(|a, b| b.1.total_cmp(&a.1).then_with(|| a.0.name.cmp(&b.0.name)));
+    chosen.into_iter().take(MAX_RUNNERS_UP).map(|(feature, share)| (feature.name.clone(), share)).collect()
+}
+
+pub fn describe(data: &Dataset, panel: &[usize], frequencies: Option<&[f64]>) -> Vec<Gene> {
+    let classes = data.positive().map_or(0..data.classes().len(), |positive| positive..positive + 1);
+    let describe = |&feature: &usize| {
+        let contrasts = measures(data, feature).flat_map(|(level, values)| {
+            classes.clone().map(move |class| contrast(data, class, level, &values))
+        });
+        let gene = contrasts.reduce(|best, next| if strength(&next) > strength(&best) { next } else { best });
+        Gene {
+            name: data.table().features()[feature].name.clone(),
+            frequency: frequencies.map(|frequencies| frequencies[feature]),
+            ..gene.expect("there is a class and a measure")
+        }
+    };
+    let mut genes: Vec<Gene> = panel.par_iter().map(describe).collect();
+    genes.iter_mut().zip(substitutes::find(data, panel)).for_each(|(gene, found)| gene.substitutes = found);
+    genes
+}
+
+/// A feature as numbers: itself, or an indicator of each level. Gaps stay NaN.
+fn measures(data: &Dataset, feature: usize) -> impl Iterator<Item = (Option<&str>, Vec<f64>)> {
+    let (levels, column) = (&data.table().features()[feature].levels, data.table().column(feature));
+    let indicator = move |code: usize| {
+        let is_level = |&value: &f64| if value.is_nan() { value } else { f64::from(value == code as f64) };
+        (Some(levels[code].as_str()), column.iter().map(is_level).collect())
+    };
+    let as_given = levels.is_empty().then(|| (None, column.to_vec()));
+    // Of two levels, the second says all that the first does.
+    as_given.into_iter().chain((usize::from(levels.len() == 2)..levels.len()).map(indicator))
+}
+
+fn contrast(data: &Dataset, class: usize, level: Option<&str>, values: &[f64]) -> Gene {
+    let side = |inside: bool| -> Vec<f64> {
+        let rows = values.iter().zip(data.labels());
+        rows.filter(|&(value, &label)| !value.is_nan() && (label == class) == inside)
+            .map(|(&value, _)| value)
+            .collect()
+    };
+    let (inside, rest) = (side(true), side(false));
+    Gene {
+        name: String::new(),
+        frequency: None,
+        class,
+        level: level.map(str::to_owned),
+        effect: stats::hedges_g(&inside, &rest).ok(),
+        mean_in_class: stats::mean(&inside).unwrap_or(0.0),
+        mean_in_rest: stats::mean(&rest).unwrap_or(0.0),
+        substitutes: Vec::new(),
+    }
+}
+
+/// A difference with no spread on either side is a perfect separation.
+fn strength(gene: &Gene) -> f64 {
+    gene.effect.map_or(if gene.mean_in_class == gene.mean_in_rest { 0.0 } else { f64::INFINITY }, f64::abs)
+}
+
+pub fn heat_map(data: &Dataset, panel: &[usize]) -> HeatMap {
+    let mut by_class = Vec::from_iter(0..data.labels().len());
+    by_class.sort_by_key(|&row| data.labels()[row]);
+    let shown = by_class.len().min(HEAT_MAP_COLUMNS);
+    let rows: Vec<usize> = (0..shown).map(|column| by_class[column * by_class.len() / shown]).collect();
+    let measures =
+        panel.iter().flat_map(|&feature| measures(data, feature).map(move |measure| (feature, measure)));
+    let (features, values) = (measures.take(HEAT_MAP_ROWS))
+        .map(|(feature, (level, values))| {
+            let name = &data.table().features()[feature].name;
+            (
+                level.map_or_else(|| name.clone(), |level| format!("{name} = {level}")),
+                standardised(&values, &rows),
+            )
+        })
+        .unzip();
+    HeatMap {
+        features,
+        samples: rows.iter().map(|&row| data.table().sample_ids()[row].clone()).collect(),
+        classes: rows.iter().map(|&row| data.labels()[row]).collect(),
+        values,
+    }
+}
+
+fn standardised(values: &[f64], rows: &[usize]) -> Vec<Option<f32>> {
+    let present: Vec<f64> = values.iter().copied().filter(|value| !value.is_nan()).collect();
+    let summary = stats::Summary::of(&present).ok();
+    let (mean, sd) = summary.map_or((0.0, None), |summary| (summary.mean, summary.sd.filter(|&sd| sd > 0.0)));
+    let score = |value: f64| ((value - mean) / sd.unwrap_or(1.0) * 100.0).round() as f32 / 100.0;
+    rows.iter().map(|&row| Some(score(values[row])).filter(|score| !score.is_nan())).collect()
+}

@@ -1,0 +1,272 @@
+//! The main job: a panel, an honest estimate of it, and all that a report shows.
+
+mod baselines;
+mod curves;
+mod document;
+mod genes;
+mod substitutes;
+
+pub use document::{
+    Answer, Baseline, ClassCurves, DataSummary, Details, Gene, HeatMap, Permutation, SampleResult, Search,
+    Source,
+};
+use fs_core::Seed;
+use fs_data::{Dataset, View};
+use fs_eval::Cv;
+use rayon::prelude::*;
+
+use crate::assess::is_large;
+use crate::error::Result;
+use crate::stage::{five_folds, patients};
+use crate::{Assessment, HeldOut, Limits, Panel, Recipe, SelectError, Selection, Stage, Task, Toolbox};
+
+/// How the procedure is assessed.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Assess {
+    /// Five outer folds: repeated five times up to 300 samples, twice up to 1,000, and once beyond that or
+    /// past five million cells.
+    #[default]
+    Usual,
+    /// These outer folds.
+    With(Cv),
+    /// Not at all. The panel's probabilities are then calibrated on rows that chose it, and are overconfident.
+    Skip,
+}
+
+impl std::str::FromStr for Assess {
+    type Err = fs_eval::CvError;
+
+    fn from_str(text: &str) -> std::result::Result<Self, Self::Err> {
+        if text.trim().eq_ignore_ascii_case("none") { Ok(Self::Skip) } else { text.parse().map(Self::With) }
+    }
+}
+
+impl Assess {
+    /// The outer folds for these rows.
+    pub fn cv(self, rows: &View<'_>) -> Option<Cv> {
+        let repeats = match rows.n_samples() {
+            samples if samples > 1000 || samples * rows.features().len() > 5_000_000 => 1,
+            301.. => 2,
+            _ => 5,
+        };
+        match self {
+            Self::Usual => Some(five_folds(rows, repeats)),
+            Self::With(cv) => Some(cv),
+            Self::Skip => None,
+        }
+    }
+}
+
+/// What [`select`] is asked to do.
+#[derive(Clone, Debug)]
+pub struct Request {
+    /// The procedure.
+    pub recipe: Recipe,
+    /// How it is assessed.
+    pub assess: Assess,
+    /// How many times to repeat the assessment on shuffled labels, for a p-value.
+    pub permutations: usize,
+    /// Fixes the result.
+    pub seed: u64,
+    /// Whether to work out the [`Details`] too.
+    pub details: bool,
+    /// Where the table came from, for the record.
+    pub source: Source,
+}
+
+impl Request {
+    /// The usual assessment of `recipe`, with seed 0 and no details.
+    pub fn new(recipe: Recipe) -> Self {
+        Self {
+            recipe,
+            assess: Assess::Usual,
+            permutations: 0,
+            seed: 0,
+            details: false,
+            source: Source::default(),
+        }
+    }
+}
+
+/// Chooses a panel from all rows, and estimates how well it will predict by repeating the whole procedure
+/// inside each outer fold.
+pub fn select(
+    data: &Dataset,
+    request: &Request,
+    toolbox: &Toolbox,
+) -> std::result::Result<(Answer, Panel), SelectError> {
+    let (recipe, seed, rows) = (&request.recipe, Seed(request.seed), data.all_rows());
+    recipe.check(toolbox)?;
+    let limits = Limits::new(recipe, rows.features())?;
+    let cv = request.assess.cv(&rows);
+    if cv.is_none() && request.permutations > 0 {
+        return Err(SelectError::Recipe(
+            "permutations repeat the assessment, so it cannot be skipped".to_owned(),
+        ));
+    }
+    let outer_fits =
+        cv.map(|cv| outer_folds(&rows, cv, seed)).transpose()?.map_or(0, |folds| folds.n_folds());
+    toolbox
+        .watcher
+        .planned(outer_fits.saturating_mul(request.permutations.saturating_add(1)).saturating_add(1));
+
+    let choose = || recipe.choose(&rows, toolbox, seed).inspect(|_| toolbox.watcher.fitted());
+    let assess = || cv.map(|cv| assess(&rows, cv, recipe, toolbox, seed)).transpose();
+    let (selection, assessment) =
+        if is_large(&rows) { (choose(), assess()) } else { rayon::join(choose, assess) };
+    let (selection, assessment) = (selection?, assessment?);
+
+    let no_stage = Stage::default();
+    let stage = recipe.stages.last().unwrap_or(&no_stage);
+    let task = Task {
+        train: &rows,
+        pool: &selection.features,
+        limits: &limits,
+        recipe,
+        stage,
+        toolbox,
+        seed,
+        index: 0,
+    };
+    let panel = fit_panel(&task, &selection, assessment.as_ref(), &request.source.label)?;
+    let held_out =
+        cv.zip(assessment.as_ref()).map(|(cv, assessment)| HeldOut { cv, scores: assessment.performance() });
+    let answer = Answer {
+        format: document::FORMAT,
+        genesift: env!("CARGO_PKG_VERSION").to_owned(),
+        features: panel.features().iter().map(|feature| feature.name.clone()).collect(),
+        model: selection.model.clone(),
+        stability: assessment.as_ref().and_then(|assessment| stability(assessment, &rows)),
+        search: search(&task, &selection)?,
+        permutation: held_out.as_ref().map_or(Ok(None), |real| permutation(data, real, request, toolbox))?,
+        held_out,
+        recipe: recipe.clone(),
+        seed: request.seed,
+        data: summarise(data, &request.source),
+        details: request
+            .details
+            .then(|| details(data, &task, &selection, assessment.as_ref(), &panel))
+            .transpose()?,
+    };
+    Ok((answer, panel))
+}
+
+fn outer_folds(rows: &View<'_>, cv: Cv, seed: Seed) -> Result<fs_data::Folds> {
+    Ok(cv.split(rows.labels(), rows.groups(), seed.named("outer folds"))?)
+}
+
+fn assess(rows: &View<'_>, cv: Cv, recipe: &Recipe, toolbox: &Toolbox, seed: Seed) -> Result<Assessment> {
+    recipe.assess(rows, &outer_folds(rows, cv, seed)?, toolbox, seed.named("outer fits"))
+}
+
+fn fit_panel(
+    task: &Task<'_>,
+    selection: &Selection,
+    assessment: Option<&Assessment>,
+    label: &str,
+) -> Result<Panel> {
+    let Task { train, recipe, toolbox, seed, .. } = *task;
+    let predictor = selection.fit(train, recipe, toolbox, seed)?;
+    let prior = predictor.missing_prior();
+    let calibration = match assessment {
+        Some(assessment) => assessment.calibration(&prior),
+        None => {
+            let folds = outer_folds(train, five_folds(train, 1), seed)?;
+            recipe.evaluate(selection, train, &folds, &toolbox.unwatched(), seed)?.calibration(&prior)
+        }
+    };
+    Ok(Panel::new((train, label), &selection.features, predictor, calibration))
+}
+
+fn stability(assessment: &Assessment, rows: &View<'_>) -> Option<f64> {
+    let panels: Vec<_> = assessment.results().iter().map(|result| &result.selection.features).collect();
+    let all_complete = panels.len() > 1 && panels.iter().all(|panel| panel.len() == rows.features().len());
+    // The index is undefined when nothing is left out, but such panels could not agree more.
+    fs_eval::stability(&panels, rows.features().len())
+        .map(|stability| stability.index)
+        .or(all_complete.then_some(1.0))
+}
+
+fn search(task: &Task<'_>, selection: &Selection) -> Result<Search> {
+    let last = match selection.stages.last().and_then(|stage| stage.search.clone()) {
+        Some(score) => score,
+        None => task.score_pool(selection.preparation, &selection.model)?,
+    };
+    let earlier = selection.stages.iter().rev().skip(1).filter_map(|stage| stage.search.as_ref());
+    Ok(Search {
+        accuracy: last.confusion.accuracy(),
+        balanced_accuracy: last.confusion.balanced_accuracy(),
+        evaluations: last.evaluations + earlier.map(|score| score.evaluations).sum::<usize>(),
+        cv: task.cv(),
+    })
+}
+
+fn permutation(
+    data: &Dataset,
+    real: &HeldOut,
+    request: &Request,
+    toolbox: &Toolbox,
+) -> Result<Option<Permutation>> {
+    /// Equal scores may have been summed in another order.
+    const ROUNDING: f64 = 1e-12;
+    let seed = Seed(request.seed);
+    let score = |index| {
+        let shuffled = data.with_shuffled_labels(seed.named("permutations").child(index));
+        Ok(assess(&shuffled.all_rows(), real.cv, &request.recipe, toolbox, seed)?
+            .confusion()
+            .balanced_accuracy())
+    };
+    let together = if is_large(&data.all_rows()) { usize::MAX } else { 1 };
+    let shuffled: Vec<f64> =
+        (0..request.permutations).into_par_iter().with_min_len(together).map(score).collect::<Result<_>>()?;
+    let as_good = shuffled.iter().filter(|&&score| score >= real.scores.balanced_accuracy - ROUNDING).count();
+    let p_value = (1 + as_good) as f64 / (1 + shuffled.len()) as f64;
+    Ok((!shuffled.is_empty()).then_some(Permutation { p_value, shuffled }))
+}
+
+fn summarise(data: &Dataset, source: &Source) -> DataSummary {
+    let (table, class_counts) = (data.table(), data.class_counts());
+    DataSummary {
+        source: source.clone(),
+        samples: table.n_samples(),
+        patients: data.groups().map(|_| patients(&data.all_rows())),
+        features: table.n_features(),
+        missing: table.n_missing(),
+        classes: data.classes().to_vec(),
+        positive: data.positive(),
+        majority_accuracy: class_counts
+            .iter()
+            .max()
+            .map_or(0.0, |&most| most as f64 / table.n_samples() as f64),
+        class_counts,
+    }
+}
+
+fn details(
+    data: &Dataset,
+    task: &Task<'_>,
+    selection: &Selection,
+    assessment: Option<&Assessment>,
+    panel: &Panel,
+) -> Result<Details> {
+    let frequencies = assessment.map(|assessment| genes::frequencies(assessment, data.table().n_features()));
+    let searches = selection.stages.iter().filter_map(|stage| stage.search.as_ref());
+    let mut details = Details {
+        genes: genes::describe(data, &selection.features, frequencies.as_deref()),
+        runners_up: genes::runners_up(data, &selection.features, frequencies.as_deref().unwrap_or_default()),
+        heat_map: genes::heat_map(data, &selection.features),
+        convergence: (searches.filter(|score| !score.trace.is_empty()))
+            .map(|score| score.trace.iter().copied().chain([(score.evaluations, score.fitness)]).collect())
+            .collect(),
+        ..Details::default()
+    };
+    if let Some(assessment) = assessment {
+        details.fold_sizes =
+            assessment.results().iter().map(|result| result.selection.features.len()).collect();
+        (details.baselines, details.size_curve) = baselines::compare(task, assessment)?;
+        let probabilities = assessment.cross_calibrated(&panel.missing_prior());
+        details.samples = curves::samples(data, assessment, probabilities.view());
+        (details.curves, details.brier) = curves::curves(assessment, probabilities.view());
+    }
+    Ok(details)
+}

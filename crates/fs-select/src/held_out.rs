@@ -1,0 +1,83 @@
+//! Scores on rows that had no part in any choice.
+
+use fs_eval::{Average, Confusion, Cv, Interval};
+use serde::{Deserialize, Serialize};
+
+use crate::Assessment;
+
+/// The usual scores of a set of predictions, as fractions.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Performance {
+    /// The share of predictions that are right.
+    pub accuracy: f64,
+    /// The mean of the per-class recalls.
+    pub balanced_accuracy: f64,
+    /// The 95% interval of balanced accuracy. It counts patients, not repeats.
+    pub interval: Interval,
+    /// The area under the ROC curve, unless only one class was present.
+    pub auc: Option<f64>,
+    /// Of the positive class, or the macro average if there is none; so are the next three.
+    pub f1: f64,
+    /// Recall.
+    pub sensitivity: f64,
+    /// The share of other samples that were not called positive.
+    pub specificity: f64,
+    /// The share of positive calls that were right.
+    pub precision: f64,
+    /// Matthews' correlation.
+    pub mcc: f64,
+    /// The balanced accuracy of guessing: one over the number of classes present.
+    pub chance: f64,
+    /// Rows are true classes. With repeated folds, each sample counts once a repeat.
+    pub confusion: Confusion,
+}
+
+impl Performance {
+    pub(crate) fn new(
+        confusion: Confusion,
+        auc: Option<f64>,
+        interval: Option<Interval>,
+        positive: Option<usize>,
+    ) -> Self {
+        let average = positive.map_or(Average::Macro, Average::Class);
+        let present = (0..confusion.n_classes()).filter(|&class| confusion.support(class) > 0).count();
+        Self {
+            accuracy: confusion.accuracy(),
+            balanced_accuracy: confusion.balanced_accuracy(),
+            interval: interval.unwrap_or(Interval { low: 0.0, high: 1.0 }),
+            auc,
+            f1: confusion.f1(average),
+            sensitivity: confusion.recall(average),
+            specificity: confusion.specificity(average),
+            precision: confusion.precision(average),
+            mcc: confusion.mcc(),
+            chance: 1.0 / present.max(1) as f64,
+            confusion,
+        }
+    }
+
+    /// Whether the interval's lower end is above chance.
+    pub fn shows_signal(&self) -> bool {
+        self.interval.low > self.chance
+    }
+}
+
+/// How a procedure did on outer folds. It describes the procedure; the final panel, fitted on all rows, has
+/// no rows left to be tested on.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct HeldOut {
+    /// The outer folds.
+    pub cv: Cv,
+    /// The scores.
+    #[serde(flatten)]
+    pub scores: Performance,
+}
+
+impl Assessment {
+    /// The scores of the pooled predictions.
+    pub fn performance(&self) -> Performance {
+        let confusion = self.confusion();
+        let interval = fs_eval::balanced_accuracy_interval(&confusion.recalls(), &self.patients());
+        Performance::new(confusion, self.auc(), interval, self.positive)
+    }
+}

@@ -1,0 +1,158 @@
+//! What to do to a table: prepare it, narrow its features in stages, and fit a model.
+
+mod check;
+mod preset;
+mod values;
+
+use std::collections::BTreeMap;
+
+use fs_core::Spec;
+use fs_data::{Balance, Encode, Impute, Preparation, Scale};
+use fs_eval::{Cv, Metric};
+pub use preset::Preset;
+use serde::{Deserialize, Serialize};
+pub use values::{Keep, Setting};
+
+use crate::SelectError;
+use crate::error::Result;
+
+/// A whole procedure, from raw rows to a fitted panel. With no stages, it keeps every feature.
+///
+/// ```
+/// let recipe = fs_select::Recipe::from_toml(r#"
+///     model = "knn:k=7"
+///     max-size = 20
+///
+///     [[stages]]
+///     filter = "ig"
+///     keep = "5%"
+///     search = "de"
+/// "#)?;
+/// assert_eq!(recipe.to_string(), "ig (keep 5%) + de, then knn:k=7");
+/// # Ok::<(), fs_select::SelectError>(())
+/// ```
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Recipe {
+    /// Unless set, filters see values as given and models see them standardised.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scale: Option<Scale>,
+    /// What fills a gap.
+    pub impute: Impute,
+    /// How categories become numbers.
+    pub encode: Encode,
+    /// How training rows are resampled, afresh in every fold.
+    pub balance: Balance,
+    /// The final classifier, and that of any stage with none of its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model: Option<Spec>,
+    /// What searches optimise: accuracy unless set, or balanced accuracy in `auto`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub metric: Option<Metric>,
+    /// Exactly this many features.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub size: Option<usize>,
+    /// At most this many features.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub max_size: Option<usize>,
+    /// Features that every panel has; they count towards its size.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub include: Vec<String>,
+    /// Each stage chooses among the features that the one before it kept.
+    pub stages: Vec<Stage>,
+}
+
+/// A filter, a search, or a filter and then a search.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Stage {
+    /// Ranks the features.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub filter: Option<Spec>,
+    /// How many the filter keeps. Unless set: 5% and at least 100 before a search, or else a number
+    /// chosen by inner cross-validation.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub keep: Option<Keep>,
+    /// Searches among the features kept.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub search: Option<Spec>,
+    /// The classifier that scores subsets in this stage.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub model: Option<Spec>,
+    /// The folds that score subsets: five unless set.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub inner: Option<Cv>,
+    /// `w` in the fitness `(1 - w) * error + w * share of features used`: 0.01 unless set.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub size_weight: Option<f64>,
+    /// How many subsets the search scores: 1,000 unless set or the search has an end of its own.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub evaluations: Option<usize>,
+    /// A budget in iterations instead, for studies that fix those.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub iterations: Option<usize>,
+    /// Ends the search once the fitness is this low.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stop_at: Option<f64>,
+    /// Values of the model's parameters, searched along with the features.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub tune: BTreeMap<String, Vec<Setting>>,
+}
+
+impl Recipe {
+    /// Reads a recipe file.
+    pub fn from_toml(text: &str) -> Result<Self> {
+        toml::from_str(text).map_err(|error| SelectError::Recipe(error.to_string()))
+    }
+
+    /// What searches optimise.
+    pub fn metric(&self) -> Metric {
+        self.metric.unwrap_or(if self.ends_in_auto() { Metric::BalancedAccuracy } else { Metric::Accuracy })
+    }
+
+    /// How features are prepared for models.
+    pub fn preparation(&self) -> Preparation {
+        Preparation { scale: self.scale.unwrap_or_default(), impute: self.impute, encode: self.encode }
+    }
+
+    /// How features are prepared for filters. Standardising would erase the variances that some rely on.
+    pub fn filter_preparation(&self) -> Preparation {
+        Preparation { scale: self.scale.unwrap_or(Scale::None), ..self.preparation() }
+    }
+
+    /// The classifier that scores subsets in `stage`, or with none the final one: KNN if the recipe names
+    /// none and has a search, or else logistic regression.
+    pub fn model_for(&self, stage: Option<&Stage>) -> Spec {
+        let own = stage.and_then(|stage| stage.model.as_ref());
+        let last = || self.stages.iter().rev().find_map(|stage| stage.model.as_ref());
+        let searches = self.stages.iter().any(|stage| stage.search.is_some());
+        let unnamed = || Spec::new(if searches { "knn" } else { "logistic" });
+        own.or(self.model.as_ref()).or_else(last).cloned().unwrap_or_else(unnamed)
+    }
+
+    /// Whether the last stage is the default method, which chooses its own classifier.
+    pub fn ends_in_auto(&self) -> bool {
+        let search = self.stages.last().and_then(|stage| stage.search.as_ref());
+        search.is_some_and(|search| search.name() == crate::auto::ENTRY.name)
+    }
+}
+
+impl std::fmt::Display for Recipe {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let mut steps: Vec<String> = self.stages.iter().map(Stage::to_string).collect();
+        if self.model.is_some() || !self.ends_in_auto() {
+            steps.push(self.model_for(None).to_string());
+        }
+        f.write_str(&steps.join(", then "))
+    }
+}
+
+impl std::fmt::Display for Stage {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let keep = self.keep.map(|keep| format!(" (keep {keep})")).unwrap_or_default();
+        let model = self.model.as_ref().map(|model| format!(" with {model}")).unwrap_or_default();
+        let filter = self.filter.iter().map(|filter| format!("{filter}{keep}"));
+        let search = self.search.iter().map(|search| format!("{search}{model}"));
+        f.write_str(&filter.chain(search).collect::<Vec<_>>().join(" + "))
+    }
+}

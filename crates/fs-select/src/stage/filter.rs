@@ -1,0 +1,63 @@
+//! Keeping the features that a filter ranks highest.
+
+use fs_data::View;
+use fs_filters::Filter;
+
+use super::{Choice, Task, size};
+use crate::error::Result;
+use crate::{Keep, SelectError};
+
+/// The pool that the stage's search works on.
+pub fn narrow(task: &Task<'_>) -> Result<Vec<usize>> {
+    const LEAST_BY_DEFAULT: usize = 100;
+    let Some(filter) = &task.stage.filter else {
+        return Ok(task.pool.to_vec());
+    };
+    let usual = || Keep::Percent(5.0).of(task.pool.len()).max(LEAST_BY_DEFAULT).max(task.limits.min);
+    let keep = asked_to_keep(task)?.unwrap_or_else(usual).min(task.pool.len());
+    top(task, task.toolbox.filters.build(filter)?.as_ref(), keep)
+}
+
+/// A stage with no search.
+pub fn choose(task: &Task<'_>) -> Result<Choice> {
+    let filter =
+        task.toolbox.filters.build(task.stage.filter.as_ref().expect("a checked stage has a method"))?;
+    let most = task.limits.max_of(task.pool.len());
+    let keep = match asked_to_keep(task)? {
+        Some(keep) => keep.min(most),
+        None if task.limits.min == most || filter.chooses_size() => most,
+        None => return size::choose(task, |train, most| Ok(rank(task, filter.as_ref(), train, most))),
+    };
+    Ok(Choice { features: top(task, filter.as_ref(), keep)?, ..Choice::default() })
+}
+
+fn asked_to_keep(task: &Task<'_>) -> Result<Option<usize>> {
+    let (available, least) = (task.pool.len(), task.limits.min);
+    match task.stage.keep.map(|keep| keep.of(available)) {
+        // After the first stage the pool's size is a result, which no recipe can foresee.
+        Some(keep) if keep > available && task.index == 0 => Err(SelectError::Recipe(format!(
+            "the filter is to keep {keep} features, but the table has {available}"
+        ))),
+        Some(keep) if keep < least && matches!(task.stage.keep, Some(Keep::Count(_))) => Err(
+            SelectError::Recipe(format!("{least} features were asked for, but the filter keeps only {keep}")),
+        ),
+        keep => Ok(keep.map(|keep| keep.clamp(least, available))),
+    }
+}
+
+fn top(task: &Task<'_>, filter: &dyn Filter, keep: usize) -> Result<Vec<usize>> {
+    let mut ranking = rank(task, filter, task.train, keep);
+    if ranking.len() < task.limits.min {
+        // A filter that chooses its own size fell short of the size asked for.
+        let anova = task.toolbox.filters.parse("anova")?;
+        let mut reserve = rank(task, anova.as_ref(), task.train, task.limits.min);
+        reserve.retain(|feature| !ranking.contains(feature));
+        ranking.extend(reserve.into_iter().take(task.limits.min - ranking.len()));
+    }
+    Ok(task.limits.top(&ranking, keep))
+}
+
+fn rank(task: &Task<'_>, filter: &dyn Filter, train: &View<'_>, keep: usize) -> Vec<usize> {
+    let samples = task.recipe.filter_preparation().samples(train, task.pool);
+    filter.rank(&samples, keep).iter().map(|ranked| task.pool[ranked.feature]).collect()
+}

@@ -1,0 +1,59 @@
+//! Choosing how many of a ranking to keep. The ranking is made again inside each inner fold.
+
+use fs_data::View;
+use rayon::prelude::*;
+
+use super::{Choice, SearchScore, Task};
+use crate::Assessment;
+use crate::assess::FoldResult;
+use crate::error::Result;
+
+/// The largest panel tried when the user sets no limit.
+const USUAL_MAX: usize = 50;
+
+/// Panel sizes from `min` to `max`, both included, each about half as large again as the last.
+pub fn ladder(min: usize, max: usize) -> Vec<usize> {
+    let decades = std::iter::successors(Some(1_usize), |decade| decade.checked_mul(10));
+    let rungs =
+        decades.flat_map(|decade| [10, 15, 20, 30, 50, 70].map(|tenths| decade.saturating_mul(tenths) / 10));
+    let mut sizes = vec![min];
+    sizes.extend(rungs.skip_while(|&size| size <= min).take_while(|&size| size < max));
+    sizes.push(max);
+    sizes.dedup();
+    sizes
+}
+
+/// The best-scoring size, the smallest on ties. `rank` gives at least the best so many features of some rows.
+pub fn choose(
+    task: &Task<'_>,
+    rank: impl Fn(&View<'_>, usize) -> Result<Vec<usize>> + Sync,
+) -> Result<Choice> {
+    let Task { train, limits, recipe, toolbox, .. } = *task;
+    let most = limits.max.unwrap_or(USUAL_MAX.max(limits.min)).min(task.pool.len());
+    let (sizes, folds) = (ladder(limits.min, most), task.folds()?);
+    let mut template = recipe.fixed(Vec::new());
+    template.model = task.model();
+
+    let by_fold = (0..folds.n_folds()).into_par_iter().map(|fold| {
+        let ranking = rank(&train.rows(&folds.train(fold)), most)?;
+        let panels = sizes.iter().map(|&size| template.with_features(limits.top(&ranking, size)));
+        let score =
+            |panel| FoldResult::of(panel, train, (&folds, fold), recipe, toolbox, task.seed.child(fold));
+        panels.map(score).collect::<Result<Vec<_>>>().map(Vec::into_iter)
+    });
+    let mut by_fold = by_fold.collect::<Result<Vec<_>>>()?;
+    let by_size = sizes.iter().map(|&size| {
+        let assessment =
+            Assessment::new(train, &folds, by_fold.iter_mut().flat_map(Iterator::next).collect());
+        (size, assessment.loss(recipe.metric()), assessment.confusion())
+    });
+    let (size, fitness, confusion) = by_size.min_by(|a, b| a.1.total_cmp(&b.1)).expect("at least one size");
+
+    let ranking = rank(train, most)?;
+    Ok(Choice {
+        features: limits.top(&ranking, size),
+        search: Some(SearchScore { confusion, fitness, evaluations: sizes.len(), trace: Vec::new() }),
+        other_sizes: sizes.iter().map(|&size| limits.top(&ranking, size)).collect(),
+        ..Choice::default()
+    })
+}
