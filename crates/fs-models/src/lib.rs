@@ -1,13 +1,16 @@
 //! Classifiers that fit, predict, and score feature subsets over folds very fast.
 
+mod dnn;
 mod knn;
 mod linear;
 mod model;
 mod nb;
 mod panels;
+mod present;
 mod refit;
 mod stored;
 mod svm;
+mod tree;
 mod weights;
 
 use fs_core::Registry;
@@ -16,5 +19,17 @@ pub use refit::Refit;
 
 /// Every built-in model, by name.
 pub fn registry() -> Registry<dyn Model> {
-    Registry::new("model", [knn::ENTRY, nb::ENTRY, svm::ENTRY, linear::lda::ENTRY, linear::logistic::ENTRY])
+    Registry::new(
+        "model",
+        [
+            knn::ENTRY,
+            nb::ENTRY,
+            svm::ENTRY,
+            tree::dt::ENTRY,
+            tree::rf::ENTRY,
+            dnn::ENTRY,
+            linear::lda::ENTRY,
+            linear::logistic::ENTRY,
+        ],
+    )
 }

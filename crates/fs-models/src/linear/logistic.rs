@@ -8,9 +8,10 @@ use std::ops::Range;
 use fs_core::{Entry, Param, Seed};
 use fs_data::{Folds, Matrix, Samples};
 
+use super::Linear;
 use super::algebra::{Cholesky, Columns, Vectors, dot};
 use super::newton::minimise;
-use super::{Linear, Present};
+use crate::present::Present;
 use crate::weights::Weights;
 use crate::{Classifier, FitError, Model, Refit, Validator};
 

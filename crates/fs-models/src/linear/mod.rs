@@ -6,44 +6,14 @@ pub(crate) mod lda;
 pub(crate) mod logistic;
 mod newton;
 
-use fs_data::{Matrix, Samples};
+use fs_data::Matrix;
 use ndarray::Array2;
-use serde::de::Error as _;
 use serde::{Deserialize, Serialize};
 
 use self::algebra::{Vectors, add_scaled, dot};
-use crate::weights::Weights;
+use crate::present::Present;
+use crate::stored::require;
 use crate::{Classifier, FitError, Prediction};
-
-/// The classes that have training rows, numbered afresh without the others.
-struct Present {
-    n_classes: usize,
-    /// The original number of each.
-    classes: Vec<usize>,
-    /// The rows in each.
-    counts: Vec<usize>,
-    /// The weight of one row of each.
-    weights: Vec<f64>,
-    /// Each row's class, by its new number.
-    labels: Vec<usize>,
-}
-
-impl Present {
-    fn new(train: &Samples, weights: Weights) -> Self {
-        let mut counts = train.class_counts();
-        let classes: Vec<usize> = (0..counts.len()).filter(|&class| counts[class] > 0).collect();
-        let mut renumbered = vec![0; counts.len()];
-        classes.iter().enumerate().for_each(|(new, &class)| renumbered[class] = new);
-        counts.retain(|&count| count > 0);
-        let labels = train.labels().iter().map(|&label| renumbered[label]).collect();
-        Self { n_classes: train.n_classes(), classes, weights: weights.per_class(&counts), counts, labels }
-    }
-
-    /// A class's share of the total weight.
-    fn prior(&self, class: usize) -> f64 {
-        self.weights[class] * self.counts[class] as f64 / self.labels.len() as f64
-    }
-}
 
 /// The score of one class.
 #[derive(Serialize, Deserialize)]
@@ -85,9 +55,10 @@ impl Linear {
         let fits = |score: &Score| {
             score.class < model.n_classes && score.weights.len() == model.scores[0].weights.len()
         };
-        if model.scores.is_empty() || !model.scores.iter().all(fits) {
-            return Err(serde_json::Error::custom("the linear model's classes and weights do not match"));
-        }
+        require(
+            !model.scores.is_empty() && model.scores.iter().all(fits),
+            "equally many weights for each class",
+        )?;
         Ok(Box::new(model))
     }
 }

@@ -7,8 +7,9 @@
 use std::ops::Range;
 
 use super::algebra::{Cholesky, Columns, Vectors, add_scaled, dot};
-use super::{Present, softmax};
+use super::softmax;
 use crate::FitError;
+use crate::present::Present;
 
 const MAX_STEPS: usize = 200;
 const MAX_PRODUCTS: usize = 250;

@@ -1,0 +1,159 @@
+//! The cuts of a small node, for sixteen columns at once: one column in each vector lane.
+//!
+//! A row's rank, class and copies make one key. A sorting network orders the keys of all lanes with no
+//! branch, and one sweep then meets every cut.
+
+use std::sync::OnceLock;
+
+use fs_core::simd::*;
+use fs_core::vectorized;
+
+use super::gini::{Cut, Leaders, Row, Tally};
+use super::ranks::Ranks;
+
+/// The most rows in a node; a byte can index them with no bounds check.
+const MAX_ROWS: usize = 256;
+/// Columns whose ranks are fetched in one pass over the rows.
+const GROUP: usize = 4;
+
+#[repr(align(64))]
+struct Keys([[u32; LANES]; MAX_ROWS]);
+
+pub(super) struct Lanes {
+    keys: Box<Keys>,
+    /// The bits of a key that lie below the rank.
+    tag_bits: u32,
+    left: Vec<[f32; LANES]>,
+}
+
+impl Lanes {
+    pub fn new(n_classes: usize) -> Self {
+        let tag_bits = Row::COPY_BITS + n_classes.next_power_of_two().ilog2();
+        Self { keys: Box::new(Keys([[0; LANES]; MAX_ROWS])), tag_bits, left: vec![[0.0; LANES]; n_classes] }
+    }
+
+    /// Roughly the processor cycles that a node of `n_rows` takes, unless it is too large.
+    pub fn cost(&self, ranks: &Ranks, n_rows: usize) -> Option<usize> {
+        let fits = n_rows <= MAX_ROWS && (ranks.bound() as u64) << self.tag_bits <= 1 << u32::BITS;
+        fits.then(|| 2 * network(n_rows).len() + 10 * n_rows)
+    }
+
+    /// Writes the best cut of each of `columns`, of which there are at most [`LANES`].
+    pub fn cuts(&mut self, ranks: &Ranks, rows: &[Row], tally: &Tally, columns: &[usize], cuts: &mut [Cut]) {
+        self.fetch(ranks, rows, columns);
+        let network = network(rows.len());
+        vectorized!(simd => self.sort_and_sweep(simd, rows, network, tally, cuts));
+    }
+
+    /// Lanes beyond `columns` keep stale keys, whose cuts nobody reads.
+    fn fetch(&mut self, ranks: &Ranks, rows: &[Row], columns: &[usize]) {
+        for (group, columns) in (0..LANES / GROUP).zip(columns.chunks(GROUP)) {
+            let sources: [&[u32]; GROUP] =
+                std::array::from_fn(|lane| ranks.column(columns[lane.min(columns.len() - 1)]));
+            for (keys, row) in self.keys.0.iter_mut().zip(rows) {
+                for (key, source) in keys[group * GROUP..].iter_mut().zip(sources) {
+                    *key = source[row.index as usize];
+                }
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn sort_and_sweep<S: Simd>(
+        &mut self,
+        simd: S,
+        rows: &[Row],
+        network: &[[u8; 2]],
+        tally: &Tally,
+        cuts: &mut [Cut],
+    ) {
+        let (keys, tag_bits) = (&mut self.keys.0, self.tag_bits);
+        for (keys, row) in keys.iter_mut().zip(rows) {
+            (u32x16::from_slice(simd, keys) << tag_bits | row.tag).store_slice(keys);
+        }
+        for &[low, high] in network {
+            let (low, high) = (usize::from(low), usize::from(high));
+            let (a, b) = (u32x16::from_slice(simd, &keys[low]), u32x16::from_slice(simd, &keys[high]));
+            a.min(b).store_slice(&mut keys[low]);
+            a.max(b).store_slice(&mut keys[high]);
+        }
+        let keys = &keys[..rows.len()];
+        // Counts of a fixed length stay in registers.
+        let best = match tally.classes.len() {
+            2 => sweep(simd, keys, tag_bits, tally, &mut [[0.0; LANES]; 2]),
+            3 => sweep(simd, keys, tag_bits, tally, &mut [[0.0; LANES]; 3]),
+            4 => sweep(simd, keys, tag_bits, tally, &mut [[0.0; LANES]; 4]),
+            more => sweep(simd, keys, tag_bits, tally, &mut self.left[..more]),
+        };
+        for (cut, (&gain, &rank)) in cuts.iter_mut().zip(best.gains.iter().zip(best.ranks.iter())) {
+            *cut = Cut { gain, rank };
+        }
+    }
+}
+
+/// Moves the rows to the left one by one, in the order of their keys.
+#[inline(always)]
+fn sweep<S: Simd>(
+    simd: S,
+    keys: &[[u32; LANES]],
+    tag_bits: u32,
+    tally: &Tally,
+    left: &mut [[f32; LANES]],
+) -> Leaders<S> {
+    let class_bits = ((1 << tag_bits) - 1) & !Row::MAX_COPIES;
+    let classes = &tally.classes[..left.len()];
+    let mut best = Leaders::new(simd);
+    left.fill([0.0; LANES]);
+    for (key, next) in keys.iter().zip(&keys[1..]) {
+        let (key, next) = (u32x16::from_slice(simd, key), u32x16::from_slice(simd, next));
+        let copies: f32x16<S> = (key & Row::MAX_COPIES).cast_signed().to_float();
+        for (left, class) in left.iter_mut().zip(classes) {
+            let count = f32x16::from_slice(simd, left);
+            let is_member = (key & class_bits).simd_eq((class.number as u32) << Row::COPY_BITS);
+            is_member.select(count + copies, count).store_slice(left);
+        }
+        let rank = key >> tag_bits;
+        best.offer(tally.gains(simd, left), rank, rank.simd_ne(next >> tag_bits));
+    }
+    best
+}
+
+/// The pairs to put in order, one after another, to sort `len` items.
+fn network(len: usize) -> &'static [[u8; 2]] {
+    static NETWORKS: [OnceLock<Vec<[u8; 2]>>; MAX_ROWS + 1] = [const { OnceLock::new() }; MAX_ROWS + 1];
+    NETWORKS[len].get_or_init(|| odd_even_merge_sort(len))
+}
+
+/// Batcher's network: merge sorted runs of 1, 2, 4, .. items, each by comparisons at ever shorter gaps.
+fn odd_even_merge_sort(len: usize) -> Vec<[u8; 2]> {
+    let mut pairs = Vec::new();
+    for level in 0..len.next_power_of_two().ilog2() {
+        let run = 1 << level;
+        for gap in (0..=level).rev().map(|power| 1 << power) {
+            let compared = |low: &usize| low & gap == gap % run && low / (2 * run) == (low + gap) / (2 * run);
+            pairs.extend((0..len - gap).filter(compared).map(|low| [low as u8, (low + gap) as u8]));
+        }
+    }
+    pairs
+}
+
+#[cfg(test)]
+mod tests {
+    use fs_core::Seed;
+    use rand::seq::SliceRandom;
+
+    use super::*;
+
+    #[test]
+    fn networks_of_every_size_sort() {
+        let mut stream = Seed(1).stream();
+        for len in (1..=MAX_ROWS).cycle().take(8 * MAX_ROWS) {
+            let mut items = Vec::from_iter(0..len);
+            items.shuffle(&mut stream);
+            for [low, high] in network(len).iter().map(|pair| pair.map(usize::from)) {
+                (items[low], items[high]) = (items[low].min(items[high]), items[low].max(items[high]));
+            }
+            assert!(items.is_sorted(), "{len} items");
+        }
+    }
+}
