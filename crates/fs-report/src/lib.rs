@@ -1,1 +1,26 @@
 //! Selection and study results as HTML, SVG, CSV and LaTeX.
+
+mod claims;
+mod element;
+mod page;
+mod study;
+mod svg;
+mod table;
+
+pub use claims::claims_markdown;
+pub use study::{index_page, study_files};
+
+/// A rendered file. Writing it is up to the caller.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct File {
+    /// Its path within the output folder, with `/` between the parts.
+    pub name: String,
+    /// Its text.
+    pub contents: String,
+}
+
+impl File {
+    fn new(name: impl Into<String>, contents: String) -> Self {
+        Self { name: name.into(), contents }
+    }
+}

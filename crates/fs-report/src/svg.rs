@@ -1,0 +1,32 @@
+//! Figures as SVG. They use no style sheet, id or embedded font, so each looks the same inside a page, as a
+//! file, and in a drawing program.
+
+mod axis;
+mod bands;
+mod bars;
+mod boxes;
+mod chart;
+mod drawing;
+mod histogram;
+mod ink;
+mod ranks;
+mod series;
+mod shapes;
+
+pub(crate) use drawing::Drawing;
+use fs_study::document::{Figure, Plot};
+
+/// Draws a figure of an experiment.
+pub(crate) fn draw(figure: &Figure) -> Drawing {
+    let (x_label, y_label) = (figure.x_label.as_str(), figure.y_label.as_str());
+    match &figure.plot {
+        Plot::Lines(series) => series::lines(series, x_label, y_label),
+        Plot::Scatter { series, reference } => series::scatter(series, *reference, x_label, y_label),
+        Plot::Boxes(boxes) => boxes::draw(boxes, y_label),
+        Plot::Bars { categories, series } => bars::draw(categories, series, x_label, y_label),
+        Plot::Histogram { edges, series } => histogram::draw(edges, series, x_label, y_label),
+        Plot::CriticalDifference { methods, critical_difference, cliques } => {
+            ranks::draw(methods, *critical_difference, cliques)
+        }
+    }
+}

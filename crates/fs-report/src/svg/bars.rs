@@ -1,0 +1,75 @@
+//! Bar charts. Bars always start at zero.
+
+use fs_study::document::BarSeries;
+
+use super::axis::Axis;
+use super::bands::Bands;
+use super::chart::Chart;
+use super::drawing::{Drawing, NARROW, Swatch, WIDE};
+use super::ink::Ink;
+use super::shapes::{Anchor, bar, label, shortened, turned_label, widest};
+
+pub(super) fn draw(categories: &[String], series: &[BarSeries], x_label: &str, y_label: &str) -> Drawing {
+    let heights = series.iter().flat_map(|series| series.values.iter().flatten().copied());
+    let axis = Axis::covering(y_label, heights.chain([0.0]));
+    match series {
+        [only] => across(categories, only, axis),
+        _ => grouped(categories, series, x_label, axis),
+    }
+}
+
+/// The values that a series has, each with its category or bin.
+pub(super) fn present(series: &BarSeries, places: usize) -> impl Iterator<Item = (usize, f64)> {
+    (0..places).zip(&series.values).filter_map(|(place, &value)| Some((place, value?)))
+}
+
+fn across(categories: &[String], series: &BarSeries, axis: Axis) -> Drawing {
+    let mut bands = Bands::new(categories, axis, NARROW, 20.0);
+    for (row, value) in present(series, categories.len()) {
+        let y = bands.middle(row);
+        bands.drawing.add(bar([bands.x.at(0.0), y - 6.5], [bands.x.at(value), y + 6.5], Ink::nth(0)));
+    }
+    bands.drawing
+}
+
+fn grouped(categories: &[String], series: &[BarSeries], x_label: &str, y: Axis) -> Drawing {
+    const FILLED: f64 = 0.8;
+    let width = if categories.len() * (series.len() + 1) > 44 { WIDE } else { NARROW };
+    let mut chart =
+        Chart::new(Axis::with_ticks("", 0.0, categories.len().max(1) as f64, Vec::new()), y, width, 220.0);
+    let thickness = FILLED / series.len() as f64;
+    for (index, series) in series.iter().enumerate() {
+        for (category, value) in present(series, categories.len()) {
+            let start = category as f64 + (1.0 - FILLED) / 2.0 + thickness * index as f64;
+            let corners = [[start, 0.0], [start + thickness * 0.9, value]].map(|corner| chart.at(corner));
+            chart.drawing.add(bar(corners[0], corners[1], Ink::nth(index)));
+        }
+    }
+    name_categories(&mut chart, categories, x_label);
+    let names: Vec<&str> = series.iter().map(|series| series.name.as_str()).collect();
+    chart.drawing.legend(&names, Swatch::Area, chart.x.ends[0]);
+    chart.drawing
+}
+
+/// Writes the names below the bars, slanted if they would touch, and fits the sheet to them.
+fn name_categories(chart: &mut Chart, categories: &[String], title: &str) {
+    /// The sine of 45 degrees.
+    const SLANT: f64 = std::f64::consts::FRAC_1_SQRT_2;
+    let Chart { drawing, x, y } = chart;
+    let (baseline, fits) = (y.ends[0] + 12.0, widest(categories) + 4.0 <= x.at(1.0) - x.at(0.0));
+    drawing.height = baseline + 12.0;
+    for (category, name) in categories.iter().enumerate() {
+        let at = [x.at(category as f64 + 0.5), baseline];
+        if fits {
+            drawing.add(label(at, name, Anchor::Middle));
+        } else {
+            let name = shortened(name, (at[0] / SLANT).min(150.0));
+            drawing.add(turned_label([at[0] + 3.0, baseline - 3.0], &name, Anchor::End, 45));
+            drawing.height = drawing.height.max(baseline + widest([name]) * SLANT + 6.0);
+        }
+    }
+    if !title.is_empty() {
+        drawing.add(label([x.middle(), drawing.height + 7.0], title, Anchor::Middle));
+        drawing.height += 20.0;
+    }
+}

@@ -1,0 +1,50 @@
+//! Tables for a page.
+
+use fs_study::document::{Table, Value};
+
+use super::{Column, columns, repeated_keys, starts_group};
+use crate::element::{Element, tag};
+
+/// Beyond this many columns a table is set in smaller type, to fit the page.
+const MOST_ROOMY_COLUMNS: usize = 9;
+
+pub(crate) fn render(table: &Table) -> Element {
+    let kinds = columns(table);
+    let headings = table.columns.iter().zip(&kinds).map(|(heading, &kind)| {
+        tag("th").class(if kind == Column::Numbers { "number" } else { "" }).text(heading)
+    });
+    let rows = (0..table.rows.len()).map(|row| body_row(table, &kinds, row));
+    assemble(headings, rows).class(if kinds.len() > MOST_ROOMY_COLUMNS { "dense" } else { "" })
+}
+
+/// A table from its heading cells and its rows.
+pub(crate) fn assemble(
+    headings: impl IntoIterator<Item = Element>,
+    rows: impl IntoIterator<Item = Element>,
+) -> Element {
+    tag("table").child(tag("thead").child(tag("tr").children(headings))).child(tag("tbody").children(rows))
+}
+
+/// Puts a value in a cell, with a true minus sign, and a dash for a gap.
+pub(crate) fn fill(cell: Element, value: &Value) -> Element {
+    match value {
+        Value::Missing => cell.child(tag("span").class("faint").text("–")),
+        Value::Text(text) => cell.text(text),
+        number => cell.text(number.to_string().replace('-', "−")),
+    }
+}
+
+fn body_row(table: &Table, kinds: &[Column], row: usize) -> Element {
+    let blank = repeated_keys(table, row);
+    let cells = table.rows[row].iter().zip(kinds).enumerate().map(|(column, (value, kind))| {
+        let cell = tag(if column < table.key_columns { "th" } else { "td" });
+        let setting = match kind {
+            Column::Numbers => "number",
+            Column::Words => "short",
+            Column::Sentences => "",
+        };
+        let weight = if table.best.contains(&(row, column)) { "best" } else { "" };
+        if column < blank { cell } else { fill(cell.class(&format!("{setting} {weight}")), value) }
+    });
+    tag("tr").class(if starts_group(table, row) { "group" } else { "" }).children(cells)
+}
