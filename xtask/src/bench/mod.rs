@@ -1,0 +1,130 @@
+//! Times genesift, and on request its Python rivals in the same run. Everything gets one thread.
+
+mod command;
+mod inputs;
+mod methods;
+mod rivals;
+mod searches;
+mod subsets;
+mod sweep;
+mod table;
+mod timing;
+
+use std::path::PathBuf;
+
+use anyhow::{Result, ensure};
+use clap::ValueEnum;
+use inputs::Inputs;
+use rivals::{Job, Rivals};
+use table::Comparison;
+
+/// What to time.
+#[derive(clap::Args)]
+pub struct Args {
+    /// Time the Python rivals too; xtask/rivals/requirements*.txt say what they need
+    #[arg(long)]
+    rivals: bool,
+    /// Only these groups
+    #[arg(long, value_name = "GROUP", value_delimiter = ',')]
+    only: Vec<Group>,
+    /// Only rows whose name contains this text
+    #[arg(long, value_name = "TEXT", default_value = "", hide_default_value = true)]
+    matching: String,
+    /// Score subsets against plain scikit-learn, not the fastest Python that we could write (slow)
+    #[arg(long, requires = "rivals")]
+    plain: bool,
+    /// The interpreter that has requirements.txt installed
+    #[arg(long, env = "GENESIFT_PYTHON", value_name = "FILE", default_value = "python3")]
+    python: PathBuf,
+    /// The interpreter that has requirements-mafese.txt installed [default: the same]
+    #[arg(long, env = "GENESIFT_MAFESE_PYTHON", value_name = "FILE")]
+    mafese_python: Option<PathBuf>,
+    /// The CSV table for the filters [default: breast if it has been fetched, or else noise of its shape]
+    #[arg(long, value_name = "FILE")]
+    wide: Option<PathBuf>,
+}
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+enum Group {
+    /// One cross-validated evaluation of a random subset
+    Subsets,
+    /// The same on other shapes: few features, many ties, many classes, many rows
+    Shapes,
+    /// The same through `genesift select --search random`: the whole process, over its evaluations
+    Command,
+    /// Ranking a wide table
+    Filters,
+    /// Training a network, and classifying a fifth of a tall table
+    Models,
+    /// An optimiser's own cost for each candidate, at 2,000 features with a free objective
+    Optimizers,
+    /// A whole search of 1,000 evaluations with KNN
+    Searches,
+    /// Reading a CSV file
+    Reading,
+    /// Every filter, model and optimiser on awkward shapes, with no rival
+    Sweep,
+}
+
+/// One row of a comparison.
+struct Case {
+    name: String,
+    /// Measures our seconds.
+    ours: Box<dyn Fn() -> Result<f64>>,
+    rival: Job,
+    /// The least ratio of the rival's time to ours that we accept.
+    target: f64,
+}
+
+/// Prints a Markdown table for each group.
+pub fn run(args: &Args) -> Result<()> {
+    rayon::ThreadPoolBuilder::new().num_threads(1).build()?.install(|| run_groups(args))
+}
+
+fn run_groups(args: &Args) -> Result<()> {
+    let inputs = Inputs::new(args.wide.clone())?;
+    let mut rivals = args.rivals.then(|| Rivals::new(&args.python, args.mafese_python.as_deref()));
+    let mut failures = 0;
+    for group in
+        Group::value_variants().iter().filter(|group| args.only.is_empty() || args.only.contains(group))
+    {
+        let about = group.to_possible_value().unwrap_or_default();
+        println!("## {}\n\n{}.\n", about.get_name(), about.get_help().cloned().unwrap_or_default());
+        let cases = match group {
+            Group::Subsets => subsets::cases(&subsets::usual(&inputs)?, args.plain),
+            Group::Shapes => subsets::cases(&subsets::unusual(&inputs)?, args.plain),
+            Group::Command => command::cases(&subsets::usual(&inputs)?, args.plain)?,
+            Group::Filters => methods::filters(&inputs)?,
+            Group::Models => methods::models(&inputs)?,
+            Group::Optimizers => searches::optimizers(),
+            Group::Searches => searches::wrappers(&inputs)?,
+            Group::Reading => methods::reading(&inputs)?,
+            Group::Sweep => {
+                sweep::print(&args.matching)?;
+                continue;
+            }
+        };
+        let cases = cases.iter().filter(|case| case.name.contains(&args.matching));
+        failures += compare(cases, rivals.as_mut())?;
+    }
+    ensure!(failures == 0, "{failures} rows could not be timed");
+    Ok(())
+}
+
+/// Times each case and then its rival, so that both meet the same load. Returns how many of ours failed.
+fn compare<'a>(cases: impl Iterator<Item = &'a Case>, mut rivals: Option<&mut Rivals>) -> Result<usize> {
+    let mut table = Comparison::begin(rivals.is_some());
+    let mut failures = 0;
+    for case in cases {
+        match ((case.ours)(), &mut rivals) {
+            (Ok(ours), Some(rivals)) => table.against(case, ours, rivals.seconds(&case.rival)?),
+            (Ok(ours), None) => table.alone(case, ours),
+            (Err(error), _) => {
+                eprintln!("{}: {error:#}", case.name);
+                failures += 1;
+            }
+        }
+    }
+    table.end();
+    Ok(failures)
+}
