@@ -68,6 +68,12 @@ impl<S: Simd> Lanes<S> {
         self.load(&position.blocks()[self.block])
     }
 
+    /// Overwrites these coordinates of a second result, such as a velocity. Its padding is not kept at zero.
+    #[inline(always)]
+    pub fn store(&self, values: f32x16<S>, position: &mut Position) {
+        position.blocks_mut()[self.block] = *values;
+    }
+
     /// These bits of `mask`; off beyond its end.
     #[inline(always)]
     pub fn bits_of(&self, mask: &Mask) -> mask32x16<S> {

@@ -1,6 +1,7 @@
 //! Swarm and evolutionary optimisers over any objective, with exact budgets.
 
 mod agent;
+mod blocks;
 mod continuous;
 mod encoding;
 mod error;

@@ -60,8 +60,8 @@ impl Decoder {
         self.bounds
     }
 
-    pub fn scheme(&self) -> Scheme {
-        self.encoding.scheme
+    pub fn encoding(&self) -> Encoding {
+        self.encoding
     }
 
     pub fn space(&self) -> Option<&SubsetSpace> {

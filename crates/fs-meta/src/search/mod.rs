@@ -13,7 +13,9 @@ pub(crate) use scorer::{Scorer, SendScore};
 use crate::encoding::{Decoder, Source};
 use crate::lanes::update;
 use crate::mask::Mask;
-use crate::{Agent, Bounds, Optimizer, Position, Random, Scheme, SearchError, Stop, Subset, SubsetSpace};
+use crate::{
+    Agent, Bounds, Encoding, Optimizer, Position, Random, Scheme, SearchError, Stop, Subset, SubsetSpace,
+};
 
 /// A search in progress. It turns positions into legal candidates, scores them, counts the budget and
 /// remembers the best. Every method that scores answers [`Stop`] once the search is over.
@@ -136,8 +138,8 @@ impl<'a> Search<'a> {
         }
     }
 
-    pub(crate) fn decoder(&self) -> &Decoder {
-        &self.decoder
+    pub(crate) fn encoding(&self) -> Encoding {
+        self.decoder.encoding()
     }
 
     /// The subsets to choose from, for methods that need no positions; `None` if the problem is continuous.
@@ -147,7 +149,7 @@ impl<'a> Search<'a> {
 
     /// The subsets, unless an encoding was asked for that only positions can honour.
     pub(crate) fn plain_subsets(&self) -> Option<SubsetSpace> {
-        self.subsets().filter(|_| self.decoder.scheme() == Scheme::Threshold).cloned()
+        self.subsets().filter(|_| self.encoding().scheme == Scheme::Threshold).cloned()
     }
 
     /// Scores `count` members of [`subsets`](Self::subsets) and returns their fitnesses. `build` overwrites
@@ -165,6 +167,11 @@ impl<'a> Search<'a> {
             space.restore_forced(&mut subset.features);
             cached.then(|| Key::of_list(subset))
         })
+    }
+
+    /// As [`evaluate_subsets`](Self::evaluate_subsets), for one.
+    pub fn evaluate_subset(&mut self, subset: &Subset) -> Result<f64, Stop> {
+        Ok(self.evaluate_subsets(1, |_, slot| slot.copy_from(subset))?[0])
     }
 
     pub(crate) fn needs_subsets() -> Stop {

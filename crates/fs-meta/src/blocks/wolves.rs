@@ -1,0 +1,64 @@
+//! The leaders and the hunt of the grey wolf optimiser (Mirjalili, Mirjalili and Lewis 2014).
+
+use fs_core::simd::*;
+
+use crate::lanes::{Lanes, update};
+use crate::{Agent, Random, Search, Stop};
+
+/// The three best positions seen so far, best first, and the earlier first on ties.
+///
+/// The authors' code overwrites a leader that is beaten; their paper demotes it, and so do we.
+pub struct Leaders(pub [Agent; 3]);
+
+impl Leaders {
+    pub fn among(wolves: &[Agent]) -> Self {
+        let unproven = Agent { fitness: f64::INFINITY, ..wolves[0].clone() };
+        let mut leaders = Self([unproven.clone(), unproven.clone(), unproven]);
+        leaders.consider(wolves);
+        leaders
+    }
+
+    pub fn consider(&mut self, wolves: &[Agent]) {
+        for wolf in wolves {
+            if let Some(rank) = self.0.iter().position(|leader| wolf.fitness < leader.fitness) {
+                self.0[rank..].rotate_right(1);
+                self.0[rank].clone_from(wolf);
+            }
+        }
+    }
+
+    /// Scores wolves that have moved, and promotes the best.
+    pub fn review(&mut self, wolves: &mut [Agent], search: &mut Search<'_>) -> Result<(), Stop> {
+        search.evaluate_all(wolves)?;
+        self.consider(wolves);
+        Ok(())
+    }
+
+    /// Where each leader would send a wolf at `x`: `P - A |C P - x|`, eq. 3.5 and 3.6.
+    #[inline(always)]
+    pub fn candidates<S: Simd>(&self, x: f32x16<S>, a: f32, at: &mut Lanes<S>) -> [f32x16<S>; 3] {
+        let mut candidates = [x; 3];
+        for (candidate, leader) in candidates.iter_mut().zip(&self.0) {
+            let p = at.of(&leader.position);
+            *candidate = p - a * at.signed() * (2.0 * at.unit() * p - x).abs();
+        }
+        candidates
+    }
+
+    /// One iteration: every wolf moves to the mean of its candidates (eq. 3.7), and is scored.
+    pub fn hunt(
+        &mut self,
+        wolves: &mut [Agent],
+        search: &mut Search<'_>,
+        rng: &mut Random,
+    ) -> Result<(), Stop> {
+        let a = 2.0 - 2.0 * search.progress();
+        for wolf in wolves.iter_mut() {
+            update!(wolf.position, rng, |x, at| {
+                let [x1, x2, x3] = self.candidates(x, a, &mut at);
+                (x1 + x2 + x3) * (1.0 / 3.0)
+            });
+        }
+        self.review(wolves, search)
+    }
+}

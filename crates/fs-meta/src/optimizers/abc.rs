@@ -1,0 +1,115 @@
+//! The artificial bee colony: bees rework food sources, favour the good ones, and abandon the exhausted.
+//!
+//! There is a source for every two bees. `modification=0` is Karaboga's rule of moving one coordinate, which
+//! seldom changes a subset; the default moves them all, as the feature selection toolboxes do.
+
+use std::cmp::Reverse;
+
+use super::prelude::*;
+use crate::blocks::roulette::Roulette;
+
+pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+    name: "abc",
+    summary: "Artificial bee colony",
+    citation: "Karaboga (2005), technical report TR06, Erciyes University",
+    reconstruction: false,
+    params: with_encoding![
+        population("20"),
+        Param::new("modification", "1", "chance that a move changes each further coordinate"),
+        Param::new(
+            "limit",
+            "auto",
+            "failures before a source is abandoned; auto is sources times coordinates"
+        ),
+    ],
+    build: |params| {
+        let limit = (params.text("limit") != "auto")
+            .then(|| params.number("limit", 0..=1_000_000_000))
+            .transpose()?;
+        let abc = Abc {
+            population: population_of(params, 4)?,
+            modification: params.number("modification", 0.0..=1.0)?,
+            limit,
+        };
+        Encoding::configure(params, abc)
+    },
+};
+
+struct Abc {
+    population: usize,
+    modification: f32,
+    limit: Option<usize>,
+}
+
+impl Optimizer for Abc {
+    fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        let mut hive = Hive::new(self.population, self.modification, search, rng)?;
+        let limit = self.limit.unwrap_or(hive.sources.len() * search.dimension());
+        loop {
+            search.next_iteration()?;
+            for i in hive.employ(search, rng)? {
+                hive.explore(i, search, rng)?;
+            }
+            if let Some(i) = hive.abandon(limit) {
+                search.scatter(&mut hive.sources[i..=i], rng)?;
+            }
+        }
+    }
+}
+
+/// Food sources, and how often in a row each has failed to improve.
+pub(super) struct Hive {
+    pub sources: Vec<Agent>,
+    pub trial: Agent,
+    failures: Vec<usize>,
+    modification: f32,
+}
+
+impl Hive {
+    pub fn new(
+        bees: usize,
+        modification: f32,
+        search: &mut Search<'_>,
+        rng: &mut Random,
+    ) -> Result<Self, Stop> {
+        let sources = search.random_population(bees / 2, rng)?;
+        Ok(Self { failures: vec![0; sources.len()], sources, trial: Agent::default(), modification })
+    }
+
+    /// Sends a bee to each source, and returns the sources that the onlookers then choose.
+    pub fn employ(&mut self, search: &mut Search<'_>, rng: &mut Random) -> Result<Vec<usize>, Stop> {
+        for i in 0..self.sources.len() {
+            self.explore(i, search, rng)?;
+        }
+        let roulette = Roulette::new(&self.sources);
+        Ok(self.sources.iter().map(|_| roulette.spin(rng)).collect())
+    }
+
+    /// Tries a step from source `i` along its difference from another.
+    pub fn explore(&mut self, i: usize, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        let ([k], certain) = (rng.others(i, self.sources.len()), rng.below(search.dimension()));
+        self.trial.clone_from(&self.sources[i]);
+        update!(self.trial.position, rng, |x, at| {
+            let moved = x + at.signed() * (x - at.of(&self.sources[k].position));
+            (at.chance(self.modification) | at.is(certain)).select(moved, x)
+        });
+        self.judge_trial(i, search)
+    }
+
+    /// Scores the trial, which replaces source `i` unless it is worse.
+    pub fn judge_trial(&mut self, i: usize, search: &mut Search<'_>) -> Result<(), Stop> {
+        let improved = search.evaluate(&mut self.trial)? < self.sources[i].fitness;
+        self.failures[i] = if improved { 0 } else { self.failures[i] + 1 };
+        self.sources[i].keep_unless_worse(&self.trial);
+        Ok(())
+    }
+
+    /// The source with the most failures, if they exceed `limit`. Its count starts again.
+    pub fn abandon(&mut self, limit: usize) -> Option<usize> {
+        let (i, failures) = self.failures.iter_mut().enumerate().min_by_key(|(_, count)| Reverse(**count))?;
+        (*failures > limit).then(|| {
+            *failures = 0;
+            i
+        })
+    }
+}

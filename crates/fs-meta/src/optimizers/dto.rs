@@ -1,0 +1,60 @@
+//! Dipper throated optimisation: each bird swims round the best position, or flies like a particle.
+//!
+//! A reconstruction from memory of the literature; the constants are ours.
+
+use super::prelude::*;
+use crate::blocks::swarm::{Flight, Swarm};
+
+pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+    name: "dto",
+    summary: "Dipper throated optimisation",
+    citation: "Takieldeen, El-kenawy, Hadwan and Zaki (2022), doi:10.32604/cmc.2022.026026",
+    reconstruction: true,
+    params: with_encoding![population("20")],
+    build: |params| Encoding::configure(params, Dto { population: population_of(params, 2)? }),
+};
+
+const INERTIA: f32 = 0.7;
+const PULL: f32 = 1.8;
+
+struct Dto {
+    population: usize,
+}
+
+impl Optimizer for Dto {
+    fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        let mut birds = Swarm::new(self.population, search, rng)?;
+        loop {
+            let p = search.next_iteration()?;
+            for i in 0..self.population {
+                swim_or_fly(&mut birds, i, p, search, rng)?;
+            }
+        }
+    }
+}
+
+/// Moves bird `i` and scores it.
+pub(super) fn swim_or_fly(
+    birds: &mut Swarm,
+    i: usize,
+    p: f32,
+    search: &mut Search<'_>,
+    rng: &mut Random,
+) -> Result<(), Stop> {
+    let best = &search.best().position;
+    if rng.chance(0.5) {
+        let c = 2.0 * (1.0 - p * p);
+        update!(birds.agents[i].position, rng, |x, at| {
+            at.of(best) - c * at.signed() * (2.0 * at.unit() * at.of(best) - x).abs()
+        });
+    } else {
+        birds.accelerate(
+            i,
+            best,
+            Flight { inertia: INERTIA, pull: PULL, top_speed: search.bounds().width() },
+            rng,
+        );
+        update!(birds.agents[i].position, rng, |x, at| x + at.of(&birds.velocities[i]));
+    }
+    birds.evaluate(i, search)
+}

@@ -1,0 +1,55 @@
+//! The firefly algorithm: each firefly moves towards every brighter one, with some noise.
+//!
+//! Attraction has a floor of 0.2, as in EvoloPy. Without it, it vanishes in more than a few dimensions.
+
+use super::prelude::*;
+
+pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+    name: "fa",
+    summary: "Firefly algorithm",
+    citation: "Yang (2008), Nature-Inspired Metaheuristic Algorithms",
+    reconstruction: false,
+    params: with_encoding![
+        population("20"),
+        Param::new("alpha", "0.5", "noise at the start, as a share of the box"),
+        Param::new("gamma", "1", "how fast attraction fades with distance"),
+    ],
+    build: |params| {
+        let fa = Fa {
+            population: population_of(params, 2)?,
+            alpha: params.number("alpha", 0.0..=10.0)?,
+            gamma: params.number("gamma", 0.0..=1e6)?,
+        };
+        Encoding::configure(params, fa)
+    },
+};
+
+struct Fa {
+    population: usize,
+    alpha: f32,
+    gamma: f32,
+}
+
+impl Optimizer for Fa {
+    fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        let mut flies = search.random_population(self.population, rng)?;
+        loop {
+            let p = search.next_iteration()?;
+            let noise = self.alpha * libm::powf(1e-4 / 0.9, p) * search.bounds().width();
+            sort(&mut flies);
+            // Dimmest first, so that each is drawn to where the brighter ones were, not to where they go.
+            for i in (1..flies.len()).rev() {
+                let (brighter, rest) = flies.split_at_mut(i);
+                let Agent { position, fitness, .. } = &mut rest[0];
+                for other in brighter.iter().take_while(|other| other.fitness < *fitness) {
+                    let beta =
+                        0.2 + 0.8 * libm::expf(-self.gamma * squared_distance(position, &other.position));
+                    update!(*position, rng, |x, at| x
+                        + beta * (at.of(&other.position) - x)
+                        + noise * (at.unit() - 0.5));
+                }
+            }
+            search.evaluate_all(&mut flies)?;
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! The honey badger algorithm: each badger digs round the prey, or follows a honeyguide to it.
+//!
+//! Norms and draws follow the authors' code.
+
+use std::f32::consts::PI;
+
+use super::prelude::*;
+
+pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+    name: "hba",
+    summary: "Honey badger algorithm",
+    citation: "Hashim, Houssein, Hussain, Mabrouk and Al-Atabany (2022)",
+    reconstruction: false,
+    params: with_encoding![population("20"), Hba::gamma("6"), Hba::DENSITY],
+    build: |params| Encoding::configure(params, Hba::from_params(params)?),
+};
+
+pub(super) struct Hba {
+    pub population: usize,
+    gamma: f32,
+    density: f32,
+}
+
+impl Optimizer for Hba {
+    fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        let mut badgers = search.random_population(self.population, rng)?;
+        loop {
+            search.next_iteration()?;
+            self.sweep(&mut badgers, search, rng)?;
+        }
+    }
+}
+
+impl Hba {
+    pub const DENSITY: Param = Param::new("density", "2", "the constant C of the density factor");
+
+    pub const fn gamma(default: &'static str) -> Param {
+        Param::new("gamma", default, "a badger's ability to get food")
+    }
+
+    pub fn from_params(params: &Params<'_>) -> Result<Self, SpecError> {
+        Ok(Self {
+            population: population_of(params, 2)?,
+            gamma: params.number("gamma", 0.0..=1e3)?,
+            density: params.number("density", 0.0..=1e3)?,
+        })
+    }
+
+    /// Gives each badger one move, which it keeps unless it is worse.
+    pub fn sweep(
+        &self,
+        badgers: &mut [Agent],
+        search: &mut Search<'_>,
+        rng: &mut Random,
+    ) -> Result<(), Stop> {
+        let sigma = self.density * libm::expf(-search.progress_from_one());
+        let intensities: Vec<f32> =
+            (0..badgers.len()).map(|i| rng.unit() * smell(badgers, i, search.best())).collect();
+        let mut trial = Agent::default();
+        for (badger, intensity) in badgers.iter_mut().zip(intensities) {
+            let (sign, digs) = (1f32.copysign(rng.signed()), rng.chance(0.5));
+            let prey = &search.best().position;
+            trial.clone_from(badger);
+            update!(trial.position, rng, |x, at| {
+                let g = at.of(prey);
+                let approach = sign * sigma * at.unit() * (g - x);
+                if digs {
+                    let cardioid = (cos_turns(at.unit()) * (1.0 - cos_turns(at.unit()))).abs();
+                    g + sign * self.gamma * intensity * g + approach * cardioid
+                } else {
+                    g + approach
+                }
+            });
+            search.evaluate(&mut trial)?;
+            badger.keep_unless_worse(&trial);
+        }
+        Ok(())
+    }
+}
+
+/// The inverse square law of smell. It is huge, but finite, for a badger that sits on the prey.
+fn smell(badgers: &[Agent], i: usize, prey: &Agent) -> f32 {
+    const TINY: f32 = 1e-30;
+    let strength = squared_distance(&badgers[i].position, &badgers[(i + 1) % badgers.len()].position) + TINY;
+    (strength / (4.0 * PI * (squared_distance(&badgers[i].position, &prey.position) + TINY))).min(1e20)
+}

@@ -1,0 +1,46 @@
+//! The multi-verse optimiser: poor universes take coordinates from good ones, and wormholes lead to the best.
+//!
+//! Common ports pair sorted fitnesses with unsorted positions; we keep them together.
+
+use super::prelude::*;
+use crate::blocks::pool::Pool;
+use crate::blocks::roulette::Roulette;
+
+pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+    name: "mvo",
+    summary: "Multi-verse optimiser",
+    citation: "Mirjalili, Mirjalili and Hatamlou (2016)",
+    reconstruction: false,
+    params: with_encoding![population("20")],
+    build: |params| Encoding::configure(params, Mvo { population: population_of(params, 2)? }),
+};
+
+struct Mvo {
+    population: usize,
+}
+
+impl Optimizer for Mvo {
+    fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        let mut universes = search.random_population(self.population, rng)?;
+        let (mut pool, bounds) = (Pool::default(), search.bounds());
+        loop {
+            let p = search.next_iteration()?;
+            let (wormhole_chance, travel) = (0.2 + 0.8 * p, 1.0 - libm::powf(p, 1.0 / 6.0));
+            sort(&mut universes);
+            pool.fill(&universes);
+            let (roulette, best) = (Roulette::new(&universes), &search.best().position);
+            let norm =
+                universes.iter().map(|universe| universe.fitness * universe.fitness).sum::<f64>().sqrt();
+            for universe in &mut universes[1..] {
+                let inflation = if norm > 0.0 { (universe.fitness / norm) as f32 } else { 0.0 };
+                update!(universe.position, rng, |x, at| {
+                    let donated = pool.of(roulette.spin_each(&mut at), &at);
+                    let x = at.chance(inflation).select(donated, x);
+                    let wormhole = at.of(best) + (travel * at.uniform(bounds)).copysign(at.signed());
+                    at.chance(wormhole_chance).select(wormhole, x)
+                });
+            }
+            search.evaluate_all(&mut universes)?;
+        }
+    }
+}

@@ -1,0 +1,86 @@
+//! Particle swarm optimisation, with an inertia that falls from 0.9 to 0.4.
+//!
+//! We stop a particle where it meets a wall; otherwise the swarm sticks to the walls.
+
+use super::prelude::*;
+use crate::blocks::swarm::{Flight, Swarm};
+
+pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+    name: "pso",
+    summary: "Particle swarm optimisation",
+    citation: "Kennedy and Eberhart (1995); Shi and Eberhart (1998)",
+    reconstruction: false,
+    params: with_encoding![population("20"), Pso::PULL],
+    build: |params| {
+        Encoding::configure(params, Pso::from_params(params, Inertia::Falling { exponent: 1.0 })?)
+    },
+};
+
+#[derive(Clone, Copy)]
+pub(super) enum Inertia {
+    Fixed(f32),
+    /// `0.9 - 0.5 p^exponent`.
+    Falling {
+        exponent: f32,
+    },
+}
+
+pub(super) struct Pso {
+    population: usize,
+    pull: f32,
+    inertia: Inertia,
+    binary: bool,
+}
+
+impl Pso {
+    pub const PULL: Param = Param::new("pull", "2", "c1 and c2: the weight of each best position");
+
+    pub fn from_params(params: &Params<'_>, inertia: Inertia) -> Result<Self, SpecError> {
+        Ok(Self {
+            population: population_of(params, 2)?,
+            pull: params.number("pull", 0.0..=10.0)?,
+            inertia,
+            binary: false,
+        })
+    }
+
+    /// The same swarm on strings of bits, which are drawn from the velocities.
+    pub fn binary(self) -> Self {
+        Self { binary: true, ..self }
+    }
+}
+
+impl Optimizer for Pso {
+    fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        let mut swarm = Swarm::new(self.population, search, rng)?;
+        let bounds = search.bounds();
+        // The transfer function must see the velocity. Under the flip rule it does, as the step.
+        let (n_bits, x_weight) = match search.encoding().scheme {
+            Scheme::Transfer(_, rule) if self.binary => (search.n_bits(), f32::from(rule == Rule::Flip)),
+            _ => (0, 1.0),
+        };
+        loop {
+            let p = search.next_iteration()?;
+            let inertia = match self.inertia {
+                Inertia::Fixed(inertia) => inertia,
+                Inertia::Falling { exponent } => 0.9 - 0.5 * libm::powf(p, exponent),
+            };
+            let flight = Flight { inertia, pull: self.pull, top_speed: bounds.width() / 2.0 };
+            for i in 0..self.population {
+                swarm.accelerate(i, &search.best().position, flight, rng);
+                let velocity = &mut swarm.velocities[i];
+                update!(swarm.agents[i].position, rng, |x, at| {
+                    let (v, is_bit) = (at.of(velocity), at.among_first(n_bits));
+                    let free = is_bit | at.clip(x + v, bounds).simd_eq(x + v);
+                    at.store(free.select(v, at.all(0.0)), velocity);
+                    is_bit.select(x_weight * x, x) + v
+                });
+            }
+            swarm.evaluate_all(search)?;
+        }
+    }
+
+    fn encoding(&self) -> Encoding {
+        if self.binary { Encoding::drawn_bits(Transfer::S2) } else { Encoding::THRESHOLD }
+    }
+}

@@ -1,0 +1,56 @@
+//! The satin bowerbird optimiser: each coordinate moves towards a blend of the best bower and a good one.
+//!
+//! Its mutation is too small to cross the threshold often, so subsets freeze early.
+
+use super::prelude::*;
+use crate::blocks::pool::Pool;
+use crate::blocks::roulette::Roulette;
+
+pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+    name: "sbo",
+    summary: "Satin bowerbird optimiser",
+    citation: "Moosavi and Bardsiri (2017)",
+    reconstruction: false,
+    params: with_encoding![
+        population("20"),
+        Param::new("mutation", "0.05", "chance that a coordinate takes a small normal step instead"),
+    ],
+    build: |params| {
+        let sbo =
+            Sbo { population: population_of(params, 2)?, mutation: params.number("mutation", 0.0..=1.0)? };
+        Encoding::configure(params, sbo)
+    },
+};
+
+const GREATEST_STEP: f32 = 0.94;
+/// The standard deviation of a mutation, as a share of the box.
+const MUTATION_SIZE: f32 = 0.02;
+
+struct Sbo {
+    population: usize,
+    mutation: f32,
+}
+
+impl Optimizer for Sbo {
+    fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        let mut bowers = search.random_population(self.population, rng)?;
+        let (mut pool, mut trials) = (Pool::default(), Vec::new());
+        let sigma = MUTATION_SIZE * search.bounds().width();
+        loop {
+            search.next_iteration()?;
+            pool.fill(&bowers);
+            let (roulette, best) = (Roulette::new(&bowers), &search.best().position);
+            trials.clone_from(&bowers);
+            for trial in &mut trials {
+                update!(trial.position, rng, |x, at| {
+                    let j = roulette.spin_each(&mut at);
+                    let lambda = GREATEST_STEP / (1.0 + roulette.chances_of(j));
+                    let y = x + lambda * ((pool.of(j, &at) + at.of(best)) * 0.5 - x);
+                    at.chance(self.mutation).select(x + sigma * at.normal(), y)
+                });
+            }
+            search.evaluate_all(&mut trials)?;
+            truncate(&mut bowers, &mut trials);
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! The slime mould algorithm: poor agents move round the best position, and good ones shrink towards zero.
+//!
+//! Differences in error rate are small, so shrinking dominates and empties subsets whatever the data say. A
+//! restart draws each coordinate; the authors' code draws one number for all.
+
+use super::prelude::*;
+use crate::blocks::pool::Pool;
+
+pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+    name: "sma",
+    summary: "Slime mould algorithm",
+    citation: "Li, Chen, Wang, Heidari and Mirjalili (2020)",
+    reconstruction: false,
+    params: with_encoding![population("20"), Sma::RESTART],
+    build: |params| Encoding::configure(params, Sma::from_params(params)?),
+};
+
+pub(super) struct Sma {
+    pub population: usize,
+    restart: f32,
+}
+
+impl Optimizer for Sma {
+    fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        let mut moulds = search.random_population(self.population, rng)?;
+        let mut pool = Pool::default();
+        loop {
+            search.next_iteration()?;
+            self.spread(&mut moulds, &mut pool, search, rng)?;
+        }
+    }
+}
+
+impl Sma {
+    pub const RESTART: Param = Param::new("restart", "0.03", "z: chance that an agent starts afresh");
+
+    pub fn from_params(params: &Params<'_>) -> Result<Self, SpecError> {
+        Ok(Self { population: population_of(params, 2)?, restart: params.number("restart", 0.0..=1.0)? })
+    }
+
+    /// Moves and scores every agent.
+    pub fn spread(
+        &self,
+        moulds: &mut [Agent],
+        pool: &mut Pool,
+        search: &mut Search<'_>,
+        rng: &mut Random,
+    ) -> Result<(), Stop> {
+        let b = 1.0 - search.progress_from_one();
+        let (a, best, bounds) = (libm::atanhf(b.min(1f32.next_down())), search.best(), search.bounds());
+        sort(moulds);
+        pool.fill(moulds);
+        for (rank, badness) in badness(moulds).into_iter().enumerate() {
+            let mould = &mut moulds[rank];
+            if rng.chance(self.restart) {
+                update!(mould.position, rng, |_, at| at.uniform(bounds));
+                continue;
+            }
+            let swing = libm::log10f(1.0 + badness) * if rank < self.population / 2 { 1.0 } else { -1.0 };
+            let hunger = libm::tanh((mould.fitness - best.fitness).abs()) as f32;
+            update!(mould.position, rng, |x, at| {
+                let (approaches, u) = (at.chance(hunger), at.signed());
+                let mut y = b * u * x;
+                if approaches.any_true() {
+                    let weight = 1.0 + swing * at.unit();
+                    let approach =
+                        at.of(&best.position) + a * u * (weight * pool.any(&mut at) - pool.any(&mut at));
+                    y = approaches.select(approach, y);
+                }
+                y
+            });
+        }
+        search.evaluate_all(moulds)
+    }
+}
