@@ -1,0 +1,5 @@
+//! The real binary, run as users run it.
+
+mod commands;
+mod select;
+mod support;
