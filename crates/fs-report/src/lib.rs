@@ -3,11 +3,14 @@
 mod claims;
 mod element;
 mod page;
+mod selection;
 mod study;
 mod svg;
 mod table;
+mod words;
 
 pub use claims::claims_markdown;
+pub use selection::{estimate_svg, methods_paragraph, predictions_csv, selection_files, verdict};
 pub use study::{index_page, study_files};
 
 /// A rendered file. Writing it is up to the caller.

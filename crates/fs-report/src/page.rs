@@ -2,6 +2,7 @@
 
 use crate::element::{Element, style, tag};
 use crate::svg::Drawing;
+use crate::words::sentence;
 
 /// A page under construction, which numbers its own tables and figures.
 pub(crate) struct Page {
@@ -123,11 +124,6 @@ impl Page {
 
 pub(crate) fn link(label: &str, path: &str) -> Element {
     tag("a").attr("href", path).text(label)
-}
-
-/// The text with a full stop, unless it has its own ending or is empty.
-pub(crate) fn sentence(text: &str) -> String {
-    if text.is_empty() || text.ends_with(['.', '?', '!']) { text.to_owned() } else { format!("{text}.") }
 }
 
 fn anchor(section: usize) -> String {

@@ -4,7 +4,8 @@ use fs_study::document::{Document, Figure, Section, Table};
 
 use crate::claims::claims_html;
 use crate::element::tag;
-use crate::page::{Caption, Page, link, sentence};
+use crate::page::{Caption, Page, link};
+use crate::words::sentence;
 use crate::{File, svg, table};
 
 const REPORT: &str = "report.html";

@@ -1,17 +1,17 @@
 //! Figures as SVG. They use no style sheet, id or embedded font, so each looks the same inside a page, as a
 //! file, and in a drawing program.
 
-mod axis;
-mod bands;
+pub(crate) mod axis;
+pub(crate) mod bands;
 mod bars;
 mod boxes;
-mod chart;
-mod drawing;
+pub(crate) mod chart;
+pub(crate) mod drawing;
 mod histogram;
-mod ink;
+pub(crate) mod ink;
 mod ranks;
-mod series;
-mod shapes;
+pub(crate) mod series;
+pub(crate) mod shapes;
 
 pub(crate) use drawing::Drawing;
 use fs_study::document::{Figure, Plot};

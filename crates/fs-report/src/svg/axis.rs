@@ -38,6 +38,12 @@ impl Axis {
         Self::with_ticks(title, low, high, round_ticks(low, high, finest_step))
     }
 
+    /// An axis of percentages from 0 to 100, on which fractions are drawn.
+    pub(crate) fn percentages(title: &str) -> Self {
+        let ticks = (0..=5).map(|fifth| (f64::from(fifth) / 5.0, (20 * fifth).to_string()));
+        Self::with_ticks(&format!("{title} (%)"), 0.0, 1.0, ticks.collect())
+    }
+
     /// The same axis, laid between two pixels.
     pub(crate) fn between(self, start: f64, end: f64) -> Self {
         Self { ends: [start, end], ..self }

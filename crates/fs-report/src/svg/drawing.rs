@@ -29,6 +29,17 @@ impl Drawing {
         Self { width, height, marks: font.attr("font-size", FONT_SIZE).attr("fill", BLACK) }
     }
 
+    /// Drawings in a row, as the panels of one figure.
+    pub(crate) fn side_by_side(panels: impl IntoIterator<Item = Self>, gap: f64) -> Self {
+        let mut row = Self::new(-gap, 0.0);
+        for panel in panels {
+            let left = row.width + gap;
+            row.add(panel.marks.attr("transform", format!("translate({} 0)", px(left))));
+            (row.width, row.height) = (left + panel.width, row.height.max(panel.height));
+        }
+        row
+    }
+
     pub(crate) fn add(&mut self, mark: Element) {
         self.marks.push(mark);
     }

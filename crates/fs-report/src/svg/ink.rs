@@ -8,8 +8,9 @@ pub(crate) const PALE_BLUE: &str = "#cfe4f2";
 
 /// Okabe and Ito's (2008) colours, less the yellow that is lost on white.
 const COLOURS: [&str; 7] = [BLUE, "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#3d444c"];
-const DASHES: [&str; 5] = ["none", "6 3", "1.5 2.5", "8 2.5 1.5 2.5", "12 4"];
-const OPACITIES: [f64; 3] = [1.0, 0.45, 0.2];
+pub(super) const SOLID: &str = "none";
+const DASHES: [&str; 5] = [SOLID, "6 3", "1.5 2.5", "8 2.5 1.5 2.5", "12 4"];
+const OPACITIES: [f64; 3] = [1.0, 0.5, 0.25];
 
 /// How one series is drawn. When colours run out, lines gain dashes and areas turn paler.
 #[derive(Clone, Copy)]
@@ -22,6 +23,9 @@ pub(crate) struct Ink {
 impl Ink {
     /// For lines that only guide the eye, such as chance.
     pub(crate) const GUIDE: Self = Self { colour: GREY, dashes: "4 3", opacity: 1.0 };
+
+    /// How many series get a colour of their own.
+    pub(crate) const DISTINCT: usize = COLOURS.len();
 
     pub(crate) fn nth(series: usize) -> Self {
         let round = series / COLOURS.len();

@@ -1,6 +1,6 @@
 //! Marks and text, placed in pixels from the top left.
 
-use super::ink::Ink;
+use super::ink::{Ink, SOLID};
 use crate::element::{Element, tag};
 
 pub(crate) type Point = [f64; 2];
@@ -46,7 +46,12 @@ pub(crate) fn curve(points: impl IntoIterator<Item = Point>, ink: Ink, width: f6
     points.dedup_by(|[x, y], [kept_x, kept_y]| (*x - *kept_x).abs() + (*y - *kept_y).abs() < 0.5);
     points.extend(last);
     let stroke = path(&points).attr("fill", "none").attr("stroke", ink.colour).attr("stroke-width", width);
-    stroke.attr("stroke-dasharray", ink.dashes).attr("stroke-linejoin", "round")
+    // Dashes already lighten a line.
+    let opacity = if ink.dashes == SOLID { ink.opacity } else { 1.0 };
+    stroke
+        .attr("stroke-dasharray", ink.dashes)
+        .attr("stroke-opacity", opacity)
+        .attr("stroke-linejoin", "round")
 }
 
 fn path(points: &[Point]) -> Element {

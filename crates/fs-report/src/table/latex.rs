@@ -3,7 +3,7 @@
 use fs_study::document::{Table, Value};
 
 use super::{Column, columns, repeated_keys, starts_group};
-use crate::page::sentence;
+use crate::words::sentence;
 
 /// A table with more rows than this may break across pages.
 const ROWS_ON_A_PAGE: usize = 45;

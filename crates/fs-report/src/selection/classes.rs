@@ -1,0 +1,134 @@
+//! Which classes, and which samples, were mistaken for which.
+
+use fs_eval::{Average, Confusion, Cv};
+use fs_select::HeldOut;
+use fs_select::answer::{DataSummary, Details, SampleResult};
+use fs_study::document::{Table, Value};
+
+use super::class_name;
+use crate::element::{Element, tag};
+use crate::page::{Caption, Page};
+use crate::table::html::{self, assemble};
+use crate::words::{count, grouped};
+
+/// With longer names than this in all, the columns of a confusion matrix are numbered instead.
+const MOST_HEADING_LETTERS: usize = 80;
+const MOST_SAMPLES_SHOWN: usize = 20;
+
+pub(super) fn tables(page: &mut Page, data: &DataSummary, held_out: &HeldOut, details: &Details) {
+    let confusion = &held_out.scores.confusion;
+    let repeats = match held_out.cv {
+        Cv::KFold { repeats: repeats @ 2.., .. } => {
+            format!(" Each sample counts {repeats} times, once in each repeat.")
+        }
+        _ => String::new(),
+    };
+    let text = format!(
+        "Rows are true classes and columns are held-out predictions; shading is the share of the row.{repeats}"
+    );
+    page.table(&Caption::new("Confusion matrix", text), confusion_matrix(data, confusion));
+    let text = format!(
+        "Sensitivity is the share of the class that was recognised, and specificity the share of the rest that \
+         was not mistaken for it. Precision, the share of calls for the class that were right, depends on how \
+         common the class is in this table. The Matthews correlation is {:.2}{}.",
+        held_out.scores.mcc,
+        details.brier.map(|brier| format!(" and the Brier score {brier:.3}")).unwrap_or_default()
+    );
+    page.table(
+        &Caption::new("Held-out scores of each class", text),
+        html::render(&by_class(data, confusion)),
+    );
+}
+
+fn confusion_matrix(data: &DataSummary, confusion: &Confusion) -> Element {
+    let classes = 0..confusion.n_classes();
+    let numbered =
+        data.classes.iter().map(|name| name.chars().count() + 3).sum::<usize>() > MOST_HEADING_LETTERS;
+    let headings = classes.clone().map(|class| {
+        if numbered {
+            tag("th").text(format!("[{}]", class + 1))
+        } else {
+            tag("th").text(class_name(data, class))
+        }
+    });
+    let rows = classes.map(|class| {
+        let number = if numbered { format!("[{}] ", class + 1) } else { String::new() };
+        let cells = confusion.row(class).iter().map(|&calls| shaded(calls, confusion.support(class)));
+        tag("tr").child(tag("th").text(number).text(class_name(data, class))).children(cells)
+    });
+    let corner = tag("th").text("True ↓ Predicted →");
+    assemble([corner].into_iter().chain(headings), rows).class(if numbered {
+        "confusion dense"
+    } else {
+        "confusion"
+    })
+}
+
+fn shaded(calls: usize, of: usize) -> Element {
+    /// Dark text stays legible up to this opacity.
+    const DARKEST: f64 = 0.5;
+    if calls == 0 {
+        return tag("td").class("faint").text(0);
+    }
+    let opacity = DARKEST * calls as f64 / of as f64;
+    tag("td").attr("style", format!("background:rgba(0,114,178,{opacity:.2})")).text(grouped(calls))
+}
+
+fn by_class(data: &DataSummary, confusion: &Confusion) -> Table {
+    let scores = [Confusion::recall, Confusion::specificity, Confusion::precision, Confusion::f1];
+    let row = |(class, &samples): (usize, &usize)| {
+        let role = if data.positive == Some(class) { " (positive)" } else { "" };
+        let mut row = vec![Value::Text(format!("{}{role}", class_name(data, class))), Value::Count(samples)];
+        let was_tested = confusion.support(class) > 0;
+        let percent = |score: f64| Value::number(was_tested.then_some(100.0 * score), 1);
+        row.extend(scores.map(|score| percent(score(confusion, Average::Class(class)))));
+        row
+    };
+    let columns = ["Class", "Samples", "Sensitivity (%)", "Specificity (%)", "Precision (%)", "F1 (%)"];
+    Table {
+        columns: columns.map(str::to_owned).into(),
+        key_columns: 1,
+        rows: (0..confusion.n_classes()).zip(&data.class_counts).map(row).collect(),
+        ..Table::default()
+    }
+}
+
+/// The samples that were misclassified whenever they were held out, the most confident mistakes first.
+pub(super) fn hard_samples(page: &mut Page, data: &DataSummary, samples: &[SampleResult]) {
+    let belief = |sample: &SampleResult| sample.probabilities.get(sample.class).copied().unwrap_or_default();
+    let mut hard: Vec<&SampleResult> =
+        samples.iter().filter(|sample| sample.wrong == sample.held_out).collect();
+    hard.sort_by(|a, b| belief(a).total_cmp(&belief(b)));
+    if hard.is_empty() {
+        if !samples.is_empty() {
+            page.paragraph("No sample was misclassified every time that it was held out.");
+        }
+        return;
+    }
+    let row = |sample: &&SampleResult| {
+        let names = [&sample.id, class_name(data, sample.class), class_name(data, sample.predicted)];
+        let numbers = [Value::number(100.0 * belief(sample), 1), Value::Count(sample.held_out)];
+        names.map(Value::text).into_iter().chain(numbers).collect()
+    };
+    let columns = ["Sample", "Label", "Predicted", "Probability of its label (%)", "Times held out"];
+    let table = Table {
+        columns: columns.map(str::to_owned).into(),
+        key_columns: 1,
+        rows: hard.iter().take(MOST_SAMPLES_SHOWN).map(row).collect(),
+        ..Table::default()
+    };
+    let mut text = format!(
+        "That is {} of {}. Check their labels and quality, but do not drop samples for being hard: that would \
+         inflate the estimate.",
+        grouped(hard.len()),
+        count(samples.len(), "sample")
+    );
+    if hard.len() > MOST_SAMPLES_SHOWN {
+        text +=
+            &format!(" These are the {MOST_SAMPLES_SHOWN} most confident mistakes; predictions.csv has all.");
+    }
+    page.table(
+        &Caption::new("Samples misclassified whenever they were held out", text),
+        html::render(&table),
+    );
+}

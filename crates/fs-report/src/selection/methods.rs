@@ -1,0 +1,178 @@
+//! A methods paragraph, ready to paste into a paper.
+
+use fs_core::{Registry, Spec};
+use fs_data::{Balance, Impute, Scale};
+use fs_eval::Cv;
+use fs_select::{Answer, Recipe, Stage, Toolbox};
+
+use super::table_in_words;
+use super::verdict::{p_value, with_interval};
+use crate::element::tag;
+use crate::page::Page;
+use crate::words::{count, grouped, listed};
+
+/// What was done and found, with the version, the seed and the data's checksum. The `toolbox` describes and
+/// cites the methods.
+pub fn methods_paragraph(answer: &Answer, toolbox: &Toolbox) -> String {
+    let source = &answer.data.source;
+    let mut sentences = vec![format!(
+        "We used genesift {} to select a panel from a table of {}.",
+        answer.genesift,
+        table_in_words(&answer.data)
+    )];
+    sentences.extend(preparation(answer));
+    sentences.extend(answer.recipe.stages.iter().flat_map(|stage| steps(stage, answer, toolbox)));
+    sentences.extend(limits(&answer.recipe));
+    sentences.push(format!(
+        "The final panel of {} was chosen from all samples, and its classifier was {}.",
+        count(answer.features.len(), "feature"),
+        described(&answer.model, &toolbox.models).unwrap_or_else(|| answer.model.to_string())
+    ));
+    sentences.extend(assessment(answer));
+    let checksum = format!(", and the SHA-256 checksum of the data file was {}", source.checksum);
+    let checksum = if source.checksum.is_empty() { "" } else { &checksum };
+    sentences.push(format!("The random seed was {}{checksum}.", answer.seed));
+    sentences.join(" ")
+}
+
+pub(super) fn section(page: &mut Page, answer: &Answer, toolbox: &Toolbox) {
+    page.section("Methods");
+    page.add(tag("p").class("prose").text(methods_paragraph(answer, toolbox)));
+    if !answer.data.source.command.is_empty() {
+        page.paragraph("To run it again:");
+        page.add(tag("pre").text(&answer.data.source.command));
+    }
+}
+
+/// As in "rf (Random forest; Breiman 2001)"; `None` if the registry does not know the method.
+fn described<T: ?Sized>(method: &Spec, registry: &Registry<T>) -> Option<String> {
+    let entry = registry.find(method.name())?;
+    let settings: Vec<String> = method.params().map(|(name, value)| format!("{name} = {value}")).collect();
+    let caveat = if entry.reconstruction { "reconstructed from the published description" } else { "" };
+    let mut parts = vec![
+        entry.summary.to_owned(),
+        settings.join(", "),
+        short_citation(entry.citation),
+        caveat.to_owned(),
+    ];
+    parts.retain(|part| !part.is_empty());
+    Some(format!("“{}” ({})", entry.name, parts.join("; ")))
+}
+
+/// Authors and year, if the citation starts with them; otherwise all of it.
+fn short_citation(citation: &str) -> String {
+    let authors_and_year = citation.split_once(" (").and_then(|(authors, rest)| {
+        let year: u16 = rest.split_once(')')?.0.parse().ok()?;
+        Some(format!("{authors} {year}"))
+    });
+    authors_and_year.unwrap_or_else(|| citation.to_owned())
+}
+
+fn preparation(answer: &Answer) -> Vec<String> {
+    let recipe = &answer.recipe;
+    let gaps = (answer.data.missing > 0).then(|| {
+        let filling = match recipe.impute {
+            Impute::Mean => "the training mean",
+            Impute::Median => "the training median",
+            Impute::Adjacent => "the mean of the adjacent training rows",
+        };
+        let missing = grouped(answer.data.missing);
+        format!("Missing values ({missing} in all) were replaced by {filling}, or by the commonest category.")
+    });
+    let scaling = match recipe.preparation().scale {
+        // The default method chooses a scaling of its own.
+        _ if recipe.scale.is_none() && recipe.ends_in_auto() => None,
+        Scale::None => None,
+        Scale::MinMax => Some("scaled to their training range"),
+        Scale::Standard => Some("standardised"),
+        Scale::Robust => Some("scaled by their median and interquartile range"),
+    };
+    let balancing = match recipe.balance {
+        Balance::None => None,
+        Balance::Over => Some("random oversampling"),
+        Balance::Under => Some("random undersampling"),
+        Balance::Both => Some("random over- and undersampling"),
+        Balance::Smote => Some("SMOTE (Chawla et al. 2002)"),
+    };
+    let scaling = scaling.map(|how| format!("Numeric features were {how} for classification."));
+    let balancing = balancing.map(|how| format!("Classes were balanced by {how} of the training samples."));
+    [gaps, scaling, balancing].into_iter().flatten().collect()
+}
+
+fn steps(stage: &Stage, answer: &Answer, toolbox: &Toolbox) -> Vec<String> {
+    let filter = stage.filter.as_ref().map(|filter| {
+        let filter = described(filter, &toolbox.filters).unwrap_or_else(|| filter.to_string());
+        let kept = stage.keep.map(|keep| format!(", and the top {keep} were kept")).unwrap_or_default();
+        format!("Features were ranked by the filter {filter}{kept}.")
+    });
+    let search = stage.search.as_ref().map(|search| {
+        if let Some(selector) = described(search, &toolbox.selectors) {
+            return format!("Features were chosen by the method {selector}.");
+        }
+        let search = described(search, &toolbox.optimizers).unwrap_or_else(|| search.to_string());
+        format!("Subsets were searched by {search}{}.", search_settings(stage, answer))
+    });
+    filter.into_iter().chain(search).collect()
+}
+
+fn search_settings(stage: &Stage, answer: &Answer) -> String {
+    let recipe = &answer.recipe;
+    let is_only_search = recipe.stages.iter().filter(|stage| stage.search.is_some()).count() == 1;
+    let evaluations = stage.evaluations.or(is_only_search.then_some(answer.search.evaluations));
+    let budget = match (stage.iterations, evaluations) {
+        (Some(iterations), _) => format!(" for up to {}", count(iterations, "iteration")),
+        (None, Some(evaluations)) => format!(" for up to {}", count(evaluations, "evaluation")),
+        (None, None) => String::new(),
+    };
+    let tuned = listed(stage.tune.keys().cloned());
+    let tuned = if tuned.is_empty() { tuned } else { format!(", whose {tuned} were searched too,") };
+    format!(
+        "{budget}, each subset being scored by the {} of the classifier “{}”{tuned} under {}",
+        recipe.metric().in_words(),
+        recipe.model_for(Some(stage)),
+        stage
+            .inner
+            .unwrap_or(Cv::k_fold(answer.data.patients.unwrap_or(answer.data.samples).min(5)))
+            .in_words()
+    )
+}
+
+fn limits(recipe: &Recipe) -> Option<String> {
+    let size = recipe.size.map(|size| format!("exactly {}", count(size, "feature")));
+    let size = size.or_else(|| recipe.max_size.map(|size| format!("at most {}", count(size, "feature"))));
+    let included =
+        (!recipe.include.is_empty()).then(|| format!("include {}", listed(recipe.include.clone())));
+    let demands = listed(size.map(|size| format!("have {size}")).into_iter().chain(included));
+    (!demands.is_empty()).then(|| format!("Every panel had to {demands}."))
+}
+
+fn assessment(answer: &Answer) -> Vec<String> {
+    let Some(held_out) = &answer.held_out else {
+        return vec!["Its performance was not assessed on held-out samples.".to_owned()];
+    };
+    let grouping =
+        if answer.data.patients.is_some() { ", keeping each patient's samples together" } else { "" };
+    let mut sentences = vec![
+        format!(
+            "Performance was estimated by {}{grouping}; every step, including preparation and feature \
+             selection, was repeated on the training samples of each fold alone (Ambroise and McLachlan 2002).",
+            held_out.cv.in_words()
+        ),
+        format!(
+            "The balanced accuracy of the pooled held-out predictions was {}; the interval is Wilson's, with the \
+             sample size reduced to allow for class imbalance and for the overlap between folds.",
+            with_interval(&held_out.scores)
+        ),
+    ];
+    sentences.extend(answer.permutation.as_ref().map(|test| {
+        let permutations = count(test.shuffled.len(), "permutation");
+        format!(
+            "Repeating the whole assessment on {permutations} of the labels gave p = {}.",
+            p_value(test.p_value)
+        )
+    }));
+    sentences.extend(answer.stability.map(|index| {
+        format!("The stability of the folds' panels was {index:.2} (Nogueira, Sechidis and Brown 2018).")
+    }));
+    sentences
+}

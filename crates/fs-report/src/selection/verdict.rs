@@ -1,0 +1,78 @@
+//! The answer in a few plain sentences.
+
+use fs_select::{Answer, Performance};
+
+use super::class_name;
+use crate::words::{count, percent};
+
+/// What a selection found, a sentence or two to a line. The first line is the held-out estimate; unless its
+/// interval lies above chance, that line says that there is no evidence of signal.
+pub fn verdict(answer: &Answer) -> Vec<String> {
+    let mut lines = match &answer.held_out {
+        Some(held_out) => vec![headline(&held_out.scores), other_scores(answer, &held_out.scores)],
+        None => {
+            vec!["The panel was not assessed, so there is no estimate of how it will predict.".to_owned()]
+        }
+    };
+    lines.extend(answer.permutation.as_ref().map(|test| {
+        let shuffles = count(test.shuffled.len(), "shuffle");
+        format!(
+            "Permutation test of the whole procedure: p = {} ({shuffles} of the labels).",
+            p_value(test.p_value)
+        )
+    }));
+    lines.extend(answer.stability.map(stability));
+    lines.push(format!(
+        "The search score, {} accuracy, is optimistic: the same samples chose the panel. Do not report it.",
+        percent(answer.search.accuracy)
+    ));
+    lines
+}
+
+fn headline(scores: &Performance) -> String {
+    let estimate = format!("balanced accuracy is {}", with_interval(scores));
+    let chance = percent(scores.chance);
+    if scores.shows_signal() {
+        format!("Held-out {estimate}, above the {chance} of chance.")
+    } else {
+        format!("There is no evidence of signal: held-out {estimate}, and chance is {chance}.")
+    }
+}
+
+/// As in "84.0% (95% interval 66.1% to 93.4%)".
+pub(super) fn with_interval(scores: &Performance) -> String {
+    let [value, low, high] =
+        [scores.balanced_accuracy, scores.interval.low, scores.interval.high].map(percent);
+    format!("{value} (95% interval {low} to {high})")
+}
+
+fn other_scores(answer: &Answer, scores: &Performance) -> String {
+    let (accuracy, majority) = (percent(scores.accuracy), percent(answer.data.majority_accuracy));
+    let auc = scores.auc.map(|auc| format!("; AUC is {auc:.2}")).unwrap_or_default();
+    let mut line = format!("Accuracy is {accuracy}, against {majority} for the majority class{auc}.");
+    if let Some(positive) = answer.data.positive {
+        line += &format!(
+            " With {} as the positive class, sensitivity is {} and specificity {}.",
+            class_name(&answer.data, positive),
+            percent(scores.sensitivity),
+            percent(scores.specificity)
+        );
+    }
+    line
+}
+
+/// The bands are those that Nogueira, Sechidis and Brown (2018) take from Fleiss.
+fn stability(index: f64) -> String {
+    let meaning = match index {
+        0.75.. => "high: other samples would give much the same panel",
+        0.4.. => "moderate: other samples would change part of the panel",
+        _ => "low: other samples would give a largely different panel",
+    };
+    format!("Stability is {index:.2}, which is {meaning}.")
+}
+
+/// A p-value to two significant digits, so that a small one never reads as zero.
+pub(super) fn p_value(p: f64) -> String {
+    let decimals = (1.0 - p.log10().floor()).clamp(2.0, 9.0) as usize;
+    format!("{p:.decimals$}")
+}
