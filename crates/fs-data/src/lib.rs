@@ -26,6 +26,9 @@ pub use matrix::Matrix;
 pub use order::natural_order;
 pub use planted::Planted;
 pub use prepare::{Balance, Encode, Impute, Preparation, Scale, Transform};
-pub use read::{NewSamples, ReadError, ReadOptions, Reading, read, read_bytes, read_for_prediction};
+pub use read::{
+    ColumnValues, NewSamples, ReadError, ReadOptions, Reading, checksum, read, read_bytes, read_columns,
+    read_for_prediction,
+};
 pub use samples::Samples;
 pub use table::{Feature, Table};

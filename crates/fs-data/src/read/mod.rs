@@ -1,20 +1,42 @@
 //! From a file to a [`Dataset`].
+//!
+//! A [`Source`] streams the bytes, and one of the [`formats`] parses them into a [`Grid`] of cells. All else is
+//! the same for every format: [`sheet`] joins the labels of a second file, [`orient`] puts samples in rows,
+//! [`label`] and [`identity`] take out the columns that are no features, and [`values`] makes a table of the rest.
 
+mod cell;
+mod coded;
+mod error;
+mod formats;
+mod grid;
+mod identity;
+mod label;
+mod likeness;
+mod limits;
+mod memory;
+mod number;
 mod options;
+mod orient;
+mod predict;
+mod sheet;
+mod source;
+mod spelling;
+mod text;
+mod transpose;
+mod values;
 
-use std::io::Read;
 use std::path::Path;
 
-use ndarray::{Array2, ShapeBuilder};
-use sha2::Digest;
-
-use crate::{Dataset, Feature, Table, natural_order};
+use crate::Dataset;
+use crate::wording::{count, listed, quoted};
+pub use error::ReadError;
+use error::Result;
+use grid::{Grid, Role};
+pub use memory::{ColumnValues, read_columns};
 pub use options::ReadOptions;
-
-/// A file that cannot be read; the text names the file, the place, the cause and the remedy.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct ReadError(String);
+pub use predict::{NewSamples, read_for_prediction};
+use source::Source;
+pub use source::checksum;
 
 /// A labelled table, and how it was obtained.
 #[derive(Clone, Debug)]
@@ -23,118 +45,117 @@ pub struct Reading {
     pub data: Dataset,
     /// The name of the column that the classes came from.
     pub label: String,
-    /// The name of the file's format, such as `CSV`.
+    /// The name of the file's format, such as `ARFF`.
     pub format: &'static str,
-    /// The SHA-256 of the file as stored, in hexadecimal.
+    /// The SHA-256 of the file as stored, in hexadecimal; with a sample sheet, that of their two checksums.
     pub checksum: String,
     /// Each decision that was taken for the user, as a sentence.
     pub notes: Vec<String>,
 }
 
-/// Samples to classify.
-#[derive(Clone, Debug)]
-pub struct NewSamples {
-    /// Exactly the wanted features, in their order and with their levels. Any other level is a gap.
-    pub table: Table,
-    /// Each sample's class, where the file gives one.
-    pub labels: Vec<Option<String>>,
-    /// Each decision that was taken for the user, as a sentence.
-    pub notes: Vec<String>,
-}
-
-fn fail(error: impl ToString) -> ReadError {
-    ReadError(error.to_string())
-}
-
-type Columns = Vec<(String, Vec<String>)>;
-
-fn columns(stored: &[u8]) -> Result<Columns, ReadError> {
-    let mut text = Vec::new();
-    if stored.starts_with(&[0x1f, 0x8b]) {
-        flate2::read::MultiGzDecoder::new(stored).read_to_end(&mut text).map_err(fail)?;
-    } else {
-        text.extend(stored);
-    }
-    let tabs = text.iter().take_while(|&&byte| byte != b'\n').any(|&byte| byte == b'\t');
-    let mut reader = csv::ReaderBuilder::new().delimiter(if tabs { b'\t' } else { b',' }).from_reader(&*text);
-    let mut columns: Columns =
-        reader.headers().map_err(fail)?.iter().map(|name| (name.to_owned(), Vec::new())).collect();
-    for record in reader.records() {
-        let record = record.map_err(fail)?;
-        columns.iter_mut().zip(&record).for_each(|((_, cells), cell)| cells.push(cell.to_owned()));
-    }
-    Ok(columns)
-}
-
-fn take(columns: &mut Columns, name: &str) -> Result<Vec<String>, ReadError> {
-    let index = columns.iter().position(|column| column.0 == name);
-    Ok(columns.remove(index.ok_or_else(|| fail(format!("there is no column `{name}`")))?).1)
-}
-
-fn table(features: Vec<Feature>, columns: &Columns) -> Result<Table, ReadError> {
-    let n_samples = columns.first().map_or(0, |column| column.1.len());
-    let mut values = Vec::new();
-    for (feature, (_, cells)) in features.iter().zip(columns) {
-        values.extend(cells.iter().map(|cell| match feature.levels.iter().position(|level| level == cell) {
-            Some(level) => level as f64,
-            None => cell.parse().unwrap_or(f64::NAN),
-        }));
-    }
-    let values = Array2::from_shape_vec((n_samples, features.len()).f(), values).map_err(fail)?;
-    Table::new(features, (1..=n_samples).map(|row| row.to_string()).collect(), values).map_err(fail)
-}
-
-/// Reads a labelled table.
-pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Reading, ReadError> {
+/// Reads a labelled table in any format, compressed or not. The path `-` is standard input.
+pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Reading> {
     let path = path.as_ref();
-    let stored = std::fs::read(path).map_err(|error| fail(format!("{}: {error}", path.display())))?;
-    read_bytes(&path.to_string_lossy(), &stored, options)
+    read_source(Source::open(path), options).map_err(|error| error.in_file(&path.to_string_lossy()))
 }
 
 /// Reads a labelled table from the contents of a file; `name` stands for it in messages.
-pub fn read_bytes(name: &str, stored: &[u8], options: &ReadOptions) -> Result<Reading, ReadError> {
-    let mut columns = columns(stored).map_err(|error| fail(format!("{name}: {error}")))?;
-    let label = options.label.clone().unwrap_or("class".to_owned());
-    let labels = take(&mut columns, &label)?;
-    let groups = options.group.as_ref().map(|name| take(&mut columns, name)).transpose()?;
-    for name in options.drop.iter().chain(&options.id) {
-        take(&mut columns, name)?;
-    }
-    let feature = |(name, cells): &(String, Vec<String>)| {
-        let mut levels: Vec<String> = Vec::new();
-        if cells.iter().any(|cell| !cell.is_empty() && cell.parse::<f64>().is_err()) {
-            levels.extend(cells.iter().filter(|cell| !cell.is_empty()).cloned());
-            levels.sort_by(|a, b| natural_order(a, b));
-            levels.dedup();
-        }
-        Feature { name: name.clone(), levels }
-    };
-    let table = table(columns.iter().map(feature).collect(), &columns)?;
-    let mut data = Dataset::new(table, &labels).map_err(fail)?;
-    if let Some(groups) = groups {
-        data = data.with_groups(&groups).map_err(fail)?;
-    }
-    if let Some(positive) = &options.positive {
-        data = data.with_positive(positive).map_err(fail)?;
-    }
-    let checksum = sha2::Sha256::digest(stored).iter().map(|byte| format!("{byte:02x}")).collect();
-    Ok(Reading { data, label, format: "CSV", checksum, notes: Vec::new() })
+pub fn read_bytes(name: &str, stored: &[u8], options: &ReadOptions) -> Result<Reading> {
+    read_source(Source::new(stored), options).map_err(|error| error.in_file(name))
 }
 
-/// Reads the `wanted` features of new samples, matched by name. `label_hint` names the column that held
-/// the classes in training.
-pub fn read_for_prediction(
-    path: impl AsRef<Path>,
+fn read_source(source: Result<Source<'_>>, options: &ReadOptions) -> Result<Reading> {
+    labelled(load(source?, options, |grid| orient::has_label_row(grid, options))?, options)
+}
+
+/// A grid with samples in rows and a distinct name for each column.
+struct Loaded {
+    grid: Grid,
+    format: &'static str,
+    checksum: String,
+}
+
+/// `has_features_in_rows` is asked if neither the format, the user nor a sample sheet tells the orientation.
+fn load(
+    mut source: Source<'_>,
     options: &ReadOptions,
-    wanted: &[Feature],
-    label_hint: Option<&str>,
-) -> Result<NewSamples, ReadError> {
-    let mut columns = columns(&std::fs::read(path).map_err(fail)?)?;
-    let found = wanted.iter().map(|feature| Ok((String::new(), take(&mut columns, &feature.name)?)));
-    let table = table(wanted.to_vec(), &found.collect::<Result<_, ReadError>>()?)?;
-    let labels = match options.label.as_deref().or(label_hint).map(|name| take(&mut columns, name)) {
-        Some(Ok(labels)) => labels.into_iter().map(Some).collect(),
-        _ => vec![None; table.n_samples()],
-    };
-    Ok(NewSamples { table, labels, notes: Vec::new() })
+    has_features_in_rows: impl Fn(&Grid) -> bool,
+) -> Result<Loaded> {
+    let (mut grid, format) = formats::parse(&mut source, options)?;
+    let mut checksum = source.checksum()?;
+    if !grid.is_oriented && (options.transpose || options.labels.is_none() && has_features_in_rows(&grid)) {
+        grid = orient::transpose(grid);
+    }
+    if let Some(path) = &options.labels {
+        let (joined, of_sheet) = sheet::attach(grid, path, options)?;
+        (grid, checksum) = (joined, source::checksum((checksum + &of_sheet).as_bytes()));
+    }
+    grid.settle_names();
+    Ok(Loaded { grid, format, checksum })
+}
+
+fn labelled(Loaded { mut grid, format, checksum }: Loaded, options: &ReadOptions) -> Result<Reading> {
+    grid.store_by_columns();
+    apply_choices(&mut grid, options)?;
+    let index = label::find(&mut grid, options)?;
+    let (label, classes) = label::take(&mut grid, index)?;
+    let mut identity = identity::take(&mut grid, options)?;
+
+    let unlabelled: Vec<_> =
+        identity.ids.iter().zip(&classes.codes).filter(|(_, code)| code.is_none()).collect();
+    if !unlabelled.is_empty() {
+        let names = listed(unlabelled.iter().map(|(id, _)| id));
+        grid.notes.push(format!("left out {} with no label: {names}", count(unlabelled.len(), "sample")));
+        keep_labelled(&mut grid.rows, &classes.codes);
+        keep_labelled(&mut identity.ids, &classes.codes);
+        identity.groups.iter_mut().for_each(|groups| keep_labelled(groups, &classes.codes));
+    }
+    if grid.rows.is_empty() {
+        return Err(ReadError::new(format!("the label {} is empty", quoted(&label)))
+            .help("choose another with --label"));
+    }
+
+    let (table, notes) = values::into_table(grid, identity.ids)?;
+    let labels: Vec<&str> = (0..classes.codes.len()).filter_map(|row| classes.get(row)).collect();
+    let mut data = Dataset::new(table, &labels)?;
+    if let Some(groups) = &identity.groups {
+        data = data.with_groups(groups)?;
+    }
+    if let Some(positive) = &options.positive {
+        data = data.with_positive(positive)?;
+    }
+    Ok(Reading { data, label, format, checksum, notes })
+}
+
+/// Drops the columns that the user does not want, and marks those that they say are categories.
+fn apply_choices(grid: &mut Grid, options: &ReadOptions) -> Result<()> {
+    for name in &options.as_feature {
+        grid.require(name, "--as-feature")?;
+    }
+    for name in &options.categorical {
+        let index = grid.require(name, "--categorical")?;
+        grid.columns[index].role = Role::Categories;
+    }
+    let mut is_dropped = vec![false; grid.columns.len()];
+    for name in &options.drop {
+        let prefix = name.strip_suffix('*').filter(|_| grid.find(name).is_none());
+        let matches =
+            |index: &usize| prefix.is_some_and(|prefix| grid.columns[*index].name.starts_with(prefix));
+        let mut indices: Vec<usize> = (0..grid.columns.len()).filter(matches).collect();
+        if indices.is_empty() {
+            indices.push(grid.require(name, "--drop")?);
+        }
+        indices.into_iter().for_each(|index| is_dropped[index] = true);
+    }
+    for name in [&options.label, &options.id, &options.group].into_iter().flatten() {
+        grid.find(name).into_iter().for_each(|index| is_dropped[index] = false);
+    }
+    let mut verdicts = is_dropped.into_iter();
+    grid.columns.retain(|_| verdicts.next() == Some(false));
+    Ok(())
+}
+
+fn keep_labelled<T>(items: &mut Vec<T>, codes: &[Option<u32>]) {
+    let mut codes = codes.iter();
+    items.retain(|_| codes.next().is_some_and(Option::is_some));
 }

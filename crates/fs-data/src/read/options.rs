@@ -30,6 +30,8 @@ pub struct ReadOptions {
     pub missing: Vec<String>,
     /// Columns to read as categories although they hold numbers.
     pub categorical: Vec<String>,
+    /// Columns to keep as features although they look like ids.
+    pub as_feature: Vec<String>,
     /// The decimal mark, `.` or `,`, for a file whose numbers do not show it.
     pub decimal: Option<char>,
 }

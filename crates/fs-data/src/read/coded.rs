@@ -1,0 +1,67 @@
+//! A column seen as categories: a label, an id, a patient or a text feature.
+
+use std::hash::Hash;
+
+use foldhash::fast::RandomState;
+use indexmap::{IndexMap, IndexSet};
+
+use super::spelling;
+use crate::natural_order;
+
+/// Distinct texts, and for each row the index of its text, or `None` for a gap.
+#[derive(Clone, Debug)]
+pub(super) struct Coded {
+    pub levels: Vec<String>,
+    pub codes: Vec<Option<u32>>,
+}
+
+impl Coded {
+    /// Numbers the `keys` in order of first appearance.
+    pub fn new<K: Hash + Eq>(keys: impl Iterator<Item = Option<K>>, spell: impl FnMut(K) -> String) -> Self {
+        let mut distinct = IndexSet::with_hasher(RandomState::default());
+        let codes = keys.map(|key| Some(distinct.insert_full(key?).0 as u32)).collect();
+        Self { levels: distinct.into_iter().map(spell).collect(), codes }
+    }
+
+    pub fn get(&self, row: usize) -> Option<&str> {
+        self.codes[row].map(|code| self.levels[code as usize].as_str())
+    }
+
+    pub fn n_present(&self) -> usize {
+        self.codes.iter().flatten().count()
+    }
+
+    pub fn has_repeats(&self) -> bool {
+        self.levels.len() < self.n_present()
+    }
+
+    pub fn counts(&self) -> Vec<usize> {
+        let mut counts = vec![0; self.levels.len()];
+        self.codes.iter().flatten().for_each(|&code| counts[code as usize] += 1);
+        counts
+    }
+
+    /// Merges levels that differ only in case or spacing into their commonest spelling, and sorts the levels.
+    /// Also returns the spellings that were given up.
+    pub fn tidy(mut self) -> (Self, Vec<String>) {
+        let counts = self.counts();
+        let mut spellings: IndexMap<String, Vec<usize>, RandomState> = IndexMap::default();
+        for (code, level) in self.levels.iter().enumerate() {
+            spellings.entry(spelling::key(level)).or_default().push(code);
+        }
+        let mut merged: Vec<Vec<usize>> = spellings.into_values().collect();
+        merged.iter_mut().for_each(|codes| codes.sort_by_key(|&code| std::cmp::Reverse(counts[code])));
+        merged.sort_by(|a, b| natural_order(&self.levels[a[0]], &self.levels[b[0]]));
+
+        let mut recoded = vec![0; self.levels.len()];
+        let (mut levels, mut given_up) = (Vec::new(), Vec::new());
+        for (new, codes) in (0..).zip(&merged) {
+            codes.iter().for_each(|&old| recoded[old] = new);
+            let mut texts = codes.iter().map(|&old| std::mem::take(&mut self.levels[old]));
+            levels.extend(texts.next());
+            given_up.extend(texts);
+        }
+        self.codes.iter_mut().flatten().for_each(|code| *code = recoded[*code as usize]);
+        (Self { levels, codes: self.codes }, given_up)
+    }
+}

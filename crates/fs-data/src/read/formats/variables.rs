@@ -1,0 +1,97 @@
+//! A matrix with vectors beside it, as MATLAB and R workspaces hold a data set.
+
+use crate::read::ReadOptions;
+use crate::read::cell::{Cell, Lexicon};
+use crate::read::error::{ReadError, Result};
+use crate::read::grid::{Column, Grid, Order, Role, numbered, only};
+use crate::read::spelling::{is_in, words};
+use crate::read::{limits, orient};
+use crate::wording::{listed, quoted};
+
+/// A named vector, as text.
+pub(super) struct Vector {
+    pub name: String,
+    pub texts: Vec<String>,
+}
+
+/// Of `tables`, which are names with numbers of cells, the index of the one that the user named or the largest.
+pub(super) fn choose(tables: &[(&str, usize)], options: &ReadOptions) -> Result<(usize, Option<String>)> {
+    let names = listed(tables.iter().map(|(name, _)| name));
+    if let Some(wanted) = &options.sheet {
+        let index = tables.iter().position(|(name, _)| name == wanted).ok_or_else(|| {
+            ReadError::new(format!("there is no table {}", quoted(wanted)))
+                .help(format!("the tables are {names}"))
+        })?;
+        return Ok((index, None));
+    }
+    let largest = (0..tables.len()).rev().max_by_key(|&index| tables[index].1).ok_or_else(|| {
+        ReadError::new("the file holds no table")
+            .help("save a full numeric matrix or, in R, a data frame or ExpressionSet")
+    })?;
+    let note = format!("read {}, the largest of {names}; --sheet chooses another", quoted(tables[largest].0));
+    Ok((largest, (tables.len() > 1).then_some(note)))
+}
+
+/// A grid of `cells`, which lie column after column, with the names that the matrix has.
+pub(super) fn matrix(
+    cells: Vec<Cell>,
+    (n_rows, n_columns): (usize, usize),
+    [row_names, column_names]: [Option<Vec<String>>; 2],
+    lexicon: Lexicon,
+) -> Result<Grid> {
+    limits::check_shape(n_rows, n_columns)?;
+    let fits = |names: &Option<Vec<String>>, count| names.as_ref().is_none_or(|names| names.len() == count);
+    if cells.len() != n_rows * n_columns
+        || cells.is_empty()
+        || !fits(&row_names, n_rows)
+        || !fits(&column_names, n_columns)
+    {
+        return Err(ReadError::damaged(format!(
+            "a matrix of {n_rows} x {n_columns} does not fit its values or names"
+        )));
+    }
+    let is_numbered = column_names.is_none();
+    let mut grid =
+        Grid::new(column_names.unwrap_or_else(|| numbered(n_columns)), cells, Order::ByColumns, lexicon);
+    grid.is_numbered = is_numbered;
+    grid.columns.extend(row_names.map(|names| Column::annotation("row names", Role::RowNames, names)));
+    Ok(grid)
+}
+
+/// Finds the samples' side of the matrix by the length of a vector of classes, and annotates them with every
+/// vector of that length. Features with no names take those of the only vector of words that fits them.
+pub(super) fn annotate(mut grid: Grid, vectors: Vec<Vector>, options: &ReadOptions) -> Grid {
+    let width = |grid: &Grid| grid.columns.iter().filter_map(Column::stored).count();
+    let is_label = |vector: &&Vector| match &options.label {
+        Some(label) => vector.name.eq_ignore_ascii_case(label),
+        None => words(&vector.name)
+            .last()
+            .is_some_and(|word| is_in("y gnd class classes label labels target", word)),
+    };
+    let shape = [grid.rows.len(), width(&grid)];
+    let fitting = || vectors.iter().filter(|vector| shape.contains(&vector.texts.len()));
+    let Some(label) = only(fitting().filter(is_label)).or_else(|| only(fitting())) else { return grid };
+    let label_name = is_label(&label).then(|| label.name.clone());
+    if !grid.is_oriented && (label.texts.len() != shape[0] || shape[0] == shape[1] && options.transpose) {
+        if label_name.is_none()
+            && grid.columns.iter().any(|column| grid.is_text(column) && column.stored().is_some())
+        {
+            return grid;
+        }
+        grid = orient::transpose_matrix(grid);
+    }
+    let (of_samples, others): (Vec<_>, Vec<_>) =
+        vectors.into_iter().partition(|vector| vector.texts.len() == grid.rows.len());
+    let are_names = |vector: &Vector| {
+        vector.texts.len() == width(&grid) && vector.texts.iter().any(|text| text.parse::<f64>().is_err())
+    };
+    if let Some(names) = only(others.into_iter().filter(are_names)).filter(|_| grid.is_numbered) {
+        grid.columns.iter_mut().zip(names.texts).for_each(|(column, name)| column.name = name);
+    }
+    for Vector { name, texts } in of_samples {
+        let role = if Some(&name) == label_name.as_ref() { Role::Label } else { Role::Unknown };
+        grid.columns.push(Column::annotation(name, role, texts));
+    }
+    grid.is_oriented = true;
+    grid
+}

@@ -1,0 +1,288 @@
+//! What every format is parsed into: named columns of cells, with nothing yet decided about them.
+
+use std::borrow::Cow;
+
+use foldhash::{HashMap, HashSet};
+
+use super::cell::{Cell, Lexicon, Meaning};
+use super::coded::Coded;
+use super::error::{ReadError, Result};
+use super::spelling;
+use super::transpose::transpose;
+use crate::wording::{count, listed, quoted};
+
+/// What the format, or the user, says that a column is.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) enum Role {
+    #[default]
+    Unknown,
+    Numbers,
+    Categories,
+    Label,
+    RowNames,
+}
+
+pub(super) enum Content {
+    /// The index of a column of the grid's cells.
+    Cells(usize),
+    /// Facts about each stored row, such as a sample sheet gives. They can label or name it, but are no feature.
+    Annotation(Vec<String>),
+}
+
+pub(super) struct Column {
+    pub name: String,
+    pub role: Role,
+    pub content: Content,
+    /// Its line in a file that has features in rows.
+    pub line: Option<usize>,
+}
+
+impl Column {
+    pub fn annotation(name: impl Into<String>, role: Role, texts: Vec<String>) -> Self {
+        Self { name: name.into(), role, content: Content::Annotation(texts), line: None }
+    }
+
+    /// Its index among the stored columns, unless it is an annotation.
+    pub fn stored(&self) -> Option<usize> {
+        match self.content {
+            Content::Cells(index) => Some(index),
+            Content::Annotation(_) => None,
+        }
+    }
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Row {
+    /// Its index among the stored rows.
+    pub stored: usize,
+    pub line: Option<usize>,
+}
+
+/// How cells lie in memory.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Order {
+    ByRows,
+    ByColumns,
+}
+
+/// A table in the making. Rows and columns are left out by removing them from `rows` and `columns`, which
+/// stay in stored order; no cell moves until [`Grid::take_cells`].
+pub(super) struct Grid {
+    pub rows: Vec<Row>,
+    pub columns: Vec<Column>,
+    pub lexicon: Lexicon,
+    pub notes: Vec<String>,
+    /// Rows are known to be samples.
+    pub is_oriented: bool,
+    /// The file names no columns, so they are named by number.
+    pub is_numbered: bool,
+    /// The file omits zeros, so it may omit its last columns altogether.
+    pub omits_zeros: bool,
+    /// The last line is not terminated, as when a file is cut short.
+    pub ends_abruptly: bool,
+    cells: Vec<Cell>,
+    order: Order,
+    shape: (usize, usize),
+}
+
+impl Grid {
+    pub fn new(names: Vec<String>, cells: Vec<Cell>, order: Order, lexicon: Lexicon) -> Self {
+        let shape = (cells.len().checked_div(names.len()).unwrap_or(0), names.len());
+        let column =
+            |(index, name)| Column { name, role: Role::Unknown, content: Content::Cells(index), line: None };
+        Self {
+            rows: (0..shape.0).map(|stored| Row { stored, line: None }).collect(),
+            columns: names.into_iter().enumerate().map(column).collect(),
+            lexicon,
+            notes: Vec::new(),
+            is_oriented: false,
+            is_numbered: false,
+            omits_zeros: false,
+            ends_abruptly: false,
+            cells,
+            order,
+            shape,
+        }
+    }
+
+    pub fn with_lines(mut self, lines: Vec<usize>) -> Self {
+        self.rows.iter_mut().zip(lines).for_each(|(row, line)| row.line = Some(line));
+        self
+    }
+
+    /// One cell, by its stored row and column.
+    #[inline]
+    pub fn cell(&self, row: usize, column: usize) -> Cell {
+        self.cells[match self.order {
+            Order::ByRows => row * self.shape.1 + column,
+            Order::ByColumns => column * self.shape.0 + row,
+        }]
+    }
+
+    /// The cells of a stored column.
+    pub fn cells(&self, column: usize) -> impl Iterator<Item = Cell> + Clone {
+        self.rows.iter().map(move |row| self.cell(row.stored, column))
+    }
+
+    pub fn text<'a>(&'a self, row: &Row, column: &'a Column) -> Cow<'a, str> {
+        match &column.content {
+            Content::Cells(index) => self.lexicon.text(self.cell(row.stored, *index)),
+            Content::Annotation(texts) => Cow::from(&texts[row.stored]),
+        }
+    }
+
+    pub fn texts<'a>(&'a self, column: &'a Column) -> impl Iterator<Item = Cow<'a, str>> {
+        self.rows.iter().map(move |row| self.text(row, column))
+    }
+
+    /// The meanings of a column's cells, without its gaps.
+    pub fn meanings<'a>(&'a self, column: &'a Column) -> impl Iterator<Item = Meaning> + Clone {
+        let meaning = move |row: &Row| match &column.content {
+            Content::Cells(index) => self.lexicon.meaning(self.cell(row.stored, *index)),
+            Content::Annotation(texts) => self.lexicon.meaning_of(&texts[row.stored]),
+        };
+        self.rows.iter().map(meaning).filter(|&meaning| meaning != Meaning::Gap)
+    }
+
+    /// Whether most of a column's first values are words.
+    pub fn is_text(&self, column: &Column) -> bool {
+        let vote = |meaning| if meaning == Meaning::Text { 1 } else { -1 };
+        self.meanings(column).take(9).map(vote).sum::<i32>() > 0
+    }
+
+    pub fn coded(&self, column: &Column) -> Coded {
+        match &column.content {
+            Content::Cells(index) => code(self.cells(*index), &self.lexicon),
+            Content::Annotation(_) => {
+                let is_present = |text: &Cow<str>| self.lexicon.meaning_of(text) != Meaning::Gap;
+                Coded::new(self.texts(column).map(|text| Some(text).filter(is_present)), Cow::into_owned)
+            }
+        }
+    }
+
+    /// The column with this name or, failing that, the only one that differs from it in case or spacing.
+    pub fn find(&self, name: &str) -> Option<usize> {
+        self.columns.iter().position(|column| column.name == name).or_else(|| {
+            let key = spelling::key(name);
+            only((0..self.columns.len()).filter(|&index| spelling::key(&self.columns[index].name) == key))
+        })
+    }
+
+    /// The column that the user named with `flag`.
+    pub fn require(&self, name: &str, flag: &str) -> Result<usize> {
+        self.find(name).ok_or_else(|| {
+            let (annotations, stored): (Vec<_>, Vec<_>) =
+                self.columns.iter().partition(|column| column.stored().is_none());
+            let (text, numbers): (Vec<_>, Vec<_>) =
+                stored.into_iter().partition(|column| self.is_text(column));
+            let names = listed(annotations.iter().chain(&text).chain(&numbers).map(|column| &column.name));
+            let hint = if name.parse::<usize>().is_ok() { "; --no-header names them by number" } else { "" };
+            ReadError::new(format!("there is no column {} for {flag}", quoted(name)))
+                .help(format!("the columns are {names}{hint}"))
+        })
+    }
+
+    /// Removes the columns that pass `test`, and returns their names.
+    pub fn remove_columns(&mut self, test: impl Fn(&Self, &Column) -> bool) -> Vec<String> {
+        let mut verdicts =
+            self.columns.iter().map(|column| test(self, column)).collect::<Vec<_>>().into_iter();
+        self.columns.extract_if(.., |_| verdicts.next() == Some(true)).map(|column| column.name).collect()
+    }
+
+    /// Exchanges rows and columns, of which none may be an annotation. The old columns' names name the samples.
+    pub fn transposed(self, names: Vec<String>) -> Self {
+        let mut ids = vec![String::new(); self.shape.1];
+        let mut rows = Vec::new();
+        for column in self.columns {
+            if let Some(stored) = column.stored() {
+                rows.push(Row { stored, line: None });
+                ids[stored] = column.name;
+            }
+        }
+        let column = |(row, name): (&Row, String)| Column {
+            name,
+            role: Role::Unknown,
+            content: Content::Cells(row.stored),
+            line: row.line,
+        };
+        let mut columns: Vec<Column> = self.rows.iter().zip(names).map(column).collect();
+        columns.push(Column::annotation("sample", Role::RowNames, ids));
+        let order = if self.order == Order::ByRows { Order::ByColumns } else { Order::ByRows };
+        Self { rows, columns, order, shape: (self.shape.1, self.shape.0), is_oriented: true, ..self }
+    }
+
+    /// Drops columns with neither name nor value, names the other nameless ones `unnamed_<number>`, and
+    /// appends `__2`, `__3` and so on to a name from its second use on.
+    pub fn settle_names(&mut self) {
+        self.remove_columns(|grid, column| column.name.is_empty() && grid.meanings(column).next().is_none());
+        for column in self.columns.iter_mut().filter(|column| column.name.is_empty()) {
+            column.name = format!("unnamed_{}", column.stored().map_or(0, |index| index + 1));
+        }
+        let mut taken = HashSet::with_capacity_and_hasher(self.columns.len(), Default::default());
+        let repeats: Vec<usize> = (0..self.columns.len())
+            .filter(|&index| !taken.insert(self.columns[index].name.as_str()))
+            .collect();
+        let mut uses = HashMap::default();
+        let mut renamed = Vec::new();
+        for &index in &repeats {
+            let name = &self.columns[index].name;
+            let number = uses.entry(name).or_insert(1);
+            renamed.push(loop {
+                *number += 1;
+                let candidate = format!("{name}__{number}");
+                if !taken.contains(candidate.as_str()) {
+                    break candidate;
+                }
+            });
+        }
+        if !renamed.is_empty() {
+            self.notes.push(format!(
+                "numbered {}: {}",
+                count(renamed.len(), "repeated name"),
+                listed(&renamed)
+            ));
+        }
+        repeats.into_iter().zip(renamed).for_each(|(index, name)| self.columns[index].name = name);
+    }
+
+    /// Makes each column contiguous in memory.
+    pub fn store_by_columns(&mut self) {
+        if std::mem::replace(&mut self.order, Order::ByColumns) == Order::ByRows {
+            transpose(&mut self.cells, self.shape.0, self.shape.1);
+        }
+    }
+
+    /// Takes the cells of the remaining rows and stored columns, column after column.
+    pub fn take_cells(&mut self) -> Vec<Cell> {
+        self.store_by_columns();
+        let mut cells = std::mem::take(&mut self.cells);
+        let (height, mut end) = (self.shape.0, 0);
+        for start in self.columns.iter().filter_map(Column::stored).map(|column| column * height) {
+            if self.rows.len() < height {
+                (end..).zip(&self.rows).for_each(|(to, row)| cells[to] = cells[start + row.stored]);
+            } else if start > end {
+                cells.copy_within(start..start + height, end);
+            }
+            end += self.rows.len();
+        }
+        cells.truncate(end);
+        cells.shrink_to_fit();
+        cells
+    }
+}
+
+/// Cells seen as categories.
+pub(super) fn code(cells: impl Iterator<Item = Cell>, lexicon: &Lexicon) -> Coded {
+    let present = cells.map(|cell| (lexicon.meaning(cell) != Meaning::Gap).then_some(cell));
+    Coded::new(present, |cell| lexicon.text(cell).into_owned())
+}
+
+/// The names `1` to `count`.
+pub(super) fn numbered(count: usize) -> Vec<String> {
+    (1..=count).map(|number| number.to_string()).collect()
+}
+
+/// The item, if there is exactly one.
+pub(super) fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
+}

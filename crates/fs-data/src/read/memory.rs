@@ -1,0 +1,95 @@
+//! Tables from columns that are already in memory, such as those of a data frame.
+
+use super::cell::{Cell, Words};
+use super::error::{ReadError, Result};
+use super::grid::{Grid, Order, Role, numbered};
+use super::number::Decimal;
+use super::{ReadOptions, Reading, labelled, source, values};
+use crate::Table;
+use crate::wording::quoted;
+
+/// The values of one column.
+#[derive(Clone, Debug, PartialEq)]
+pub enum ColumnValues {
+    /// Numbers, with NaN for a gap.
+    Numbers(Vec<f64>),
+    /// Categories, with `None` for a gap.
+    Text(Vec<Option<String>>),
+}
+
+impl Table {
+    /// A table in which every column is a feature. Samples with no `sample_ids` are numbered from 1.
+    ///
+    /// ```
+    /// use fs_data::{ColumnValues, Table};
+    ///
+    /// let age = ColumnValues::Numbers(vec![54.0, f64::NAN]);
+    /// let sex = ColumnValues::Text(vec![Some("male".into()), Some("female".into())]);
+    /// let table = Table::from_columns(vec![("age".into(), age), ("sex".into(), sex)], None)?;
+    /// assert_eq!(table.features()[1].levels, ["female", "male"]);
+    /// assert_eq!(table.column(1), [1.0, 0.0]);
+    /// # Ok::<(), fs_data::ReadError>(())
+    /// ```
+    pub fn from_columns(
+        columns: Vec<(String, ColumnValues)>,
+        sample_ids: Option<Vec<String>>,
+    ) -> Result<Self> {
+        let mut grid = grid(columns, [Role::Numbers, Role::Categories], &[])?;
+        grid.settle_names();
+        let ids = sample_ids.unwrap_or_else(|| numbered(grid.rows.len()));
+        if ids.len() != grid.rows.len() {
+            return Err(ReadError::new(format!(
+                "there are {} ids for {} samples",
+                ids.len(),
+                grid.rows.len()
+            )));
+        }
+        Ok(values::into_table(grid, ids)?.0)
+    }
+}
+
+/// Reads columns as [`read`](super::read) would read them from a file: it finds the label, sets ids aside, and
+/// so on. Samples are rows, and the checksum is that of nothing.
+pub fn read_columns(columns: Vec<(String, ColumnValues)>, options: &ReadOptions) -> Result<Reading> {
+    let mut grid = grid(columns, [Role::Unknown; 2], &options.missing)?;
+    grid.settle_names();
+    labelled(super::Loaded { grid, format: "columns", checksum: source::checksum(&[]) }, options)
+}
+
+fn grid(
+    columns: Vec<(String, ColumnValues)>,
+    [of_numbers, of_text]: [Role; 2],
+    missing: &[String],
+) -> Result<Grid> {
+    let (mut names, mut roles, mut cells, mut words) = (Vec::new(), Vec::new(), Vec::new(), Words::default());
+    let mut n_rows = None;
+    for (name, values) in columns {
+        let start = cells.len();
+        roles.push(match values {
+            ColumnValues::Numbers(numbers) => {
+                cells.extend(numbers.into_iter().map(Cell::number));
+                of_numbers
+            }
+            ColumnValues::Text(texts) => {
+                cells.extend(
+                    texts.iter().map(|text| words.cell(text.as_deref().unwrap_or_default().as_bytes())),
+                );
+                of_text
+            }
+        });
+        let (found, expected) = (cells.len() - start, *n_rows.get_or_insert(cells.len()));
+        if found != expected {
+            return Err(ReadError::new(format!(
+                "column {} has {found} values where the first has {expected}",
+                quoted(&name)
+            )));
+        }
+        names.push(name);
+    }
+    if cells.is_empty() {
+        return Err(ReadError::new("the table is empty"));
+    }
+    let mut grid = Grid::new(names, cells, Order::ByColumns, words.interpret(Decimal::Unknown, missing));
+    grid.columns.iter_mut().zip(roles).for_each(|(column, role)| column.role = role);
+    Ok(grid)
+}

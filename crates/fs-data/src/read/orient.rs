@@ -1,0 +1,101 @@
+//! Tables with features in rows.
+
+use std::borrow::Cow;
+
+use super::cell::Meaning;
+use super::grid::{Column, Grid, Role, numbered};
+use super::spelling::is_named;
+use super::{ReadOptions, identity, label};
+use crate::wording::{count, listed};
+
+const FEATURE_NAMES: &str = "gene genes geneid genename genesymbol symbol probe probeid probeset probesetid idref \
+                             feature featureid ensembl ensemblid ensemblgeneid entrez entrezid entrezgeneid \
+                             hugosymbol protein transcript transcriptid otu otuid";
+/// Numeric facts about genes that featureCounts and others put beside the samples.
+const FEATURE_FACTS: &str = "chr chrom chromosome start end strand length genelength gweight";
+
+/// Whether a heading says that its column names features.
+pub(super) fn names_features(heading: &str) -> bool {
+    is_named(FEATURE_NAMES, heading)
+}
+
+/// The column that would name the features if they are in rows: the row names or the first column, but
+/// not a row number that has words beside it.
+pub(super) fn name_column(grid: &Grid) -> Option<usize> {
+    let named = grid.columns.iter().position(|column| column.role == Role::RowNames);
+    let first =
+        named.or_else(|| grid.columns.iter().position(|column| grid.meanings(column).next().is_some()))?;
+    let next = if grid.columns[first].stored().is_some() { first + 1 } else { 0 };
+    let has_words_next = grid.columns.get(next).is_some_and(|column| grid.is_text(column));
+    if identity::counts_rows(grid, &grid.columns[first]) && has_words_next {
+        return Some(next);
+    }
+    let column = &grid.columns[first];
+    let is_bare_matrix = grid.is_numbered && named.is_none() && !grid.is_text(column);
+    (!is_bare_matrix && (grid.is_text(column) || identity::holds_no_measurements(grid, column)))
+        .then_some(first)
+}
+
+/// Whether the label is a row of the table, and not a column.
+pub(super) fn has_label_row(grid: &Grid, options: &ReadOptions) -> bool {
+    let has_label_column = match &options.label {
+        Some(name) => grid.find(name).is_some(),
+        None => grid.columns.iter().skip(1).any(|column| label::is_named_so(&column.name, options)),
+    };
+    let Some(names) = name_column(grid).filter(|_| !has_label_column) else { return false };
+    // A word like `disease` that starts many rows is a class.
+    grid.texts(&grid.columns[names]).filter(|name| label::is_named_so(name, options)).take(2).count() == 1
+}
+
+/// Puts samples in rows, leaving out the columns that describe the features.
+pub(super) fn transpose(mut grid: Grid) -> Grid {
+    grid.notes.push("read the rows as features and the columns as samples".to_owned());
+    let Some(names) = name_column(&grid) else { return transpose_matrix(grid) };
+    let names = take_names(&mut grid, names);
+    // Rows of labels and other words may come first, so a column of facts is one with hardly a number.
+    let has_numbers = |grid: &Grid, column: &Column| {
+        let meanings = grid.meanings(column).take(100);
+        let n_words = meanings.clone().filter(|&meaning| meaning == Meaning::Text).count();
+        4 * n_words <= 3 * meanings.count()
+    };
+    let has_numeric_samples = grid.columns.iter().any(|column| has_numbers(&grid, column));
+    let mut facts = grid.remove_columns(|grid, column| {
+        let is_counter = column.stored() == Some(0) && identity::counts_rows(grid, column);
+        let is_empty = column.name.is_empty() && grid.meanings(column).next().is_none();
+        let is_named_fact = names_features(&column.name) || is_named(FEATURE_FACTS, &column.name);
+        is_counter || is_empty || is_named_fact || has_numeric_samples && !has_numbers(grid, column)
+    });
+    facts.retain(|name| !name.is_empty());
+    if !facts.is_empty() {
+        grid.notes.push(format!(
+            "left out {} about the features: {}",
+            count(facts.len(), "column"),
+            listed(facts)
+        ));
+    }
+    grid.transposed(names)
+}
+
+/// Puts samples in rows; the column at `names` names the features, and every other one is a sample.
+pub(super) fn transpose_at(mut grid: Grid, names: usize) -> Grid {
+    let names = take_names(&mut grid, names);
+    grid.transposed(names)
+}
+
+/// Puts samples in rows; every stored column is one.
+pub(super) fn transpose_matrix(mut grid: Grid) -> Grid {
+    match grid.columns.iter().position(|column| column.role == Role::RowNames) {
+        Some(names) => transpose_at(grid, names),
+        None => {
+            let names = numbered(grid.rows.len());
+            grid.is_numbered = true;
+            grid.transposed(names)
+        }
+    }
+}
+
+fn take_names(grid: &mut Grid, index: usize) -> Vec<String> {
+    let column = grid.columns.remove(index);
+    grid.is_numbered = false;
+    grid.texts(&column).map(Cow::into_owned).collect()
+}

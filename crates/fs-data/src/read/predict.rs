@@ -1,0 +1,145 @@
+//! New samples for a fitted panel, whose features are matched by name.
+
+use std::path::Path;
+
+use foldhash::{HashMap, HashSet};
+
+use super::cell::Cell;
+use super::error::{ReadError, Result};
+use super::grid::{Column, Grid, Role};
+use super::source::Source;
+use super::{ReadOptions, identity, label, load, orient, spelling, values};
+use crate::wording::{count, listed, quoted};
+use crate::{Feature, Table};
+
+/// Samples to classify.
+#[derive(Clone, Debug)]
+pub struct NewSamples {
+    /// Exactly the wanted features, in their order and with their levels. Any other level is a gap.
+    pub table: Table,
+    /// Each sample's class, where the file gives one.
+    pub labels: Vec<Option<String>>,
+    /// Each decision that was taken for the user, as a sentence.
+    pub notes: Vec<String>,
+}
+
+/// Reads the `wanted` features of new samples, matched by name in columns or rows of any order; whatever else
+/// the file holds is ignored. `label_hint` names the column that held the classes in training.
+pub fn read_for_prediction(
+    path: impl AsRef<Path>,
+    options: &ReadOptions,
+    wanted: &[Feature],
+    label_hint: Option<&str>,
+) -> Result<NewSamples> {
+    let path = path.as_ref();
+    let read = || {
+        let loaded = load(Source::open(path)?, options, |grid| has_features_in_rows(grid, wanted))?;
+        new_samples(loaded.grid, options, wanted, label_hint)
+    };
+    read().map_err(|error| error.in_file(&path.to_string_lossy()))
+}
+
+fn has_features_in_rows(grid: &Grid, wanted: &[Feature]) -> bool {
+    let wanted: HashSet<String> = wanted.iter().map(|feature| spelling::key(&feature.name)).collect();
+    let n_wanted = |names: &mut dyn Iterator<Item = String>| {
+        names.filter(|key| wanted.contains(key)).collect::<HashSet<_>>().len()
+    };
+    orient::name_column(grid).is_some_and(|names| {
+        let in_header = n_wanted(&mut grid.columns.iter().map(|column| spelling::key(&column.name)));
+        in_header < wanted.len()
+            && in_header < n_wanted(&mut grid.texts(&grid.columns[names]).map(|name| spelling::key(&name)))
+    })
+}
+
+fn new_samples(
+    mut grid: Grid,
+    options: &ReadOptions,
+    wanted: &[Feature],
+    label_hint: Option<&str>,
+) -> Result<NewSamples> {
+    let columns = take_wanted(&mut grid, wanted)?;
+    let label = match &options.label {
+        Some(name) => Some(grid.require(name, "--label")?),
+        None => (label_hint.and_then(|name| grid.find(name)))
+            .or_else(|| grid.columns.iter().position(|column| column.role == Role::Label)),
+    };
+    let classes =
+        label.map(|index| grid.columns.remove(index)).map(|column| label::classes(&mut grid, &column));
+    let labels = (0..grid.rows.len()).map(|row| classes.as_ref()?.get(row).map(str::to_owned)).collect();
+
+    // Notes on patients and on columns left out concern training only.
+    let mut notes = std::mem::take(&mut grid.notes);
+    let ids =
+        identity::take(&mut grid, &ReadOptions { id: options.id.clone(), ..ReadOptions::default() })?.ids;
+    let mut cells = Vec::with_capacity(ids.len() * wanted.len());
+    for (feature, column) in wanted.iter().zip(&columns) {
+        let start = cells.len();
+        match column {
+            None => cells.resize(start + ids.len(), Cell::number(0.0)),
+            Some(column) if feature.is_category() => {
+                notes.extend(push_codes(&grid, column, feature, &mut cells))
+            }
+            Some(column) => {
+                cells.extend(column.stored().into_iter().flat_map(|index| grid.cells(index)));
+                values::make_numbers(&mut cells[start..], column, &grid, &ids)?;
+            }
+        }
+    }
+    Ok(NewSamples { table: values::table(wanted.to_vec(), ids, cells)?, labels, notes })
+}
+
+/// Removes the wanted columns from the grid. `None` stands for one that a sparse file omits, being all zeros.
+fn take_wanted(grid: &mut Grid, wanted: &[Feature]) -> Result<Vec<Option<Column>>> {
+    let stored = || grid.columns.iter().enumerate().filter(|(_, column)| column.stored().is_some());
+    let exact: HashMap<&str, usize> = stored().map(|(index, column)| (column.name.as_str(), index)).collect();
+    let mut indices: Vec<Option<usize>> =
+        wanted.iter().map(|feature| exact.get(feature.name.as_str()).copied()).collect();
+    if indices.contains(&None) {
+        let claimed: HashSet<usize> = indices.iter().flatten().copied().collect();
+        let mut loose: HashMap<String, Option<usize>> = HashMap::default();
+        for (index, column) in stored().filter(|(index, _)| !claimed.contains(index)) {
+            loose
+                .entry(spelling::key(&column.name))
+                .and_modify(|ambiguous| *ambiguous = None)
+                .or_insert(Some(index));
+        }
+        for (index, feature) in indices.iter_mut().zip(wanted).filter(|(index, _)| index.is_none()) {
+            *index = loose.remove(&spelling::key(&feature.name)).flatten();
+        }
+    }
+    let is_omitted = |feature: &Feature| grid.omits_zeros && feature.name.parse::<usize>().is_ok();
+    let absent: Vec<_> = wanted
+        .iter()
+        .zip(&indices)
+        .filter(|(feature, index)| index.is_none() && !is_omitted(feature))
+        .collect();
+    if !absent.is_empty() {
+        let names = listed(absent.iter().map(|(feature, _)| &feature.name));
+        return Err(ReadError::new(format!(
+            "the file lacks {} of the panel: {names}",
+            count(absent.len(), "feature")
+        ))
+        .help("features are matched by name, so name them as in the training data"));
+    }
+    let mut columns: Vec<Option<Column>> = grid.columns.drain(..).map(Some).collect();
+    let taken = indices.into_iter().map(|index| columns[index?].take()).collect();
+    grid.columns.extend(columns.into_iter().flatten());
+    Ok(taken)
+}
+
+/// Appends a column's codes among the feature's own levels, and notes the values that are none of them.
+fn push_codes(grid: &Grid, column: &Column, feature: &Feature, cells: &mut Vec<Cell>) -> Option<String> {
+    let known: HashMap<String, usize> =
+        feature.levels.iter().map(|level| spelling::key(level)).zip(0..).collect();
+    let coded = grid.coded(column);
+    let codes: Vec<Option<usize>> =
+        coded.levels.iter().map(|level| known.get(&spelling::key(level)).copied()).collect();
+    cells.extend(coded.codes.iter().map(|code| {
+        code.and_then(|code| codes[code as usize]).map_or(Cell::GAP, |code| Cell::number(code as f64))
+    }));
+    let unseen =
+        listed(coded.levels.iter().zip(&codes).filter(|(_, code)| code.is_none()).map(|(level, _)| level));
+    (!unseen.is_empty()).then(|| {
+        format!("took values of {} that training never saw as missing: {unseen}", quoted(&feature.name))
+    })
+}

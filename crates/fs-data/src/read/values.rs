@@ -1,0 +1,136 @@
+//! From cells to the numbers and categories of a [`Table`].
+
+use foldhash::HashSet;
+use ndarray::{Array2, ShapeBuilder};
+use rayon::prelude::*;
+
+use super::cell::{Cell, Lexicon, Meaning};
+use super::error::{ReadError, Result};
+use super::grid::{Column, Grid, Role, code};
+use crate::wording::{listed, quoted};
+use crate::{Feature, Table};
+
+/// Turns the grid's remaining stored columns into a table, in place.
+pub(super) fn into_table(mut grid: Grid, ids: Vec<String>) -> Result<(Table, Vec<String>)> {
+    grid.columns.retain(|column| column.stored().is_some());
+    let mut cells = grid.take_cells();
+    let settled: Vec<Result<(Vec<String>, Vec<String>)>> =
+        (cells.par_chunks_mut(ids.len().max(1)).zip(&grid.columns))
+            .map(|(cells, column)| settle(cells, column, &grid, &ids))
+            .collect();
+    let (mut features, mut given_up) = (Vec::with_capacity(settled.len()), Vec::new());
+    for (column, settled) in grid.columns.into_iter().zip(settled) {
+        let (levels, spellings) = settled?;
+        features.push(Feature { name: column.name, levels });
+        given_up.extend(spellings);
+    }
+    if !given_up.is_empty() {
+        grid.notes.push(format!(
+            "merged categories that differ from another only in case or spacing: {}",
+            listed(given_up)
+        ));
+    }
+    Ok((table(features, ids, cells)?, grid.notes))
+}
+
+/// A table of `cells`, which lie column after column and hold no words.
+pub(super) fn table(features: Vec<Feature>, ids: Vec<String>, cells: Vec<Cell>) -> Result<Table> {
+    let values = cells.into_iter().map(Cell::value).collect();
+    let values =
+        Array2::from_shape_vec((ids.len(), features.len()).f(), values).map_err(ReadError::damaged)?;
+    Ok(Table::new(features, ids, values)?)
+}
+
+/// Replaces one column's words by numbers or by codes; gives its levels, and the spellings that were merged.
+fn settle(
+    cells: &mut [Cell],
+    column: &Column,
+    grid: &Grid,
+    ids: &[String],
+) -> Result<(Vec<String>, Vec<String>)> {
+    let is_category = match column.role {
+        Role::Categories => true,
+        Role::Numbers => false,
+        _ => !are_plain(cells) && are_categories(cells, &grid.lexicon),
+    };
+    if !is_category {
+        return make_numbers(cells, column, grid, ids).map(|()| Default::default());
+    }
+    let (coded, given_up) = code(cells.iter().copied(), &grid.lexicon).tidy();
+    for (cell, code) in cells.iter_mut().zip(coded.codes) {
+        *cell = code.map_or(Cell::GAP, |code| Cell::number(f64::from(code)));
+    }
+    Ok((coded.levels, given_up))
+}
+
+/// Whether there are only gaps and numbers in range. A fold with no early exit compiles to vector code.
+fn are_plain(cells: &[Cell]) -> bool {
+    cells
+        .iter()
+        .fold(true, |all, &cell| all & ((cell.value().abs() <= Table::MAX_MAGNITUDE) | (cell == Cell::GAP)))
+}
+
+/// Whether the words in a column are its substance, as in stages `0`, `I`, `II` or counts `0`, `1`, `2+`,
+/// rather than strays among measurements.
+fn are_categories(cells: &[Cell], lexicon: &Lexicon) -> bool {
+    let with = |wanted: fn(Meaning) -> bool| {
+        cells.iter().copied().filter(move |&cell| wanted(lexicon.meaning(cell)))
+    };
+    let numbers = || with(|meaning| matches!(meaning, Meaning::Number(_) | Meaning::Misspelt));
+    let words = || with(|meaning| meaning == Meaning::Text);
+    let (n_numbers, n_words) = (numbers().count(), words().count());
+    if n_numbers == 0 || n_words == 0 {
+        return n_words > 0;
+    }
+    let (distinct_numbers, distinct_words) =
+        (numbers().collect::<HashSet<_>>().len(), words().collect::<HashSet<_>>().len());
+    let are_few_codes = distinct_numbers <= 10 && 2 * distinct_numbers <= n_numbers;
+    are_few_codes && n_words >= 3 && 10 * n_words >= n_numbers
+        || n_words > n_numbers && distinct_words >= distinct_numbers
+}
+
+/// Replaces a column's words by the numbers or gaps that they stand for, and fails on any other.
+pub(super) fn make_numbers(cells: &mut [Cell], column: &Column, grid: &Grid, ids: &[String]) -> Result<()> {
+    if are_plain(cells) && !grid.lexicon.has_missing_numbers() {
+        return Ok(());
+    }
+    for (row, cell) in cells.iter_mut().enumerate() {
+        *cell = match grid.lexicon.meaning(*cell) {
+            Meaning::Gap | Meaning::Nothing => Cell::GAP,
+            Meaning::Number(value) if value.abs() <= Table::MAX_MAGNITUDE => Cell::number(value),
+            meaning => {
+                let error = unusable(&grid.lexicon.text(*cell), meaning, &column.name, &ids[row]);
+                return Err(error.at(grid.rows[row].line.or(column.line)));
+            }
+        };
+    }
+    Ok(())
+}
+
+fn unusable(text: &str, meaning: Meaning, column: &str, sample: &str) -> ReadError {
+    let (text, column, sample) = (quoted(text), quoted(column), quoted(sample));
+    let (what, help) = match meaning {
+        Meaning::Number(value) if value.is_infinite() => (
+            "is infinite",
+            format!(
+                "if it is the logarithm of zero, add a small constant first; --missing {text} makes it a gap"
+            ),
+        ),
+        Meaning::Number(_) => (
+            "is out of range",
+            format!("rescale the column to within {:e}, or leave it out with --drop", Table::MAX_MAGNITUDE),
+        ),
+        Meaning::Misspelt => (
+            "is a different number under each decimal mark, or has another than the rest",
+            "name the mark, with --decimal . or --decimal ,".to_owned(),
+        ),
+        _ => (
+            "is not a number",
+            format!(
+                "correct it; or pass --missing {text} if it marks a gap, or --categorical {column} if the column holds categories"
+            ),
+        ),
+    };
+    ReadError::new(format!("column {column} holds {text} for sample {sample}, which {what}"))
+        .help(help.replace('`', "'"))
+}
