@@ -29,6 +29,7 @@ impl Vectors {
         Self { count, len, values: Aligned::zeroed(count * len.max(1).next_multiple_of(WIDTH)) }
     }
 
+    #[inline(always)]
     pub fn count(&self) -> usize {
         self.count
     }
@@ -47,6 +48,23 @@ impl Vectors {
     pub fn get_mut(&mut self, index: usize) -> &mut [f64] {
         let start = index * self.stride();
         &mut self.values[start..][..self.len]
+    }
+
+    /// The cache lines in each vector.
+    #[inline(always)]
+    pub fn n_lines(&self) -> usize {
+        self.stride() / WIDTH
+    }
+
+    #[inline(always)]
+    pub fn line<S: Simd>(&self, simd: S, index: usize, line: usize) -> f64x8<S> {
+        f64x8::load_array(simd, self.values.as_chunks().0[index * self.n_lines() + line])
+    }
+
+    #[inline(always)]
+    pub fn set_line<S: Simd>(&mut self, index: usize, line: usize, values: f64x8<S>) {
+        let position = index * self.n_lines() + line;
+        values.store_array(&mut self.values.as_chunks_mut().0[position]);
     }
 
     pub fn iter(&self) -> impl Iterator<Item = &[f64]> {
@@ -181,7 +199,7 @@ type Tile<'a> = [&'a [[f64; WIDTH]]; TILE];
 /// The vectors from `first` on; past the end, the last one stands in.
 #[inline(always)]
 fn tile(vectors: &Vectors, first: usize) -> Tile<'_> {
-    let (lines, length) = (vectors.values.as_chunks().0, vectors.stride() / WIDTH);
+    let (lines, length) = (vectors.values.as_chunks().0, vectors.n_lines());
     let mut tile: Tile<'_> = [&[]; TILE];
     for (index, vector) in tile.iter_mut().enumerate() {
         *vector = &lines[(first + index).min(vectors.count - 1) * length..][..length];

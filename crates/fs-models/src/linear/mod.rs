@@ -4,13 +4,16 @@ mod algebra;
 pub(crate) mod hinge;
 pub(crate) mod lda;
 pub(crate) mod logistic;
+mod loss;
 mod newton;
+mod softmax;
 
 use fs_data::Matrix;
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
 use self::algebra::{Vectors, add_scaled, dot};
+use self::softmax::Softmax;
 use crate::present::Present;
 use crate::stored::require;
 use crate::{Classifier, FitError, Prediction};
@@ -72,17 +75,14 @@ impl Classifier for Linear {
                 add_scaled(total, weight, rows.column(column));
             }
         }
+        let softmax = Softmax::of(&totals);
         let mut probabilities = Array2::zeros((rows.n_rows(), self.n_classes));
-        let mut shares = vec![0.0; self.scores.len()];
-        let classify = |row: usize| {
-            shares.iter_mut().zip(totals.iter()).for_each(|(share, total)| *share = total[row]);
-            let (best, _) = softmax(&mut shares);
-            for (score, &share) in self.scores.iter().zip(&shares) {
-                probabilities[[row, score.class]] = share as f32;
-            }
-            self.scores[best].class
-        };
-        Prediction { labels: (0..rows.n_rows()).map(classify).collect(), probabilities }
+        for (score, shares) in self.scores.iter().zip(softmax.probabilities.iter()) {
+            let targets = probabilities.column_mut(score.class).into_iter();
+            targets.zip(shares).for_each(|(target, &share)| *target = share as f32);
+        }
+        let labels = (0..rows.n_rows()).map(|row| self.scores[softmax.label(&totals, row)].class).collect();
+        Prediction { labels, probabilities }
     }
 
     fn save(&self) -> serde_json::Value {
@@ -93,21 +93,4 @@ impl Classifier for Linear {
         let squares = |column: usize| self.scores.iter().map(|score| score.weights[column].powi(2)).sum();
         Some((0..self.scores[0].weights.len()).map(squares).collect())
     }
-}
-
-/// Turns scores into probabilities. Returns the first best class, and the odds against it.
-#[inline]
-fn softmax(scores: &mut [f64]) -> (usize, f64) {
-    /// Keeps products of probabilities clear of slow subnormal numbers.
-    const LOWEST: f64 = -300.0;
-    let best = (1..scores.len()).fold(0, |best, next| if scores[next] > scores[best] { next } else { best });
-    let (top, mut odds) = (scores[best], 0.0);
-    for other in (0..scores.len() - 1).map(|index| index + usize::from(index >= best)) {
-        scores[other] = libm::exp((scores[other] - top).max(LOWEST));
-        odds += scores[other];
-    }
-    scores[best] = 1.0;
-    let share = 1.0 / (1.0 + odds);
-    scores.iter_mut().for_each(|score| *score *= share);
-    (best, odds)
 }

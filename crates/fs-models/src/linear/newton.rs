@@ -7,7 +7,8 @@
 use std::ops::Range;
 
 use super::algebra::{Cholesky, Columns, Vectors, add_scaled, dot};
-use super::softmax;
+use super::loss::CrossEntropy;
+use super::softmax::Softmax;
 use crate::FitError;
 use crate::present::Present;
 
@@ -30,7 +31,13 @@ pub(super) fn minimise(
     let mut design = Vectors::zeros(n_columns + 1, n_rows);
     (0..n_columns).for_each(|column| columns.read(column, 0..n_rows, design.get_mut(column)));
     design.get_mut(n_columns).fill(1.0);
-    let problem = Problem { design, present, penalty, n_columns, n_classes: present.classes.len() };
+    let problem = Problem {
+        design,
+        loss: CrossEntropy::new(present),
+        penalty,
+        n_columns,
+        n_classes: present.classes.len(),
+    };
     let weights = problem.solve().ok_or_else(|| {
         FitError("logistic regression did not converge\nhelp: scale the features, or lower `c`".to_owned())
     })?;
@@ -38,10 +45,10 @@ pub(super) fn minimise(
     Ok((weights, intercepts))
 }
 
-struct Problem<'a> {
+struct Problem {
     /// The columns, and then one of ones for the intercept.
     design: Vectors,
-    present: &'a Present,
+    loss: CrossEntropy,
     penalty: f64,
     n_columns: usize,
     n_classes: usize,
@@ -51,17 +58,16 @@ struct Problem<'a> {
 struct Point {
     weights: Vectors,
     scores: Vectors,
-    /// For each row in turn, the probability of each class.
-    probabilities: Vec<f64>,
+    softmax: Softmax,
     objective: f64,
 }
 
-impl Problem<'_> {
+impl Problem {
     fn solve(&self) -> Option<Vectors> {
         if self.n_classes < 2 {
             return Some(self.zero_weights());
         }
-        let mut point = self.evaluate(self.zero_weights(), self.zero_scores());
+        let mut point = self.evaluate(self.zero_weights(), self.loss.zero_scores());
         let (mut preconditioner, mut products) = (self.preconditioner(&point), 0);
         for _ in 0..MAX_STEPS {
             if products * self.n_classes * COLUMNS_PER_PRODUCT >= self.n_columns.max(1) {
@@ -88,32 +94,15 @@ impl Problem<'_> {
         Vectors::zeros(self.n_classes, self.n_columns + 1)
     }
 
-    fn zero_scores(&self) -> Vectors {
-        Vectors::zeros(self.n_classes, self.present.labels.len())
-    }
-
-    /// Each row's number, class and probabilities.
-    fn rows<'a>(&'a self, point: &'a Point) -> impl Iterator<Item = (usize, usize, &'a [f64])> {
-        let rows = self.present.labels.iter().zip(point.probabilities.chunks_exact(self.n_classes));
-        rows.enumerate().map(|(row, (&label, probabilities))| (row, label, probabilities))
-    }
-
     fn evaluate(&self, weights: Vectors, scores: Vectors) -> Point {
-        let mut probabilities = vec![0.0; self.n_classes * self.present.labels.len()];
-        let penalised = weights.iter().map(|weights| dot(&weights[..self.n_columns], weights));
-        let mut objective = 0.5 * self.penalty * penalised.sum::<f64>();
-        let (flat, stride) = (scores.flat(), scores.stride());
-        for (row, shares) in probabilities.chunks_exact_mut(self.n_classes).enumerate() {
-            shares.iter_mut().enumerate().for_each(|(class, share)| *share = flat[class * stride + row]);
-            let (label, (best, odds)) = (self.present.labels[row], softmax(shares));
-            let shortfall = flat[best * stride + row] - flat[label * stride + row];
-            objective += self.present.weights[label] * (shortfall + libm::log1p(odds));
-        }
-        Point { weights, scores, probabilities, objective }
+        let softmax = Softmax::of(&scores);
+        let squares: f64 = weights.iter().map(|weights| dot(&weights[..self.n_columns], weights)).sum();
+        let objective = self.loss.value(&scores, &softmax) + 0.5 * self.penalty * squares;
+        Point { weights, scores, softmax, objective }
     }
 
     fn scores(&self, weights: &Vectors) -> Vectors {
-        let mut scores = self.zero_scores();
+        let mut scores = self.loss.zero_scores();
         for (index, column) in self.design.iter().enumerate() {
             for (scores, weights) in scores.iter_mut().zip(weights.iter()).take(self.n_classes - 1) {
                 add_scaled(scores, weights[index], column);
@@ -140,44 +129,19 @@ impl Problem<'_> {
     }
 
     fn gradient(&self, point: &Point) -> Vectors {
-        let mut errors = self.zero_scores();
-        let (stride, flat) = (errors.stride(), errors.flat_mut());
-        for (row, label, probabilities) in self.rows(point) {
-            // The true class's error is summed from the others, since `p - 1` would cancel.
-            let mut total = 0.0;
-            for other in (0..self.n_classes - 1).map(|index| index + usize::from(index >= label)) {
-                flat[other * stride + row] = self.present.weights[label] * probabilities[other];
-                total += flat[other * stride + row];
-            }
-            flat[label * stride + row] = -total;
-        }
-        self.pull_back(&errors, &point.weights)
+        self.pull_back(&self.loss.gradient(&point.softmax.probabilities), &point.weights)
     }
 
     fn hessian_times(&self, point: &Point, direction: &Vectors) -> Vectors {
-        let mut changes = self.scores(direction);
-        let (stride, flat) = (changes.stride(), changes.flat_mut());
-        for (row, label, probabilities) in self.rows(point) {
-            let (own, classes) = (flat[label * stride + row], probabilities.iter().enumerate());
-            let mean: f64 =
-                classes.clone().map(|(class, share)| share * (flat[class * stride + row] - own)).sum();
-            for (class, share) in classes {
-                let change = &mut flat[class * stride + row];
-                *change = self.present.weights[label] * share * (*change - own - mean);
-            }
-        }
-        self.pull_back(&changes, direction)
+        self.pull_back(
+            &self.loss.hessian_times(&point.softmax.probabilities, self.scores(direction)),
+            direction,
+        )
     }
 
     fn preconditioner(&self, point: &Point) -> Cholesky {
-        let per_pair = 2.0 / (self.n_classes - 1) as f64;
-        let root_curvature = |(_, label, probabilities): (usize, usize, &[f64])| {
-            let add = |(pairs, sum): (f64, f64), share: &f64| (pairs + sum * share, sum + share);
-            let (pairs, _) = probabilities.iter().fold((0.0, 0.0), add);
-            (self.present.weights[label] * per_pair * pairs).sqrt()
-        };
-        let scaled =
-            ScaledRows { design: &self.design, scales: self.rows(point).map(root_curvature).collect() };
+        let roots = self.loss.root_curvatures(&point.softmax.probabilities);
+        let scaled = ScaledRows { design: &self.design, scales: roots.get(0) };
         Cholesky::new(scaled.column_gram(), |column| self.penalty_on(column))
     }
 
@@ -244,7 +208,7 @@ fn with_last_class(mut vectors: Vectors) -> Vectors {
 /// The design with each row multiplied by its own scale.
 struct ScaledRows<'a> {
     design: &'a Vectors,
-    scales: Vec<f64>,
+    scales: &'a [f64],
 }
 
 impl Columns for ScaledRows<'_> {

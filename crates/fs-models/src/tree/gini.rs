@@ -1,6 +1,9 @@
 //! The split rule: the rows of a node, and the Gini impurity that a cut through them removes.
 
 use fs_core::simd::*;
+use fs_core::vectorized;
+
+use super::scatter::set_bits;
 
 /// A training row as one tree sees it.
 #[derive(Clone, Copy, Default)]
@@ -67,26 +70,36 @@ pub(super) struct Tally {
     size: f32,
     /// The least size of a child.
     min_leaf: f32,
-    counts: Vec<u32>,
 }
 
 impl Tally {
-    pub fn new(n_classes: usize, min_leaf: usize) -> Self {
-        Self { min_leaf: min_leaf as f32, counts: vec![0; n_classes], ..Self::default() }
+    pub fn new(min_leaf: usize) -> Self {
+        Self { min_leaf: min_leaf as f32, ..Self::default() }
     }
 
     /// Counts `rows`, given the weight of one row of each class.
     pub fn count(&mut self, rows: &[Row], units: &[f32]) {
-        rows.iter().for_each(|row| self.counts[row.class()] += row.copies());
         self.classes.clear();
         (self.weight, self.size) = (0.0, 0.0);
-        for (number, (count, &unit)) in self.counts.iter_mut().zip(units).enumerate() {
-            if *count > 0 {
-                let size = std::mem::take(count) as f32;
-                self.classes.push(Class { number, unit, weight: size * unit });
-                self.weight += size * unit;
-                self.size += size;
-            }
+        vectorized!(simd => for first in (0..units.len()).step_by(LANES) {
+            self.count_classes_from(simd, first, rows, units);
+        });
+    }
+
+    /// Counts sixteen classes, one in each lane.
+    #[inline(always)]
+    fn count_classes_from<S: Simd>(&mut self, simd: S, first: usize, rows: &[Row], units: &[f32]) {
+        let empty_tags = u32x16::from_fn(simd, |lane| Row::new(0, first + lane, 0).tag);
+        let mut counts = u32x16::splat(simd, 0);
+        for row in rows {
+            let copies = empty_tags ^ row.tag;
+            counts += copies.simd_le(Row::MAX_COPIES).select(copies, u32x16::splat(simd, 0));
+        }
+        for lane in set_bits(counts.simd_ne(0).to_bitmask()) {
+            let (size, unit) = (counts[lane] as f32, units[first + lane]);
+            self.classes.push(Class { number: first + lane, unit, weight: size * unit });
+            self.weight += size * unit;
+            self.size += size;
         }
     }
 

@@ -11,6 +11,7 @@ use fs_data::Samples;
 use super::Ensemble;
 use super::gini::{Cut, Row, Tally};
 use super::ranks::Ranks;
+use super::scatter::partition;
 use super::search::{Candidates, Node, Search, UNKNOWN, below};
 
 /// Whoever a tree is grown for.
@@ -85,7 +86,7 @@ impl<'a, Place> Grower<'a, Place> {
             samples,
             ranks,
             search: Search::new(ranks, samples.n_classes()),
-            tally: Tally::new(samples.n_classes(), ensemble.min_leaf),
+            tally: Tally::new(ensemble.min_leaf),
             rows: Vec::new(),
             spare: vec![Row::default(); samples.n_rows()],
             copies: Vec::new(),
@@ -175,22 +176,4 @@ impl<'a, Place> Grower<'a, Place> {
         let middle = low.midpoint(high);
         (range.start + n_left, if middle < high { middle } else { low })
     }
-}
-
-/// Moves the items that go left to the front, in order and with no branch, and returns their number.
-#[inline(always)]
-pub(super) fn partition<T: Copy>(
-    items: &mut [T],
-    spare: &mut [T],
-    mut goes_left: impl FnMut(T) -> bool,
-) -> usize {
-    let mut n_left = 0;
-    for index in 0..items.len() {
-        let item = items[index];
-        (items[n_left], spare[index - n_left]) = (item, item);
-        n_left += usize::from(goes_left(item));
-    }
-    let right = &mut items[n_left..];
-    right.copy_from_slice(&spare[..right.len()]);
-    n_left
 }

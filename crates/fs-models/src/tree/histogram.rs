@@ -7,6 +7,7 @@ use fs_core::vectorized;
 
 use super::gini::{Cut, Leaders, Row, Tally};
 use super::ranks::Ranks;
+use super::scatter::{scatter, set_bits};
 
 /// Beyond this many ranks for each row of the node, it pays to leave out the empty bins.
 const SPARSE: usize = 6;
@@ -17,10 +18,8 @@ pub(super) struct Histogram {
     bins: Vec<[u32; LANES]>,
     n_classes: usize,
     occupied: RankSet,
-    /// The rank of each row of the node.
-    row_ranks: Vec<u32>,
-    /// The rank of each bin, where empty ones are left out.
-    bin_ranks: Vec<u32>,
+    /// The rows of the node, each with its rank in place of its index.
+    ranked: Vec<Row>,
     left: Vec<[f32; LANES]>,
 }
 
@@ -52,34 +51,29 @@ impl Histogram {
         let (n_classes, len) = (self.n_classes, n_bins.div_ceil(LANES) * self.n_classes);
         self.bins.resize(self.bins.len().max(len), [0; LANES]);
         let bins = &mut self.bins[..len];
-        let mut add =
-            |bin: usize, row: &Row| bins[bin / LANES * n_classes + row.class()][bin % LANES] += row.copies();
+        let cells = bins.as_flattened_mut();
+        let cell = |bin: usize, row: &Row| (bin / LANES * n_classes + row.class()) * LANES + bin % LANES;
         if is_sparse {
-            for (row, &rank) in rows.iter().zip(&self.row_ranks) {
-                let bin = self.occupied.position(rank);
-                self.bin_ranks[bin] = rank;
-                add(bin, row);
-            }
-            self.occupied.clear(&self.row_ranks);
+            let locate = |row: &Row| (cell(self.occupied.position(row.index), row), row.copies());
+            scatter(&self.ranked, locate, |(cell, copies)| cells[cell] += copies);
         } else {
-            for row in rows {
-                add(ranks[row.index as usize] as usize, row);
-            }
+            let locate = |row: &Row| (cell(ranks[row.index as usize] as usize, row), row.copies());
+            scatter(rows, locate, |(cell, copies)| cells[cell] += copies);
         }
         let cut = match tally.classes.len() {
             2 => sweep(simd, bins, n_classes, tally, &mut [[0.0; LANES]; 2]),
+            3 => sweep(simd, bins, n_classes, tally, &mut [[0.0; LANES]; 3]),
             more => sweep(simd, bins, n_classes, tally, &mut self.left[..more]),
         };
-        if is_sparse { Cut { rank: self.bin_ranks[cut.rank as usize], ..cut } } else { cut }
+        if is_sparse { Cut { rank: self.occupied.member(cut.rank), ..cut } } else { cut }
     }
 
     /// Finds the distinct ranks among `rows`, and returns their number.
     #[inline(always)]
     fn number_occupied(&mut self, ranks: &[u32], span: usize, rows: &[Row]) -> usize {
-        self.row_ranks.clear();
-        self.row_ranks.extend(rows.iter().map(|row| ranks[row.index as usize]));
-        self.bin_ranks.resize(self.bin_ranks.len().max(rows.len()), 0);
-        self.occupied.fill(&self.row_ranks, span)
+        self.ranked.clear();
+        self.ranked.extend(rows.iter().map(|row| Row { index: ranks[row.index as usize], ..*row }));
+        self.occupied.set(&self.ranked, span)
     }
 }
 
@@ -124,32 +118,39 @@ fn running_sum<S: Simd>(mut counts: u32x16<S>) -> u32x16<S> {
 #[derive(Default)]
 struct RankSet {
     words: Vec<u64>,
-    /// A bit for each word that is in use, so that a small set is quick however wide its span.
-    used: Vec<u64>,
-    /// The members below each word that is in use.
+    /// The members below each word that has any.
     below: Vec<u32>,
+    /// The words that have members, ascending, so that a small set is quick however wide its span.
+    used: Vec<usize>,
+    /// A bit for each of those words while they are being found.
+    marks: Vec<u64>,
 }
 
 impl RankSet {
-    /// Fills an empty set, and returns its size.
+    /// Makes the set that of the indices of `rows`, and returns its size.
     #[inline(always)]
-    fn fill(&mut self, ranks: &[u32], span: usize) -> usize {
+    fn set(&mut self, rows: &[Row], span: usize) -> usize {
         let n_words = self.words.len().max(span.div_ceil(64));
         self.words.resize(n_words, 0);
         self.below.resize(n_words, 0);
-        self.used.resize(n_words.div_ceil(64), 0);
-        for &rank in ranks {
-            let word = rank as usize / 64;
-            self.words[word] |= 1 << (rank % 64);
-            self.used[word / 64] |= 1 << (word % 64);
-        }
+        self.marks.resize(n_words.div_ceil(64), 0);
+        let (words, below, marks) = (&mut self.words[..], &mut self.below[..], &mut self.marks[..]);
+        scatter(&self.used, |&word| word, |word| words[word] = 0);
+        self.used.clear();
+        scatter(
+            rows,
+            |row| row.index as usize,
+            |rank| {
+                words[rank / 64] |= 1 << (rank % 64);
+                marks[rank / 64 / 64] |= 1 << (rank / 64 % 64);
+            },
+        );
         let mut size = 0;
-        for (group, used) in self.used.iter_mut().enumerate() {
-            while *used != 0 {
-                let word = group * 64 + used.trailing_zeros() as usize;
-                self.below[word] = size;
-                size += self.words[word].count_ones();
-                *used &= *used - 1;
+        for (group, marks) in marks.iter_mut().enumerate() {
+            for word in set_bits(std::mem::take(marks)).map(|bit| group * 64 + bit) {
+                self.used.push(word);
+                below[word] = size;
+                size += words[word].count_ones();
             }
         }
         size as usize
@@ -161,9 +162,11 @@ impl RankSet {
         (self.below[word] + (self.words[word] & ((1 << (rank % 64)) - 1)).count_ones()) as usize
     }
 
-    /// Empties the set that `ranks` filled.
+    /// The member at `position`.
     #[inline(always)]
-    fn clear(&mut self, ranks: &[u32]) {
-        ranks.iter().for_each(|&rank| self.words[rank as usize / 64] = 0);
+    fn member(&self, position: u32) -> u32 {
+        let word = self.used[self.used.partition_point(|&word| self.below[word] <= position) - 1];
+        let bit = set_bits(self.words[word]).nth((position - self.below[word]) as usize);
+        (word * 64 + bit.expect("a cut lies at an occupied bin")) as u32
     }
 }

@@ -10,6 +10,7 @@ use fs_core::vectorized;
 
 use super::gini::{Cut, Leaders, Row, Tally};
 use super::ranks::Ranks;
+use super::scatter::scatter;
 
 /// The most rows in a node; a byte can index them with no bounds check.
 const MAX_ROWS: usize = 256;
@@ -71,18 +72,23 @@ impl Lanes {
         for (keys, row) in keys.iter_mut().zip(rows) {
             (u32x16::from_slice(simd, keys) << tag_bits | row.tag).store_slice(keys);
         }
-        for &[low, high] in network {
-            let (low, high) = (usize::from(low), usize::from(high));
-            let (a, b) = (u32x16::from_slice(simd, &keys[low]), u32x16::from_slice(simd, &keys[high]));
-            a.min(b).store_slice(&mut keys[low]);
-            a.max(b).store_slice(&mut keys[high]);
-        }
+        scatter(
+            network,
+            |&[low, high]| (usize::from(low), usize::from(high)),
+            #[inline(always)]
+            |(low, high)| {
+                let (a, b) = (u32x16::from_slice(simd, &keys[low]), u32x16::from_slice(simd, &keys[high]));
+                a.min(b).store_slice(&mut keys[low]);
+                a.max(b).store_slice(&mut keys[high]);
+            },
+        );
         let keys = &keys[..rows.len()];
         // Counts of a fixed length stay in registers.
         let best = match tally.classes.len() {
             2 => sweep(simd, keys, tag_bits, tally, &mut [[0.0; LANES]; 2]),
             3 => sweep(simd, keys, tag_bits, tally, &mut [[0.0; LANES]; 3]),
             4 => sweep(simd, keys, tag_bits, tally, &mut [[0.0; LANES]; 4]),
+            5 => sweep(simd, keys, tag_bits, tally, &mut [[0.0; LANES]; 5]),
             more => sweep(simd, keys, tag_bits, tally, &mut self.left[..more]),
         };
         for (cut, (&gain, &rank)) in cuts.iter_mut().zip(best.gains.iter().zip(best.ranks.iter())) {

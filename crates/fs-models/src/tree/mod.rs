@@ -8,6 +8,7 @@ mod histogram;
 mod lanes;
 mod ranks;
 pub(crate) mod rf;
+mod scatter;
 mod search;
 mod validate;
 

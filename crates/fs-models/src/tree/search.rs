@@ -79,12 +79,13 @@ impl<'a> Search<'a> {
 
     /// Fills `drawn` with columns that this search has not drawn before.
     fn draw(&mut self, stream: &mut Stream, columns: &[usize], drawn: &mut [usize]) {
-        let mut filled = 0;
-        while filled < drawn.len() {
-            let index = below(stream, columns.len());
-            drawn[filled] = columns[index];
-            filled +=
-                usize::from(std::mem::replace(&mut self.drawn_by[index], self.searches) != self.searches);
+        for drawn in drawn {
+            *drawn = loop {
+                let index = below(stream, columns.len());
+                if std::mem::replace(&mut self.drawn_by[index], self.searches) != self.searches {
+                    break columns[index];
+                }
+            };
         }
     }
 

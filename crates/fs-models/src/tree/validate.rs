@@ -9,8 +9,9 @@ use fs_core::Seed;
 use fs_data::{Folds, Matrix, Samples};
 
 use super::gini::Tally;
-use super::grow::{Division, Grower, Observer, Root, Training, partition};
+use super::grow::{Division, Grower, Observer, Root, Training};
 use super::ranks::Ranks;
+use super::scatter::partition;
 use super::{Ensemble, conclude};
 use crate::{FitError, OutOfFold, Scorer, Validator};
 
