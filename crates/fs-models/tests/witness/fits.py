@@ -68,7 +68,7 @@ class Split:
             record = {
                 "model": f"dt:depth={depth},leaf={leaf},weights={weights or 'none'}",
                 "probabilities": rounded(fits[0].predict_proba(self.test_x[:RECORDED_ROWS])),
-                "importances": [[int(j), round(importances[j], 6)] for j in np.flatnonzero(importances)],
+                "importances": {str(j): round(importances[j], 6) for j in np.flatnonzero(importances)},
             }
         return record
 
