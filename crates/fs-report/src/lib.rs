@@ -1,4 +1,4 @@
-//! Selection and study results as HTML, SVG, CSV and LaTeX.
+#![doc = include_str!("../README.md")]
 
 mod claims;
 mod element;
