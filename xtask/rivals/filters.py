@@ -1,4 +1,8 @@
-"""The 50 best features of a wide table. Each rival gets single precision, in the layout that suits it."""
+"""The 50 best features of a wide table. Each rival gets the layout that suits it.
+
+Single precision is NumPy's fastest, but its one-pass sums of squares lose the F of a feature whose mean is large beside
+its spread. So the two filters that rest on F are timed in double precision too, in which genesift sums.
+"""
 
 import numpy as np
 from fast_select import ReliefF
@@ -58,6 +62,16 @@ def gains(columns: NDArray, y: NDArray) -> NDArray:
 def anova(path: str) -> float:
     x, y = single(path)
     return seconds(lambda: best(f_statistics(x, y)))
+
+
+def anova_in_double(path: str) -> float:
+    x, y = filled(path)
+    return seconds(lambda: best(f_statistics(x, y)))
+
+
+def mrmr_in_double(path: str) -> float:
+    x, y = filled(path)
+    return seconds(lambda: take_by_mrmr(x, y))
 
 
 def mrmr(path: str) -> float:

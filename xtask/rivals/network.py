@@ -24,13 +24,13 @@ compiled = numba.njit(fastmath=True, error_model="numpy")
 
 
 @compiled
-def forward(weights: NDArray, below: NDArray, above: NDArray, floor: float) -> None:
+def forward(weights: NDArray, below: NDArray, above: NDArray) -> None:
     """The last row of `below` is all ones, so the last column of `weights` is the bias."""
     sums = above[: len(weights)]
     np.dot(weights, below, sums)
     flat = sums.ravel()
     for index in range(len(flat)):
-        flat[index] = max(flat[index], floor)
+        flat[index] = max(flat[index], ZERO)
 
 
 @compiled
@@ -66,8 +66,8 @@ def train(x: NDArray, y: NDArray, orders: NDArray, weights: tuple[NDArray, ...])
             for place, row in enumerate(rows):
                 for feature in range(x.shape[1]):
                     first[feature, place] = x[row, feature]
-            forward(weights[0], values[0], values[1], ZERO)
-            forward(weights[1], values[1], values[2], ZERO)
+            forward(weights[0], values[0], values[1])
+            forward(weights[1], values[1], values[2])
             np.dot(weights[2], values[2], output)
             for place, row in enumerate(rows):
                 correct += (output[0, place] > 0) == (y[row] > 0)

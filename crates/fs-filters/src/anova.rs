@@ -31,7 +31,7 @@ impl Filter for Anova {
     fn rank(&self, samples: &Samples, keep: usize) -> Vec<Ranked> {
         let order = ClassOrder::new(samples);
         let moments = Moments::of_columns(samples.matrix(), &order);
-        best_first(samples, f_statistics(samples, &order, &moments), keep)
+        best_first(samples, &f_statistics(samples, &order, &moments), keep)
     }
 }
 

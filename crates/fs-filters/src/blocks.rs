@@ -14,7 +14,7 @@ use rayon::prelude::*;
 pub(crate) type Row = [f32; LANES];
 
 /// The fewest values that are worth handing to another thread.
-pub(crate) const VALUES_PER_TASK: usize = 1 << 16;
+const VALUES_PER_TASK: usize = 1 << 16;
 
 /// Where each row goes when rows are grouped by class.
 pub(crate) struct ClassOrder {
@@ -66,36 +66,38 @@ impl ClassOrder {
         matrix: &Matrix,
         kernel: impl Fn(&mut Scratch, &mut [Row]) -> [T; LANES] + Sync,
     ) -> Vec<T> {
-        let buffers = || (Scratch::default(), Aligned::<Row>::zeroed(self.n_rows()));
-        let blocks = (0..matrix.n_columns().div_ceil(LANES)).into_par_iter();
-        let results = blocks.with_min_len(VALUES_PER_TASK / (LANES * matrix.stride())).map_init(
-            buffers,
-            |(scratch, rows), block| {
-                vectorized!(simd => self.load(simd, matrix, block * LANES, rows));
-                kernel(scratch, rows)
-            },
-        );
+        // The padding of the columns stays where it is, after the last row.
+        let positions = Vec::from_iter(self.positions.iter().copied().chain(self.n_rows()..matrix.stride()));
+        let buffers = || (Scratch::default(), Aligned::<Row>::zeroed(matrix.stride()));
+        let blocks = matrix.padded().par_chunks(LANES * matrix.stride());
+        let blocks = blocks.with_min_len(VALUES_PER_TASK / (LANES * matrix.stride()));
+        let results = blocks.map_init(buffers, |(scratch, rows), columns| {
+            vectorized!(simd => transpose(simd, columns, &positions, rows));
+            kernel(scratch, &mut rows[..self.n_rows()])
+        });
         let mut results = results.collect::<Vec<_>>().into_flattened();
         results.truncate(matrix.n_columns());
         results
     }
+}
 
-    /// Fills `rows` from the columns that start at `first`. Spare lanes hold zeros.
-    #[inline(always)]
-    fn load<S: Simd>(&self, simd: S, matrix: &Matrix, first: usize, rows: &mut [Row]) {
-        let (pieces, _) = matrix.padded().as_chunks::<LANES>();
-        let per_column = matrix.stride() / LANES;
-        for (piece, positions) in self.positions.chunks(LANES).enumerate() {
-            let mut tile = [f32x16::splat(simd, 0.0); LANES];
-            for (lane, vector) in tile.iter_mut().enumerate() {
-                let values = pieces.get((first + lane) * per_column + piece).unwrap_or(&[0.0; LANES]);
+/// Writes up to sixteen padded `columns` to these `positions` of `rows`. Spare lanes hold zeros.
+#[inline(always)]
+fn transpose<S: Simd>(simd: S, columns: &[f32], positions: &[usize], rows: &mut [Row]) {
+    let (pieces, _) = columns.as_chunks::<LANES>();
+    let (positions, _) = positions.as_chunks::<LANES>();
+    let per_column = positions.len();
+    for (piece, positions) in positions.iter().enumerate() {
+        let mut tile = [f32x16::splat(simd, 0.0); LANES];
+        for (lane, vector) in tile.iter_mut().enumerate() {
+            if let Some(values) = pieces.get(lane * per_column + piece) {
                 *vector = f32x16::load_array_ref(simd, values);
             }
-            // Four perfect shuffles of 256 values transpose a square of side 16.
-            let transposed = shuffle(shuffle(shuffle(shuffle(tile))));
-            for (vector, &position) in transposed.iter().zip(positions) {
-                vector.store_array(&mut rows[position]);
-            }
+        }
+        // Four perfect shuffles of 256 values transpose a square of side 16.
+        let transposed = shuffle(shuffle(shuffle(shuffle(tile))));
+        for (vector, &position) in transposed.iter().zip(positions) {
+            vector.store_array(&mut rows[position]);
         }
     }
 }

@@ -44,7 +44,7 @@ impl Filter for ChiSquared {
                 })
             });
         let scores = feature_scores(samples, &order, |column| scores[column], |table| table.chi_squared());
-        best_first(samples, scores, keep)
+        best_first(samples, &scores, keep)
     }
 }
 

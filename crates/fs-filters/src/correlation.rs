@@ -45,7 +45,7 @@ impl Filter for Correlation {
             if explained > 0.0 { (explained / column.total()).sqrt() } else { 0.0 }
         };
         let scores = feature_scores(samples, &order, of_column, |table| table.explained().sqrt());
-        best_first(samples, scores, keep)
+        best_first(samples, &scores, keep)
     }
 }
 

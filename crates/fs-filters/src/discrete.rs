@@ -9,6 +9,7 @@ use crate::contingency::Contingency;
 use crate::entropy::Entropy;
 use crate::information_gain::InformationGain;
 use crate::levels::{Levels, is_category};
+use crate::ranking::better_first;
 use crate::{Filter, Ranked, mdl};
 
 /// Up to this many levels, intersecting bit sets is faster than counting row by row.
@@ -37,7 +38,7 @@ impl Discrete {
         };
         let mut relevant: Vec<_> =
             (0..samples.n_features()).into_par_iter().filter_map(if_relevant).collect();
-        relevant.sort_by(|a, b| b.0.score.total_cmp(&a.0.score));
+        relevant.sort_unstable_by(|a, b| better_first(&a.0, &b.0));
         let (ranking, variables) = relevant.into_iter().unzip();
         Self { ranking, variables, entropy }
     }

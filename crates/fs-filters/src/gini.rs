@@ -27,7 +27,7 @@ impl Filter for Gini {
         let n_rows = order.n_rows() as f64;
         let squares = order.counts().iter().map(|&count| (count * count) as f64).sum::<f64>();
         let fall = Fall { n_rows, purity: squares / n_rows };
-        best_first(samples, best_splits(samples, &order, &fall), keep)
+        best_first(samples, &best_splits(samples, &order, &fall), keep)
     }
 }
 

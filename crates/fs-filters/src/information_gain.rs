@@ -40,7 +40,7 @@ impl Filter for InformationGain {
         let entropy = Entropy::new(n_rows);
         let gain =
             Gain { of_classes: entropy.total(&order.counts()), entropy, n_rows, as_ratio: self.as_ratio };
-        best_first(samples, best_splits(samples, &order, &gain), keep)
+        best_first(samples, &best_splits(samples, &order, &gain), keep)
     }
 }
 

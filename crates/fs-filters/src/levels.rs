@@ -65,6 +65,10 @@ pub(crate) fn feature_scores(
     of_column: impl Fn(usize) -> f64,
     of_category: impl Fn(&Contingency) -> f64,
 ) -> Vec<f64> {
+    let features = 0..samples.n_features();
+    if !features.clone().any(|feature| is_category(samples, feature)) {
+        return features.map(of_column).collect();
+    }
     let classes = Levels::of_classes(order);
     let score = |feature| {
         if is_category(samples, feature) {
@@ -73,5 +77,5 @@ pub(crate) fn feature_scores(
             of_column(samples.columns_of(feature).start)
         }
     };
-    (0..samples.n_features()).map(score).collect()
+    features.map(score).collect()
 }

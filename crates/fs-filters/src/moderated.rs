@@ -37,7 +37,7 @@ impl Filter for ModeratedF {
             let Moments { between, within, .. } = moments[column];
             f_ratio(between, df_between * prior.shrink(within / df_within))
         };
-        best_first(samples, feature_scores(samples, &order, of_column, f_of_category), keep)
+        best_first(samples, &feature_scores(samples, &order, of_column, f_of_category), keep)
     }
 }
 

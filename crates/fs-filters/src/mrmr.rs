@@ -4,8 +4,6 @@
 //! that quotient is its score. The sum only grows, so a quotient from an earlier step is an upper bound, and
 //! most features need never be compared with most of those taken.
 
-use std::cmp::Ordering;
-
 use fs_core::simd::*;
 use fs_core::{Entry, Param, vectorized};
 use fs_data::Samples;
@@ -14,8 +12,8 @@ use rayon::prelude::*;
 use crate::anova::f_statistics;
 use crate::blocks::ClassOrder;
 use crate::moments::Moments;
-use crate::ranking::best_first;
-use crate::redundancy::{Correlations, Directions};
+use crate::ranking::{best_first, better_first, settled};
+use crate::redundancy::{AT_ONCE, Taken};
 use crate::{Filter, Ranked};
 
 pub(crate) const ENTRY: Entry<dyn Filter> = Entry {
@@ -31,8 +29,10 @@ pub(crate) const ENTRY: Entry<dyn Filter> = Entry {
 const LEAST_CORRELATION: f64 = 0.001;
 /// A feature this closely correlated with all those taken is a copy of them, and waits for a later step.
 const COPY_CORRELATION: f64 = 0.9999;
-/// The most relevant candidates are searched first, to set a bar that most others fail at a glance.
-const FRONT_RUNNERS: usize = 256;
+/// The most promising candidates are tried first, to set a bar that most others fail at a glance. They are
+/// picked afresh after this many steps, before they can run out.
+const FRONT_RUNNERS: usize = 64;
+const STEPS_PER_FRONT: usize = 16;
 const CANDIDATES_PER_TASK: usize = 512;
 
 struct Mrmr {
@@ -43,23 +43,17 @@ impl Filter for Mrmr {
     fn rank(&self, samples: &Samples, keep: usize) -> Vec<Ranked> {
         let order = ClassOrder::new(samples);
         let moments = Moments::of_columns(samples.matrix(), &order);
-        let by_relevance = best_first(samples, f_statistics(samples, &order, &moments), usize::MAX);
-        let (relevant, useless) =
-            by_relevance.split_at(by_relevance.partition_point(|ranked| ranked.score > 0.0));
-        let mut candidates: Vec<Candidate> = relevant.iter().map(Candidate::new).collect();
-        let mut taken = Taken { correlations: Correlations::new(samples, &moments), directions: Vec::new() };
-        let mut ranking = Vec::new();
-        while ranking.len() < keep.min(self.steps).min(relevant.len()) {
-            let best = taken.best_of(&mut candidates);
-            ranking.push(best.ranked());
-            best.bound = Candidate::TAKEN;
-            taken.directions.push(taken.correlations.directions(best.feature));
-        }
+        let relevance = f_statistics(samples, &order, &moments);
+        let candidates = relevance.iter().enumerate().map(Candidate::new).collect();
+        let mut search =
+            Search { samples, candidates, taken: Taken::new(samples, &moments), front: Vec::new() };
+        let mut ranking =
+            Vec::from_iter(std::iter::from_fn(|| search.take_next()).take(keep.min(self.steps)));
         if ranking.len() < keep {
-            candidates.retain(|candidate| candidate.bound != Candidate::TAKEN);
-            candidates.par_iter_mut().for_each(|each| vectorized!(simd => taken.update(simd, each, 0.0)));
-            candidates.sort_unstable_by(|a, b| b.against(a));
-            ranking.extend(candidates.iter().map(Candidate::ranked).chain(useless.iter().copied()));
+            ranking.extend(search.rank_the_rest());
+            ranking.extend(
+                best_first(samples, &relevance, keep).into_iter().filter(|ranked| ranked.score == 0.0),
+            );
             ranking.truncate(keep);
         }
         // A copy that had to wait may beat the quotient of the feature that went ahead of it.
@@ -70,87 +64,116 @@ impl Filter for Mrmr {
     }
 }
 
+struct Search<'a> {
+    samples: &'a Samples,
+    /// One for each feature.
+    candidates: Vec<Candidate>,
+    taken: Taken<'a>,
+    front: Vec<Ranked>,
+}
+
+impl Search<'_> {
+    /// Takes the best candidate. Which others were brought up to date on the way has no bearing on it.
+    fn take_next(&mut self) -> Option<Ranked> {
+        let bar = self.first_bar();
+        let tasks = self.candidates.par_chunks_mut(CANDIDATES_PER_TASK);
+        let bests = tasks.map_with(bar, |bar, candidates| best_hopeful(candidates, &self.taken, bar));
+        let best = bests.flatten_iter().min_by(better_first)?;
+        self.candidates[best.feature].bound = Candidate::OUT;
+        self.taken.push(best.feature);
+        Some(best)
+    }
+
+    /// The best score among the front runners.
+    fn first_bar(&mut self) -> f64 {
+        if self.taken.len().is_multiple_of(STEPS_PER_FRONT) {
+            let promise = Vec::from_iter(self.candidates.iter().map(Candidate::promise));
+            self.front = best_first(self.samples, &promise, FRONT_RUNNERS);
+        }
+        let mut bar = 0.0;
+        for runner in &self.front {
+            let candidate = &mut self.candidates[runner.feature];
+            if candidate.bound >= bar {
+                vectorized!(simd => candidate.catch_up(simd, &self.taken));
+                bar = candidate.ranked().score.max(bar);
+            }
+        }
+        bar
+    }
+
+    fn rank_the_rest(&mut self) -> Vec<Ranked> {
+        let rest = self.candidates.par_iter_mut().filter(|candidate| candidate.bound != Candidate::OUT);
+        let up_to_date = |candidate: &mut Candidate| {
+            vectorized!(simd => candidate.catch_up(simd, &self.taken));
+            candidate.ranked()
+        };
+        let mut ranking: Vec<Ranked> = rest.map(up_to_date).collect();
+        ranking.sort_unstable_by(better_first);
+        ranking
+    }
+}
+
+/// Brings up to date the candidates that might reach `bar`, returns their best, and raises the bar to it.
+fn best_hopeful(candidates: &mut [Candidate], taken: &Taken<'_>, bar: &mut f64) -> Option<Ranked> {
+    // Listing them first, with no branch, lets the columns of several load at once.
+    let (mut hopefuls, mut n_hopefuls) = ([0_u16; CANDIDATES_PER_TASK], 0);
+    for (index, candidate) in candidates.iter().enumerate() {
+        hopefuls[n_hopefuls] = index as u16;
+        n_hopefuls += usize::from(candidate.bound >= *bar);
+    }
+    let hopefuls = hopefuls[..n_hopefuls].iter().map(|&index| usize::from(index));
+    vectorized!(simd => for index in hopefuls.clone() {
+        candidates[index].catch_up(simd, taken);
+    });
+    let contenders = hopefuls.map(|index| &candidates[index]).filter(|candidate| candidate.bound >= *bar);
+    let best = contenders.map(Candidate::ranked).min_by(better_first)?;
+    *bar = bar.max(best.score);
+    Some(best)
+}
+
 struct Candidate {
     feature: usize,
     relevance: f64,
     /// The summed correlation with the first `compared` features taken.
     redundancy: f64,
     compared: usize,
-    /// The quotient so far.
+    /// The quotient so far, or `OUT`.
     bound: f64,
 }
 
 impl Candidate {
-    const TAKEN: f64 = -1.0;
+    /// The bound of a feature that has been taken or has no relevance: below every bar.
+    const OUT: f64 = -1.0;
 
-    fn new(&Ranked { feature, score }: &Ranked) -> Self {
-        Self { feature, relevance: score, redundancy: 0.0, compared: 0, bound: score / LEAST_CORRELATION }
-    }
-
-    #[inline(always)]
-    fn score(&self) -> f64 {
-        if self.redundancy > COPY_CORRELATION * self.compared as f64 { 0.0 } else { self.bound }
+    fn new((feature, &relevance): (usize, &f64)) -> Self {
+        let relevance = settled(relevance);
+        let bound = if relevance > 0.0 { relevance / LEAST_CORRELATION } else { Self::OUT };
+        Self { feature, relevance, redundancy: 0.0, compared: 0, bound }
     }
 
     fn ranked(&self) -> Ranked {
-        Ranked { feature: self.feature, score: self.score() }
+        let is_copy = self.redundancy > COPY_CORRELATION * self.compared as f64;
+        Ranked { feature: self.feature, score: if is_copy { 0.0 } else { self.bound } }
     }
 
-    /// The better candidate is the greater.
-    fn against(&self, other: &Self) -> Ordering {
-        self.score().total_cmp(&other.score()).then(other.feature.cmp(&self.feature))
-    }
-}
-
-/// The features taken so far.
-struct Taken<'a> {
-    correlations: Correlations<'a>,
-    directions: Vec<Directions>,
-}
-
-impl Taken<'_> {
-    fn best_of<'c>(&self, candidates: &'c mut [Candidate]) -> &'c mut Candidate {
-        let (front, rest) =
-            candidates.split_at_mut(candidates.len().min(FRONT_RUNNERS + self.directions.len()));
-        let leader = vectorized!(simd => self.best_above(simd, front, 0.0)).expect("a candidate remains");
-        let bar = leader.score();
-        let challengers = rest.par_chunks_mut(CANDIDATES_PER_TASK);
-        let challengers =
-            challengers.filter_map(|some| vectorized!(simd => self.best_above(simd, some, bar)));
-        challengers.chain([leader]).max_by(|a, b| a.against(b)).expect("the leader takes part")
+    /// Relevance over mean correlation, which changes little from step to step.
+    fn promise(&self) -> f64 {
+        if self.compared == 0 { self.bound * LEAST_CORRELATION } else { self.bound * self.compared as f64 }
     }
 
-    /// The best of the candidates whose score reaches `bar`.
+    /// Meets every feature taken since the last time. Fetching the column costs more than comparing it, so
+    /// stopping as soon as the quotient falls short would save nothing: it would only be fetched again sooner.
     #[inline(always)]
-    fn best_above<'c, S: Simd>(
-        &self,
-        simd: S,
-        candidates: &'c mut [Candidate],
-        mut bar: f64,
-    ) -> Option<&'c mut Candidate> {
-        let mut best: Option<&mut Candidate> = None;
-        for candidate in candidates {
-            self.update(simd, candidate, bar);
-            if candidate.bound >= bar
-                && candidate.score() >= bar
-                && best.as_ref().is_none_or(|best| candidate.against(best).is_gt())
+    fn catch_up<S: Simd>(&mut self, simd: S, taken: &Taken<'_>) {
+        while self.compared < taken.len() {
+            let n_new = (taken.len() - self.compared).min(AT_ONCE);
+            for (place, correlation) in
+                taken.correlations(simd, self.feature, self.compared).into_iter().enumerate()
             {
-                bar = candidate.score();
-                best = Some(candidate);
+                self.redundancy += correlation.max(LEAST_CORRELATION) * f64::from(place < n_new);
             }
+            self.compared += n_new;
         }
-        best
-    }
-
-    /// Compares a candidate with the features that it has yet to meet, until it falls below `bar`.
-    #[inline(always)]
-    fn update<S: Simd>(&self, simd: S, candidate: &mut Candidate, bar: f64) {
-        while candidate.bound >= bar && candidate.compared < self.directions.len() {
-            let correlation =
-                self.correlations.between(simd, candidate.feature, &self.directions[candidate.compared]);
-            candidate.redundancy += correlation.max(LEAST_CORRELATION);
-            candidate.compared += 1;
-            candidate.bound = candidate.relevance / candidate.redundancy;
-        }
+        self.bound = self.relevance / self.redundancy.max(LEAST_CORRELATION);
     }
 }

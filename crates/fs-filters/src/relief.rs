@@ -53,7 +53,7 @@ impl Filter for Relief {
                 false => sum,
             }
         };
-        best_first(samples, (0..samples.n_features()).map(score).collect(), keep)
+        best_first(samples, &Vec::from_iter((0..samples.n_features()).map(score)), keep)
     }
 }
 

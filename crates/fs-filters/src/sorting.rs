@@ -98,6 +98,8 @@ impl Network {
             classes.push(positions.clone().collect());
         }
         let ascending = merge_all(&classes, &mut across_classes);
+        spread_out(&mut within_classes, order.n_rows());
+        spread_out(&mut across_classes, order.n_rows());
         Self { within_classes, by_class, across_classes, ascending }
     }
 
@@ -128,6 +130,24 @@ fn exchange<S: Simd, V: SimdBase<S>>(simd: S, rows: &mut [V::Array], low: usize,
     let (a, b) = (V::load_array_ref(simd, &rows[low]), V::load_array_ref(simd, &rows[high]));
     a.min(b).store_array(&mut rows[low]);
     a.max(b).store_array(&mut rows[high]);
+}
+
+/// Reorders comparators by depth, so that few wait for the one before. It does so in stretches, whose rows
+/// stay in the cache.
+fn spread_out(comparators: &mut [Comparator], n_rows: usize) {
+    const STRETCH: usize = 512;
+    let mut depths = vec![0_u16; n_rows];
+    for stretch in comparators.chunks_mut(STRETCH) {
+        let mut layers: Vec<Vec<Comparator>> = Vec::new();
+        for &comparator in &*stretch {
+            let [low, high] = comparator.map(usize::from);
+            let depth = depths[low].max(depths[high]);
+            (depths[low], depths[high]) = (depth + 1, depth + 1);
+            layers.resize(layers.len().max(usize::from(depth) + 1), Vec::new());
+            layers[usize::from(depth)].push(comparator);
+        }
+        stretch.copy_from_slice(&layers.concat());
+    }
 }
 
 /// Adds the comparators that merge ascending runs of rows, and returns the merged run.

@@ -35,10 +35,12 @@ fn case(
 pub fn filters(inputs: &Inputs) -> Result<Vec<Case>> {
     let wide = inputs.wide()?;
     let rivals = [
-        ("anova", ("NumPy", "filters.anova")),
+        ("anova", ("NumPy, float64", "filters.anova_in_double")),
+        ("anova", ("NumPy, float32", "filters.anova")),
+        ("mrmr", ("NumPy, float64", "filters.mrmr_in_double")),
+        ("mrmr", ("NumPy, float32", "filters.mrmr")),
         ("relief", ("fast-select", "filters.relief")),
-        ("mrmr", ("NumPy", "filters.mrmr")),
-        ("ig", ("NumPy", "filters.information_gain")),
+        ("ig", ("NumPy, float32", "filters.information_gain")),
     ];
     let case = |(name, rival): (&'static str, _)| {
         case(&wide, &format!("best {KEEP} by {name}"), rival, move |input| {
@@ -75,7 +77,7 @@ pub fn reading(inputs: &Inputs) -> Result<Vec<Case>> {
     let rival = ("polars, given the schema", "reading.csv");
     Ok(vec![
         case(&inputs.synthetic(WIDE)?, "CSV", rival, read),
-        // Tall tables are what polars is made for, and we also checksum and inspect what we read.
+        // Tall tables are what polars is made for; the aim is to take under twice its time.
         Case { target: 0.5, ..case(&inputs.synthetic(TALL)?, "CSV", rival, read) },
     ])
 }
