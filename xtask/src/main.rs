@@ -1,6 +1,7 @@
 //! Project tasks: reproduce the studies, fetch data, benchmark.
 
 mod bench;
+mod reproduce;
 
 use clap::Parser;
 
@@ -8,12 +9,18 @@ use clap::Parser;
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Task {
+    /// Rerun the studies, as published and nested
+    Reproduce(reproduce::Args),
+    /// Rewrite the claims table in the docs from the committed results
+    Claims,
     /// Time genesift, alone or beside its Python rivals
     Bench(bench::Args),
 }
 
 fn main() -> anyhow::Result<()> {
     match Task::parse() {
+        Task::Reproduce(args) => reproduce::run(&args),
+        Task::Claims => reproduce::claims::rewrite_docs(),
         Task::Bench(args) => bench::run(&args),
     }
 }

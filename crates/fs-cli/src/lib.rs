@@ -11,6 +11,7 @@ use std::io::ErrorKind;
 use std::num::NonZero;
 
 use clap::Parser;
+pub use commands::study;
 use fs_select::Toolbox;
 pub use input::read_table;
 pub use recipe_flags::{ModelFlags, PrepareFlags, RecipeFlags};

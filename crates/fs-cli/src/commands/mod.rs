@@ -1,11 +1,15 @@
 //! One module for each command.
 
+mod compare;
 mod evaluate;
 mod inspect;
 mod list;
 mod predict;
 mod rank;
+mod report;
+mod run;
 mod select;
+pub mod study;
 
 use anyhow::Result;
 use clap::CommandFactory;
@@ -23,6 +27,12 @@ pub enum Command {
     Predict(predict::Predict),
     /// Cross-validate one classifier on all features, or on given ones
     Evaluate(evaluate::Evaluate),
+    /// Rank methods by held-out score, on the same splits and at the same budget
+    Compare(Box<compare::Compare>),
+    /// Run an experiment file, or resume it
+    Run(run::Run),
+    /// Make the tables and figures of an experiment from its stored results
+    Report(report::Report),
     /// List the methods, filters, searches and models, with their parameters and citations
     List(list::List),
     /// Print a completion script for a shell
@@ -44,6 +54,9 @@ impl Command {
             Self::Select(command) => command.run(toolbox, words),
             Self::Predict(command) => command.run(toolbox),
             Self::Evaluate(command) => command.run(toolbox),
+            Self::Compare(command) => command.run(toolbox),
+            Self::Run(command) => command.run(toolbox),
+            Self::Report(command) => command.run(),
             Self::List(command) => command.run(toolbox),
             Self::Completions { shell } => {
                 let mut script = Vec::new();

@@ -110,6 +110,10 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    /// Every verdict.
+    pub const ALL: [Self; 5] =
+        [Self::Holds, Self::AsPublishedOnly, Self::NotReproduced, Self::NotComparable, Self::NotRun];
+
     /// The verdict in words.
     pub fn label(self) -> &'static str {
         match self {

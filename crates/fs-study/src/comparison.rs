@@ -1,0 +1,186 @@
+//! A fair comparison of methods, as an experiment file.
+
+use std::path::{Path, PathBuf};
+
+use fs_core::{Seed, Spec};
+use fs_data::ReadOptions;
+use fs_eval::Metric;
+use fs_select::{Keep, Preset, Recipe, Stage, Toolbox};
+use serde::Serialize;
+use toml::{Table, Value};
+
+use crate::experiment::FORMAT;
+use crate::measure::Measure;
+use crate::{Experiment, StudyError};
+
+/// What always takes part: a search that learns nothing, and a filter that searches nothing.
+const BASELINES: [&str; 2] = ["random", "anova"];
+
+/// Methods on the same splits, at the same budget, ranked by their held-out scores.
+#[derive(Clone, Debug)]
+pub struct Comparison {
+    /// The data files.
+    pub data: Vec<PathBuf>,
+    /// How to read each of them.
+    pub read: ReadOptions,
+    /// Searches, filters or presets. Random search and the ANOVA filter are added.
+    pub methods: Vec<Spec>,
+    /// Outer splits; rounded up to whole repeats of five folds.
+    pub runs: usize,
+    /// The evaluations that each method may use in a run.
+    pub evaluations: usize,
+    /// What the methods share: preparation, model, metric and limits on size. Its stages are ignored.
+    pub recipe: Recipe,
+    /// What the searches share: a filter before them, inner folds and the weight of size.
+    pub stage: Stage,
+    /// The root of all splits and searches.
+    pub seed: Seed,
+}
+
+#[derive(Serialize)]
+struct Written<'a> {
+    format: u32,
+    name: &'a str,
+    title: &'a str,
+    summary: String,
+    seed: u64,
+    runs: usize,
+    metric: Measure,
+    data: Vec<WrittenData>,
+    methods: Vec<WrittenMethod>,
+}
+
+#[derive(Serialize)]
+struct WrittenData {
+    name: String,
+    path: PathBuf,
+    #[serde(skip_serializing_if = "Table::is_empty")]
+    read: Table,
+}
+
+#[derive(Serialize)]
+struct WrittenMethod {
+    name: String,
+    recipe: Recipe,
+}
+
+impl Comparison {
+    /// 30 runs of 1,000 evaluations around KNN, judged by balanced accuracy.
+    pub fn new(
+        data: impl IntoIterator<Item = impl Into<PathBuf>>,
+        methods: impl IntoIterator<Item = Spec>,
+    ) -> Self {
+        Self {
+            data: data.into_iter().map(Into::into).collect(),
+            read: ReadOptions::default(),
+            methods: methods.into_iter().collect(),
+            runs: 30,
+            evaluations: 1000,
+            recipe: Recipe::default(),
+            stage: Stage::default(),
+            seed: Seed::default(),
+        }
+    }
+
+    /// The experiment that it stands for. Its paths are absolute, so its text can be saved anywhere.
+    pub fn experiment(&self, toolbox: &Toolbox) -> Result<Experiment, StudyError> {
+        if self.runs == 0 || self.evaluations == 0 {
+            return Err(invalid("a comparison needs at least one run and one evaluation"));
+        }
+        let mut methods: Vec<WrittenMethod> = Vec::new();
+        for method in self.methods.iter().cloned().chain(BASELINES.map(Spec::new)) {
+            let name = method.to_string();
+            if methods.iter().all(|listed| listed.name != name) {
+                let recipe = self.recipe_of(method, toolbox)?;
+                recipe.check(toolbox).map_err(invalid)?;
+                methods.push(WrittenMethod { name, recipe });
+            }
+        }
+        let written = Written {
+            format: FORMAT,
+            name: "comparison",
+            title: "Comparison of methods",
+            summary: format!(
+                "Each run is one outer fold: a method chooses features from the training rows, with at most {} \
+                 evaluations, and is scored on the rest. All methods get the same folds.",
+                self.evaluations
+            ),
+            seed: self.seed.0,
+            runs: self.runs,
+            metric: self.metric().into(),
+            data: self.written_data()?,
+            methods,
+        };
+        Experiment::parse(&toml::to_string(&written).map_err(invalid)?)
+    }
+
+    fn metric(&self) -> Metric {
+        self.recipe.metric.unwrap_or(Metric::BalancedAccuracy)
+    }
+
+    /// A name that is both an optimiser and a preset means the optimiser, so that all get the same setting.
+    fn recipe_of(&self, method: Spec, toolbox: &Toolbox) -> Result<Recipe, StudyError> {
+        let name = method.name().to_owned();
+        let model = self.recipe.model.clone().or_else(|| (name != "auto").then(|| Spec::new("knn")));
+        let shared = Recipe { model, metric: Some(self.metric()), ..self.recipe.clone() };
+        let stage = if toolbox.optimizers.find(&name).is_some() {
+            Stage { search: Some(method), evaluations: Some(self.evaluations), ..self.stage.clone() }
+        } else if toolbox.selectors.find(&name).is_some() {
+            Stage { search: Some(method), ..self.stage.clone() }
+        } else if toolbox.filters.find(&name).is_some() {
+            Stage {
+                filter: Some(method),
+                keep: shared.size.map(Keep::Count),
+                inner: self.stage.inner,
+                ..Stage::default()
+            }
+        } else if Preset::ALL.iter().any(|preset| preset.name == name) {
+            return self.preset(&method, shared);
+        } else {
+            let help = "help: name a search, a filter or a method; `genesift list` shows them";
+            return Err(invalid(format!("unknown method `{name}`\n{help}")));
+        };
+        Ok(Recipe { stages: vec![stage], ..shared })
+    }
+
+    /// A preset keeps its own model and preparation, and its searches share the budget.
+    fn preset(&self, method: &Spec, shared: Recipe) -> Result<Recipe, StudyError> {
+        let mut recipe = Recipe::preset(&method.to_string()).map_err(invalid)?;
+        let searches = Vec::from_iter(recipe.stages.iter_mut().filter(|stage| stage.search.is_some()));
+        let count = searches.len();
+        for (place, stage) in searches.into_iter().enumerate() {
+            (stage.evaluations, stage.iterations) = (Some((self.evaluations + place) / count), None);
+        }
+        let Recipe { metric, size, max_size, include, .. } = shared;
+        Ok(Recipe { metric, size, max_size, include, ..recipe })
+    }
+
+    fn written_data(&self) -> Result<Vec<WrittenData>, StudyError> {
+        let absolute = |path: &Path| {
+            path.canonicalize().map_err(|error| invalid(format!("cannot read {}: {error}", path.display())))
+        };
+        let labels = self.read.labels.as_deref().map(absolute).transpose()?;
+        let defaults = Value::try_from(ReadOptions::default()).map_err(invalid)?;
+        let mut read = Table::try_from(ReadOptions { labels, ..self.read.clone() }).map_err(invalid)?;
+        read.retain(|key, value| defaults.get(key) != Some(value));
+        let mut data: Vec<WrittenData> = Vec::new();
+        for given in &self.data {
+            let path = absolute(given)?;
+            if data.iter().any(|listed| listed.path == path) {
+                return Err(invalid(format!(
+                    "{} is given twice, which would count it as two data sets",
+                    given.display()
+                )));
+            }
+            let is_unique =
+                self.data.iter().filter(|other| other.file_prefix() == given.file_prefix()).count() == 1;
+            let name = given.file_prefix().filter(|_| is_unique).unwrap_or(given.as_os_str());
+            data.push(WrittenData { name: name.to_string_lossy().into_owned(), path, read: read.clone() });
+        }
+        Ok(data)
+    }
+}
+
+fn invalid(reason: impl ToString) -> StudyError {
+    StudyError::Experiment(reason.to_string())
+}

@@ -1,0 +1,19 @@
+//! Why an experiment cannot be read, run or reported.
+
+/// A failure; the text names the place, the cause and, where there is one, the remedy.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum StudyError {
+    /// The experiment file, or a choice made for it, is wrong.
+    #[error("{0}")]
+    Experiment(String),
+    /// A data set cannot be read.
+    #[error(transparent)]
+    Data(#[from] fs_data::ReadError),
+    /// The folder of results cannot be used, read or written.
+    #[error("{0}")]
+    Store(String),
+    /// Slurm is absent, or refused a job.
+    #[error("{0}")]
+    Slurm(String),
+}

@@ -1,0 +1,214 @@
+//! Verdicts on a study's claims, by one stated rule.
+
+use fs_eval::stats::{Side, mean};
+
+use super::ALPHA;
+use super::lens::{Lens, Origin};
+use super::significance::test_runs;
+use crate::Results;
+use crate::document::{Claim, Value, Verdict};
+use crate::experiment::layout::{ClaimKind, ClaimSpec, Names};
+use crate::measure::{Column, Measure, Statistic};
+use crate::protocol::Protocol;
+use crate::record::Entrant;
+
+/// As a fraction: two percentage points.
+const MARGIN: f64 = 0.02;
+
+/// Values closer than this are tied.
+const NOISE: f64 = 1e-9;
+
+pub(super) const RULE: &str = "A claim reproduces if it is met as published, and holds if it is also met nested. A \
+    figure is met if ours is no more than 2 points worse; where the claim is of a best run, the nested figure is \
+    still the mean. An improvement is met if it exceeds 2 points, a first place if no rival is ahead, and \
+    significance if the method wins every test at p < 0.05. A claim is not comparable if any of its data are a \
+    stand-in or absent, or if the published figure cannot be a target.";
+
+/// What one protocol gave.
+#[derive(Default)]
+struct Finding {
+    value: Value,
+    met: bool,
+    remark: Option<String>,
+}
+
+struct Judge<'a> {
+    spec: &'a ClaimSpec,
+    lens: Lens<'a>,
+    own: Vec<&'a Entrant>,
+    rivals: Vec<&'a Entrant>,
+}
+
+pub(super) fn judge(results: &Results, spec: &ClaimSpec) -> Claim {
+    let lens = Lens::new(results, &spec.data, &spec.classifiers, &[]);
+    let own = lens.entrants(&Names::one(&spec.method));
+    let rivals = lens.entrants(&spec.rivals).into_iter().filter(|rival| !own.contains(rival)).collect();
+    let judge = Judge { spec, lens, own, rivals };
+    let [as_published, nested, shuffled] = Protocol::ALL.map(|protocol| judge.find(protocol));
+    let outcome = match (&as_published, &nested) {
+        (Some(Finding { met: false, .. }), _) => Verdict::NotReproduced,
+        (Some(_), Some(nested)) if nested.met => Verdict::Holds,
+        (Some(_), Some(_)) => Verdict::AsPublishedOnly,
+        _ => Verdict::NotRun,
+    };
+    let objection = judge.objection(outcome);
+    let verdict =
+        if objection.is_some() && outcome != Verdict::NotRun { Verdict::NotComparable } else { outcome };
+    let [as_published, nested, shuffled] = [as_published, nested, shuffled].map(Option::unwrap_or_default);
+    let remarks = [objection, as_published.remark, nested.remark];
+    Claim {
+        text: spec.text.clone(),
+        published: judge.published(),
+        as_published: as_published.value,
+        nested: nested.value,
+        shuffled: shuffled.value,
+        verdict,
+        remark: Vec::from_iter(remarks.into_iter().flatten()).join(" "),
+    }
+}
+
+impl Judge<'_> {
+    /// Why our figures cannot be set against the study's.
+    fn objection(&self, outcome: Verdict) -> Option<String> {
+        let left_out = self.lens.results.outline.left_out.iter().filter(|name| self.spec.data.picks(name));
+        let left_out = Vec::from_iter(left_out.map(String::as_str));
+        let stand_in = self.lens.data.iter().any(|facts| facts.stand_in.is_some());
+        let data = match (stand_in, left_out.is_empty()) {
+            _ if self.lens.data.is_empty() => return Some(format!("No data: {}.", left_out.join(", "))),
+            (false, true) => None,
+            (true, true) => Some("On stand-in data".to_owned()),
+            (true, false) => Some(format!("On stand-in data, without {}", left_out.join(", "))),
+            (false, false) => Some(format!("Without {}", left_out.join(", "))),
+        };
+        self.spec.not_comparable.clone().or(data.map(|data| format!("{data}: {}.", outcome.label())))
+    }
+
+    fn published(&self) -> Value {
+        match self.spec.kind {
+            ClaimKind::Reaches => self.spec.column.measure.cell(self.target()),
+            ClaimKind::Improves => {
+                self.spec.column.measure.cell(self.spec.value.or(self.gain(Origin::Published)))
+            }
+            ClaimKind::First => Value::text("first"),
+            ClaimKind::Significant => Value::text("all"),
+        }
+    }
+
+    fn find(&self, protocol: Protocol) -> Option<Finding> {
+        match self.spec.kind {
+            ClaimKind::Reaches => self.reaches(protocol),
+            ClaimKind::Improves => {
+                let gain = self.gain(Origin::Ours(protocol))?;
+                Some(Finding {
+                    value: self.spec.column.measure.cell(gain),
+                    met: gain > self.margin(),
+                    remark: None,
+                })
+            }
+            ClaimKind::First => self.first(protocol),
+            ClaimKind::Significant => self.significant(protocol),
+        }
+    }
+
+    /// The claim's column; picking a run by its held-out score would be selection again, so nested it is a mean.
+    fn column(&self, origin: Origin) -> Column {
+        let column = self.spec.column;
+        let picks_a_run = origin == Origin::Ours(Protocol::Nested) && column.statistic == Statistic::Best;
+        if picks_a_run { Column::mean(column.measure) } else { column }
+    }
+
+    fn value(&self, entrants: &[&Entrant], origin: Origin) -> Option<f64> {
+        self.lens.value(entrants, self.column(origin), origin)
+    }
+
+    fn margin(&self) -> f64 {
+        MARGIN * self.spec.column.measure.scale()
+    }
+
+    /// A study that made one run prints it as a plain figure, which a claim may treat as a best run.
+    fn target(&self) -> Option<f64> {
+        let plain = || self.lens.value(&self.own, Column::mean(self.spec.column.measure), Origin::Published);
+        self.spec.value.or_else(|| self.value(&self.own, Origin::Published)).or_else(plain)
+    }
+
+    fn gain(&self, origin: Origin) -> Option<f64> {
+        Some(self.spec.column.merit(self.value(&self.own, origin)? - self.value(&self.rivals, origin)?))
+    }
+
+    fn reaches(&self, protocol: Protocol) -> Option<Finding> {
+        let (column, origin) = (self.spec.column, Origin::Ours(protocol));
+        let (mut value, mut remark, mut small_enough) = (self.value(&self.own, origin)?, None, true);
+        let mean_of =
+            |measure: Measure| measure.cell(self.lens.value(&self.own, Column::mean(measure), origin));
+        match (self.spec.fewer_than, protocol) {
+            (Some(_), Protocol::Nested) => {
+                remark = Some(format!("Nested panels: {} features.", mean_of(Measure::Size)))
+            }
+            (Some(limit), _) => match self.among_small_panels(limit, protocol) {
+                Some(among_small) => value = among_small,
+                None => {
+                    small_enough = false;
+                    remark = Some(format!(
+                        "No run had fewer than {limit} features (mean {}).",
+                        mean_of(Measure::Size)
+                    ));
+                }
+            },
+            (None, Protocol::AsPublished) if column.statistic == Statistic::Best => {
+                remark = Some(format!("Mean as published: {}.", mean_of(column.measure)));
+            }
+            (None, _) => {}
+        }
+        let met = small_enough && column.merit(value - self.target()?) >= -self.margin() - NOISE;
+        Some(Finding { value: column.measure.cell(value), met, remark })
+    }
+
+    /// The claim's column over the runs with fewer than `limit` features; `None` if a data set has none.
+    fn among_small_panels(&self, limit: usize, protocol: Protocol) -> Option<f64> {
+        let mut values = Vec::new();
+        for (facts, entrant) in
+            self.lens.data.iter().flat_map(|facts| self.own.iter().map(move |own| (facts, own)))
+        {
+            let mut runs = self.lens.results.runs(facts, entrant, protocol)?;
+            let small = Vec::from_iter(runs.runs.iter().filter(|run| run.features.len() < limit).cloned());
+            runs.runs = &small;
+            values.push(runs.summary(self.spec.column)?);
+        }
+        mean(&values)
+    }
+
+    fn first(&self, protocol: Protocol) -> Option<Finding> {
+        let origin = Origin::Ours(protocol);
+        let own = self.value(&self.own, origin)?;
+        let mut leads = Vec::new();
+        for rivals in self.rivals.chunk_by(|a, b| a.method == b.method) {
+            leads.push(self.spec.column.merit(self.value(rivals, origin)? - own));
+        }
+        let ahead = leads.iter().filter(|&&lead| lead > NOISE).count();
+        let tied = if leads.iter().any(|lead| lead.abs() <= NOISE) { " (tied)" } else { "" };
+        let value = Value::Text(format!("{} of {}{tied}", ahead + 1, leads.len() + 1));
+        (!leads.is_empty()).then_some(Finding { value, met: ahead == 0, remark: None })
+    }
+
+    fn significant(&self, protocol: Protocol) -> Option<Finding> {
+        let measure = self.spec.column.measure;
+        let (mut wins, mut tests) = (0, 0);
+        for facts in &self.lens.data {
+            let runs = |entrant| self.lens.results.runs(facts, entrant, protocol);
+            for (own, rival) in
+                self.own.iter().flat_map(|own| self.rivals.iter().map(move |rival| (own, rival)))
+            {
+                let outcome = test_runs(runs(own)?, runs(rival)?, measure)?;
+                wins += usize::from(
+                    outcome.is_ok_and(|test| test.winner(measure.better(), ALPHA) == Some(Side::First)),
+                );
+                tests += 1;
+            }
+        }
+        (tests > 0).then(|| Finding {
+            value: Value::Text(format!("{wins} of {tests}")),
+            met: wins == tests,
+            remark: None,
+        })
+    }
+}

@@ -1,0 +1,151 @@
+//! Tables of measures, ours beside the published ones.
+
+use fs_eval::Average;
+
+use super::exhibit::Exhibit;
+use super::lens::{Lens, Origin};
+use crate::distinct;
+use crate::document::{Table, Value};
+use crate::experiment::layout::PerData;
+use crate::measure::{Column, Measure, Statistic};
+use crate::protocol::Protocol;
+use crate::record::Entrant;
+use crate::results::pool;
+
+/// One row for each data set and entrant, and one column for each measure and origin.
+pub(super) fn scores(exhibit: &Exhibit<'_>) -> Option<Table> {
+    let item = exhibit.item;
+    let columns =
+        if item.columns.is_empty() { vec![Column::mean(exhibit.measure())] } else { item.columns.clone() };
+    let origins = exhibit.origins();
+    let pairs = Vec::from_iter(
+        columns.iter().flat_map(|&column| origins.iter().map(move |&origin| (column, origin))),
+    );
+    let lenses = match item.per_data {
+        PerData::Mean => vec![exhibit.lens.clone()],
+        _ => exhibit.lens.each_data().collect(),
+    };
+    let mut rows = Vec::new();
+    for lens in &lenses {
+        let data = if item.per_data == PerData::Together {
+            Value::Text(lens.data[0].label())
+        } else {
+            Value::Missing
+        };
+        for entrant in listed(exhibit, lens) {
+            let keys = [data.clone(), Value::text(&entrant.method), Value::text(&entrant.classifier)];
+            let cells = pairs.iter().map(|&(column, origin)| match (column.measure, origin) {
+                (Measure::Improvement, Origin::Ours(_)) => {
+                    column.measure.cell(improvement(lens, &entrant, item.baseline.as_deref(), origin))
+                }
+                _ => lens.cell(&entrant, column, origin),
+            });
+            rows.push(keys.into_iter().chain(cells).collect());
+        }
+    }
+    let headings = pairs.iter().map(|(column, origin)| format!("{}, {}", column.heading(), origin.label()));
+    exhibit.table(&caption(exhibit, &columns), &["data", "method", "classifier"], headings.collect(), rows)
+}
+
+/// The entrants that were run, then, if asked, those that are only quoted.
+fn listed(exhibit: &Exhibit<'_>, lens: &Lens<'_>) -> Vec<Entrant> {
+    let quoted = lens
+        .printed()
+        .filter(|printed| {
+            exhibit.item.quoted && lens.data.iter().any(|facts| facts.published_as == printed.dataset)
+        })
+        .filter(|printed| lens.classifiers.picks(&printed.classifier))
+        .map(|printed| Entrant { method: printed.method.clone(), classifier: printed.classifier.clone() });
+    distinct(lens.entrants(&exhibit.item.methods).into_iter().cloned().chain(quoted))
+}
+
+/// The percentage by which accuracy exceeds the baseline's with the same classifier.
+fn improvement(lens: &Lens<'_>, entrant: &Entrant, baseline: Option<&str>, origin: Origin) -> Option<f64> {
+    let accuracy = |entrant| lens.value(&[entrant], Column::mean(Measure::Accuracy), origin);
+    let base = Entrant { method: baseline?.to_owned(), classifier: entrant.classifier.clone() };
+    Some(100.0 * (accuracy(entrant)? / accuracy(&base)? - 1.0))
+}
+
+fn caption(exhibit: &Exhibit<'_>, columns: &[Column]) -> String {
+    let nested = exhibit.protocols().contains(&Protocol::Nested);
+    let any = |wanted: fn(&Column) -> bool| columns.iter().any(wanted);
+    let sentences = [
+        (exhibit.item.per_data == PerData::Mean, "Averaged over the data sets."),
+        (nested && any(|column| column.measure.is_pooled()), "Nested scores pool the folds of each repeat."),
+        (
+            nested && any(|column| column.statistic != Statistic::Mean),
+            "Nested best and worst are those of whole repeats; spreads are those of single folds.",
+        ),
+        (
+            nested && any(|column| column.measure == Measure::Fitness),
+            "Nested fitness uses the held-out error.",
+        ),
+    ];
+    Vec::from_iter(sentences.into_iter().filter_map(|(applies, sentence)| applies.then_some(sentence)))
+        .join(" ")
+}
+
+/// False-positive and false-negative rates of each class against the rest.
+pub(super) fn classes(exhibit: &Exhibit<'_>) -> Option<Table> {
+    let (facts, protocols) = (exhibit.lens.data[0], exhibit.protocols());
+    let mut rows = Vec::new();
+    for entrant in exhibit.entrants() {
+        let runs = protocols.iter().map(|&protocol| exhibit.lens.results.runs(facts, entrant, protocol));
+        let pooled = Vec::from_iter(runs.map(|runs| Some(pool(runs?.runs.iter().map(|run| &run.confusion)))));
+        for (class, (name, _)) in facts.classes.iter().enumerate() {
+            let class = Average::Class(class);
+            let rates = pooled.iter().flat_map(|confusion| {
+                let confusion = confusion.as_ref();
+                [
+                    confusion.map(|all| all.false_positive_rate(class)),
+                    confusion.map(|all| all.false_negative_rate(class)),
+                ]
+            });
+            let keys = [&entrant.method, &entrant.classifier, name].map(Value::text);
+            let cells = rates.map(|rate| Measure::Fpr.cell(rate.map(|rate| rate * Measure::Fpr.scale())));
+            rows.push(keys.into_iter().chain(cells).collect());
+        }
+    }
+    let headings = protocols.iter().flat_map(|protocol| {
+        [Measure::Fpr, Measure::Fnr].map(|measure| format!("{}, {}", measure.heading(), protocol.label()))
+    });
+    let caption = "Each class against the rest, with the predictions of all runs pooled.";
+    exhibit.table(caption, &["method", "classifier", "class"], headings.collect(), rows)
+}
+
+/// The value that the searches chose most often for each tuned parameter.
+pub(super) fn tuned(exhibit: &Exhibit<'_>) -> Option<Table> {
+    let origins = exhibit.origins();
+    let mut rows = Vec::new();
+    for lens in exhibit.lens.each_data() {
+        let arms = lens.arms(&exhibit.item.methods).into_iter();
+        for (entrant, parameter) in
+            distinct(arms.flat_map(|arm| arm.tuned.iter().map(|name| (&arm.entrant, name))))
+        {
+            let keys = [&lens.data[0].label(), &entrant.method, parameter].map(Value::text);
+            let cells = origins.iter().map(|origin| match *origin {
+                Origin::Published => {
+                    let name = exhibit.item.published_as.get(parameter).unwrap_or(parameter);
+                    let mut printed =
+                        lens.printed().filter(|printed| printed.dataset == lens.data[0].published_as);
+                    printed.find(|printed| printed.metric == *name).map(|printed| printed.value.clone())
+                }
+                Origin::Ours(protocol) => commonest(&lens, entrant, protocol, parameter),
+            });
+            rows.push(
+                keys.into_iter().chain(cells.map(|cell| cell.map_or(Value::Missing, Value::Text))).collect(),
+            );
+        }
+    }
+    let caption = "The value chosen most often, and in how many runs; a tie goes to the earlier run.";
+    let headings = origins.iter().map(|origin| origin.label().to_owned());
+    exhibit.table(caption, &["data", "method", "parameter"], headings.collect(), rows)
+}
+
+fn commonest(lens: &Lens<'_>, entrant: &Entrant, protocol: Protocol, parameter: &str) -> Option<String> {
+    let runs = lens.results.runs(lens.data[0], entrant, protocol)?.runs;
+    let chosen = Vec::from_iter(runs.iter().filter_map(|run| run.model.param(parameter)));
+    let count = |value: &str| chosen.iter().filter(|other| **other == value).count();
+    let value = chosen.iter().rev().max_by_key(|value| count(value))?;
+    Some(format!("{value} ({} of {})", count(value), runs.len()))
+}

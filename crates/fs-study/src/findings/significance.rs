@@ -1,0 +1,178 @@
+//! The tests that the studies used. Those across the runs of one data set take the runs for independent, so
+//! they are applied to as-published results only; nested runs get the corrected t-test.
+
+use fs_eval::stats::{self, Comparison, PValue, Side, Undefined};
+
+use super::exhibit::Exhibit;
+use super::lens::{Lens, Origin, label};
+use crate::document::{Table, Value};
+use crate::measure::{Column, Measure};
+use crate::protocol::Protocol;
+use crate::published::Printed;
+use crate::record::Entrant;
+use crate::results::Runs;
+
+/// Tests two methods' runs on one data set; `None` if they lack the measure.
+pub(super) fn test_runs(
+    first: Runs<'_>,
+    second: Runs<'_>,
+    measure: Measure,
+) -> Option<Result<Comparison, Undefined>> {
+    let (a, b) = (first.each(measure)?, second.each(measure)?);
+    if first.per_repeat == 1 {
+        return Some(stats::rank_sum(&a, &b, PValue::Normal));
+    }
+    // Run i of every method has the same split, so the shorter list of runs pairs with the start of the longer.
+    let shared = a.len().min(b.len());
+    Some(stats::corrected_t_test(&a[..shared], &b[..shared], 1.0 / first.per_repeat as f64))
+}
+
+/// A test's p-value, and which side is ahead.
+fn outcome_cells(
+    outcome: Option<Result<Comparison, Undefined>>,
+    measure: Measure,
+    names: [&str; 2],
+) -> [Value; 2] {
+    match outcome {
+        None => [Value::Missing, Value::Missing],
+        Some(Err(reason)) => [Value::Missing, Value::Text(format!("undefined: {reason}"))],
+        Some(Ok(comparison)) => {
+            let ahead = match comparison.ahead(measure.better()) {
+                Some(Side::First) => names[0],
+                Some(Side::Second) => names[1],
+                None => "neither",
+            };
+            [Value::P(comparison.p_value), Value::text(ahead)]
+        }
+    }
+}
+
+fn outcome_headings(protocols: &[Protocol]) -> impl Iterator<Item = String> {
+    protocols.iter().flat_map(|protocol| ["p", "ahead"].map(|what| format!("{what}, {}", protocol.label())))
+}
+
+fn printed_cell(printed: Option<&Printed>) -> Value {
+    printed.map_or(Value::Missing, |printed| Value::number(printed.number(), printed.decimals()))
+}
+
+/// Each method against each rival, over the runs on each data set.
+pub(super) fn rank_sum(exhibit: &Exhibit<'_>) -> Option<Table> {
+    let (measure, protocols) = (exhibit.measure(), exhibit.protocols());
+    let mut rows = Vec::new();
+    for lens in exhibit.lens.each_data() {
+        let (methods, rivals) = (lens.entrants(&exhibit.item.methods), lens.entrants(&exhibit.item.rivals));
+        for (method, rival) in pairs(&methods, &rivals) {
+            let (name, rival_name) = (label(method, &methods), label(rival, &rivals));
+            let cells = protocols.iter().flat_map(|&protocol| {
+                let runs = |entrant| lens.results.runs(lens.data[0], entrant, protocol);
+                let outcome = runs(method).zip(runs(rival)).and_then(|(a, b)| test_runs(a, b, measure));
+                outcome_cells(outcome, measure, [&name, &rival_name])
+            });
+            let keys = [&lens.data[0].label(), &name, &rival_name].map(Value::text);
+            rows.push(keys.into_iter().chain(cells).collect());
+        }
+    }
+    let caption = format!(
+        "Two-sided tests of {}, unadjusted. As published: Wilcoxon's rank-sum test over the runs. Nested: the \
+         corrected resampled t-test, since the folds share rows.",
+        measure.in_words()
+    );
+    exhibit.table(&caption, &["data", "method", "against"], outcome_headings(&protocols).collect(), rows)
+}
+
+/// Each method against each rival, paired over data sets and classifiers.
+pub(super) fn signed_rank(exhibit: &Exhibit<'_>) -> Option<Table> {
+    let (lens, measure, protocols) = (&exhibit.lens, exhibit.measure(), exhibit.protocols());
+    let (methods, rivals) = (lens.methods(&exhibit.item.methods), lens.methods(&exhibit.item.rivals));
+    let mut rows = Vec::new();
+    for ((name, own), (rival, theirs)) in pairs(&methods, &rivals) {
+        let pair = format!("{name} vs {rival}");
+        let published = printed_cell(lens.printed().find(|printed| printed.method == pair));
+        let cells = protocols.iter().flat_map(|&protocol| {
+            let (a, b) = paired_means(lens, own, theirs, Column::mean(measure), protocol);
+            let outcome = (!a.is_empty()).then(|| stats::signed_rank(&a, &b, PValue::Normal));
+            outcome_cells(outcome, measure, [name, rival])
+        });
+        rows.push([Value::text(*name), Value::text(*rival), published].into_iter().chain(cells).collect());
+    }
+    let caption = format!(
+        "Wilcoxon's signed-rank test of mean {}, paired by data set and classifier; two-sided and unadjusted. \
+         Pairs that share a data set are not independent.",
+        measure.in_words()
+    );
+    let headings = ["p, published".to_owned()].into_iter().chain(outcome_headings(&protocols));
+    exhibit.table(&caption, &["method", "against"], headings.collect(), rows)
+}
+
+fn paired_means(
+    lens: &Lens<'_>,
+    own: &[&Entrant],
+    theirs: &[&Entrant],
+    column: Column,
+    protocol: Protocol,
+) -> (Vec<f64>, Vec<f64>) {
+    let on_one_set = |lens: Lens<'_>| {
+        let value = |entrant| lens.value(&[entrant], column, Origin::Ours(protocol));
+        Vec::from_iter(own.iter().filter_map(|&entrant| {
+            value(entrant).zip(value(theirs.iter().find(|rival| rival.classifier == entrant.classifier)?))
+        }))
+    };
+    lens.each_data().flat_map(on_one_set).unzip()
+}
+
+/// Each method with each rival but itself, and no pair twice.
+fn pairs<'a, T: PartialEq>(methods: &'a [T], rivals: &'a [T]) -> Vec<(&'a T, &'a T)> {
+    let mut pairs = Vec::new();
+    for pair in methods.iter().flat_map(|method| rivals.iter().map(move |rival| (method, rival))) {
+        if pair.0 != pair.1 && !pairs.contains(&(pair.1, pair.0)) {
+            pairs.push(pair);
+        }
+    }
+    pairs
+}
+
+/// One-way ANOVA over the methods' as-published runs on each data set.
+pub(super) fn anova(exhibit: &Exhibit<'_>) -> Option<Table> {
+    let measure = exhibit.measure();
+    let headings =
+        ["df", "sum of squares", "mean square", "F", "p", "best mean", "F, published", "p, published"];
+    let mut rows = Vec::new();
+    for one in exhibit.each_data() {
+        let (facts, (names, samples)) = (one.lens.data[0], one.samples(Protocol::AsPublished));
+        let row = |source: &str, cells: Vec<Value>| {
+            let mut row = [vec![Value::Text(facts.label()), Value::text(source)], cells].concat();
+            row.resize(2 + headings.len(), Value::Missing);
+            row
+        };
+        let published = ["anova_f", "anova_p"].map(|metric| {
+            let mut printed = one.lens.printed().filter(|printed| printed.dataset == facts.published_as);
+            printed_cell(printed.find(|printed| printed.metric == metric))
+        });
+        match stats::anova(&samples) {
+            Err(reason) => {
+                rows.push(row("between methods", vec![Value::Text(format!("undefined: {reason}"))]))
+            }
+            Ok(table) => {
+                let leaders =
+                    Vec::from_iter(table.leaders(measure.better()).into_iter().map(|at| &*names[at]));
+                let test =
+                    [Value::number(table.f, 3), Value::P(table.p_value), Value::Text(leaders.join(", "))];
+                rows.push(row(
+                    "between methods",
+                    [&variation(table.between)[..], &test, &published].concat(),
+                ));
+                rows.push(row("within methods", variation(table.within).into()));
+            }
+        }
+    }
+    let caption = format!("One-way ANOVA of {} over the runs, as published.", measure.heading());
+    exhibit.table(&caption, &["data", "source"], headings.map(str::to_owned).into(), rows)
+}
+
+fn variation(row: stats::Variation) -> [Value; 3] {
+    [
+        Value::Count(row.degrees_of_freedom),
+        Value::number(row.sum_of_squares, 4),
+        Value::number(row.mean_square(), 4),
+    ]
+}

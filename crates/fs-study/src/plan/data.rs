@@ -1,0 +1,110 @@
+//! Finding and reading an experiment's data sets.
+
+use std::path::{Path, PathBuf};
+
+use fs_data::{Dataset, ReadOptions};
+use toml::{Spanned, Table};
+
+use super::cell;
+use crate::experiment::file::{Candidate, DataSpec};
+use crate::record::DataFacts;
+use crate::{Experiment, StudyError, distinct};
+
+/// A data set that an experiment names, whether or not it is run.
+pub(super) struct Named<'a> {
+    pub spec: &'a DataSpec,
+    /// Its variables.
+    pub set: Table,
+    pub loaded: Option<Loaded>,
+    warning: Option<Warning>,
+}
+
+/// What goes before and after the names of the data sets that it is about.
+#[derive(PartialEq)]
+struct Warning(&'static str, String);
+
+pub(super) struct Loaded {
+    pub data: Dataset,
+    pub checksum: String,
+    pub facts: DataFacts,
+    /// What the reader decided.
+    pub notes: Vec<String>,
+}
+
+impl<'a> Named<'a> {
+    /// A set that is not to be run.
+    pub fn left_out(spec: &'a DataSpec) -> Self {
+        Self { spec, set: spec.set.clone(), loaded: None, warning: None }
+    }
+
+    /// Reads the user's own file if there is one, or else the first of the set's files that exists.
+    pub fn load(
+        experiment: &Experiment,
+        spec: &'a Spanned<DataSpec>,
+        own: Option<&PathBuf>,
+    ) -> Result<Self, StudyError> {
+        let (start, spec) = (spec.span().start, spec.get_ref());
+        let (name, help) = (&spec.name, experiment.file.missing_data_help.as_ref());
+        let plain = |path: &PathBuf| Candidate { path: path.clone(), ..Candidate::default() };
+        let mut candidates = Vec::from_iter(spec.path.iter().map(plain).chain(spec.sources.iter().cloned()));
+        candidates.iter_mut().for_each(|candidate| candidate.path = experiment.folder.join(&candidate.path));
+        let found = candidates.iter().position(|candidate| candidate.path.exists());
+        let chosen = match (own, found, help) {
+            (Some(path), ..) => plain(path),
+            (None, Some(found), _) => candidates[found].clone(),
+            (None, None, Some(help)) => {
+                let warning = Some(Warning("Absent, and left out:", format!(". {help}")));
+                return Ok(Self { warning, ..Self::left_out(spec) });
+            }
+            (None, None, None) => {
+                let tried =
+                    Vec::from_iter(candidates.iter().map(|candidate| candidate.path.display().to_string()));
+                let problem = if tried.is_empty() {
+                    "has no `path`".to_owned()
+                } else {
+                    format!("is not at {}", tried.join(" or "))
+                };
+                let message =
+                    format!("data set {name} {problem}\nhelp: paths start at the experiment file's folder");
+                return Err(experiment.source.error_at(start, message));
+            }
+        };
+        let warning = chosen.stand_in.as_ref().map(|why| match help.filter(|_| found > Some(0)) {
+            Some(help) => Warning("Stand-in for", format!(": {why}. {help}")),
+            None => Warning("Stand-in for", format!(": {why}.")),
+        });
+        let loaded = Some(read(spec, &chosen, &experiment.folder)?);
+        Ok(Self { spec, set: spec.set.clone().into_iter().chain(chosen.set).collect(), loaded, warning })
+    }
+}
+
+/// One sentence for all the data sets that share a warning.
+pub(super) fn warnings(data: &[Named<'_>]) -> Vec<String> {
+    let sentence = |warning: &Warning| {
+        let concerned = data.iter().filter(|named| named.warning.as_ref() == Some(warning));
+        let names = Vec::from_iter(concerned.map(|named| named.spec.name.as_str()));
+        format!("{} {}{}", warning.0, names.join(", "), warning.1)
+    };
+    distinct(data.iter().filter_map(|named| named.warning.as_ref())).into_iter().map(sentence).collect()
+}
+
+fn read(spec: &DataSpec, chosen: &Candidate, folder: &Path) -> Result<Loaded, StudyError> {
+    let options = chosen.read.as_ref().unwrap_or(&spec.read);
+    let options =
+        ReadOptions { labels: options.labels.as_ref().map(|sheet| folder.join(sheet)), ..options.clone() };
+    let reading = fs_data::read(&chosen.path, &options)?;
+    let data = reading.data;
+    let facts = DataFacts {
+        name: spec.name.clone(),
+        published_as: spec.published_as.clone().unwrap_or_else(|| spec.name.clone()),
+        stand_in: chosen.stand_in.clone(),
+        file: chosen.path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+        checksum: reading.checksum,
+        features: data.table().n_features(),
+        missing: data.table().n_missing(),
+        classes: data.classes().iter().cloned().zip(data.class_counts()).collect(),
+        positive: data.positive(),
+    };
+    let notes = reading.notes.iter().map(|note| format!("{}: {note}", spec.name)).collect();
+    Ok(Loaded { checksum: cell::checksum(&data), data, facts, notes })
+}

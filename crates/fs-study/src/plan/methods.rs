@@ -1,0 +1,167 @@
+//! Expanding an experiment's methods over its grid, data sets and protocols.
+
+use std::collections::BTreeSet;
+
+use fs_core::Seed;
+use fs_select::{Recipe, Toolbox};
+use toml::{Table, Value};
+
+use super::data::Named;
+use crate::experiment::file::{MethodSpec, Profile, ProtocolSpec};
+use crate::experiment::template::Scope;
+use crate::protocol::{NEEDS_RESCORE, Procedure, Protocol};
+use crate::record::Entrant;
+use crate::{Experiment, StudyError};
+
+const DEFAULT_RUNS: usize = 10;
+const DEFAULT_FOLDS: usize = 5;
+
+/// Far more than any study makes; it stops a slip of the finger from exhausting memory.
+const MAX_RUNS: usize = 100_000;
+
+/// One entrant on one data set under one protocol, with nothing left to fill in.
+pub(super) struct Variant {
+    pub data: usize,
+    pub entrant: Entrant,
+    pub procedure: Procedure,
+    pub runs: usize,
+}
+
+struct Expansion<'a> {
+    experiment: &'a Experiment,
+    data: &'a [Named<'a>],
+    toolbox: &'a Toolbox,
+    runs: usize,
+}
+
+/// Every variant, those on data that are not run included: a mistake shows whatever the profile.
+pub(super) fn expand(
+    experiment: &Experiment,
+    profile: &Profile,
+    data: &[Named<'_>],
+    toolbox: &Toolbox,
+) -> Result<Vec<Variant>, StudyError> {
+    let runs = profile.runs.or(experiment.file.runs).unwrap_or(DEFAULT_RUNS);
+    let expansion = Expansion { experiment, data, toolbox, runs };
+    let scope = Scope::default().with("profile", profile.set.clone()).with("profile.runs", runs as i64);
+    let protocols = protocols(experiment)?;
+    let (mut variants, mut seen) = (Vec::new(), BTreeSet::new());
+    for block in &experiment.file.methods {
+        let fail = |message| experiment.source.error_near(block.span().start, message);
+        for scope in scope.clone().over_grid(&experiment.file.grid, block.get_ref()) {
+            for (set, protocol) in
+                (0..data.len()).flat_map(|set| protocols.iter().map(move |protocol| (set, protocol)))
+            {
+                let Some(variant) =
+                    expansion.variant(block.get_ref(), &scope, set, protocol).map_err(fail)?
+                else {
+                    continue;
+                };
+                if !seen.insert((set, variant.entrant.clone(), protocol.0)) {
+                    let name = &variant.entrant.method;
+                    return Err(fail(format!(
+                        "two methods are named {name}\nhelp: put each variable that it is repeated over in its name"
+                    )));
+                }
+                variants.push(variant);
+            }
+        }
+    }
+    Ok(variants)
+}
+
+/// The protocols to run: nested alone unless the file lists any.
+fn protocols(experiment: &Experiment) -> Result<Vec<(Protocol, ProtocolSpec)>, StudyError> {
+    let listed = &experiment.file.protocols;
+    let mut protocols = Vec::new();
+    for (&protocol, spec) in listed {
+        if let Some(folds) = spec
+            .folds
+            .as_ref()
+            .filter(|folds| protocol != Protocol::Nested || !(2..=MAX_RUNS).contains(folds.get_ref()))
+        {
+            let message = "only the nested protocol has `folds`, and needs at least 2";
+            return Err(experiment.source.error_at(folds.span().start, message));
+        }
+        let inherited = listed.get(&Protocol::AsPublished).filter(|_| protocol == Protocol::Shuffled);
+        let set = inherited.into_iter().chain([spec]).flat_map(|spec| spec.set.clone()).collect();
+        protocols.push((protocol, ProtocolSpec { set, ..spec.clone() }));
+    }
+    Ok(if protocols.is_empty() { vec![(Protocol::Nested, ProtocolSpec::default())] } else { protocols })
+}
+
+impl Expansion<'_> {
+    /// `None` if the method is not for this data set or protocol.
+    fn variant(
+        &self,
+        template: &Table,
+        scope: &Scope,
+        set: usize,
+        (protocol, spec): &(Protocol, ProtocolSpec),
+    ) -> Result<Option<Variant>, String> {
+        let scope = scope.clone().with("data", self.data[set].set.clone()).with("protocol", spec.set.clone());
+        let method: MethodSpec = scope.fill(template)?.try_into().map_err(message)?;
+        method.data.check("data set", &self.experiment.data_names())?;
+        let wanted = spec.methods.picks(&method.name) && spec.classifiers.picks(&method.classifier);
+        if !(wanted && method.data.picks(&self.data[set].spec.name)) {
+            return Ok(None);
+        }
+        let recipe = self.recipe(method.recipe)?;
+        let nested = *protocol == Protocol::Nested;
+        if !nested
+            && method.rescore.is_none()
+            && recipe.stages.last().is_none_or(|stage| stage.search.is_none())
+        {
+            return Err(NEEDS_RESCORE.to_owned());
+        }
+        let runs = method.runs.unwrap_or(self.runs);
+        let per_repeat =
+            if nested { spec.folds.as_ref().map_or(DEFAULT_FOLDS, |folds| *folds.get_ref()) } else { 1 };
+        if !(1..=MAX_RUNS).contains(&runs) {
+            return Err(format!("`runs` is {runs}, but must be from 1 to {MAX_RUNS}"));
+        }
+        let (rescore, seed) = (method.rescore.filter(|_| !nested), Seed(self.experiment.file.seed));
+        Ok(Some(Variant {
+            data: set,
+            entrant: Entrant { method: method.name, classifier: method.classifier },
+            procedure: Procedure { recipe, protocol: *protocol, per_repeat, rescore, seed },
+            runs: runs.next_multiple_of(per_repeat),
+        }))
+    }
+
+    fn recipe(&self, written: Value) -> Result<Recipe, String> {
+        let recipe = match written {
+            Value::String(preset) => Recipe::preset(&preset).map_err(|error| error.to_string())?,
+            table => table.try_into().map_err(message)?,
+        };
+        recipe.check(self.toolbox).map_err(|error| error.to_string())?;
+        Ok(recipe)
+    }
+}
+
+fn message(error: toml::de::Error) -> String {
+    error.message().to_owned()
+}
+
+/// A recipe on one line, in the words of a recipe file.
+pub(super) fn describe(procedure: &Procedure) -> String {
+    let settings = |value: Value, shown: &[&str]| {
+        let table = value.as_table().cloned().unwrap_or_default();
+        let rest = table.into_iter().filter(|(key, _)| !shown.contains(&key.as_str()));
+        Vec::from_iter(rest.map(|(key, value)| format!("{key} {}", value.to_string().replace('"', ""))))
+    };
+    let written = |value: Result<Value, _>| value.unwrap_or(Value::Table(Table::new()));
+    let recipe = &procedure.recipe;
+    let mut parts = vec![recipe.to_string()];
+    for stage in &recipe.stages {
+        parts.push(
+            settings(written(Value::try_from(stage)), &["filter", "keep", "search", "model"]).join(", "),
+        );
+    }
+    let defaults = settings(written(Value::try_from(Recipe::default())), &[]);
+    let mut own = settings(written(Value::try_from(recipe)), &["stages", "model"]);
+    own.retain(|setting| !defaults.contains(setting));
+    parts.push(own.join(", "));
+    parts.retain(|part| !part.is_empty());
+    parts.join("; ")
+}

@@ -1,0 +1,144 @@
+//! How a recipe is scored. This is the only place where rows that guided a search may also score it.
+
+use std::time::Instant;
+
+use fs_core::Seed;
+use fs_data::{Dataset, Folds, View};
+use fs_eval::{Confusion, Cv};
+use fs_select::{Recipe, SearchScore, SelectError, Selection, Toolbox};
+use serde::{Deserialize, Serialize};
+
+use crate::record::{Run, Search};
+
+/// What a stage weighs size by unless it says otherwise.
+const USUAL_SIZE_WEIGHT: f64 = 0.01;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Protocol {
+    /// Select on all rows, and score on those same rows.
+    AsPublished,
+    /// Select inside an outer fold, and score the rows that it held out.
+    Nested,
+    /// As published, with the labels shuffled afresh for each run.
+    Shuffled,
+}
+
+impl Protocol {
+    pub const ALL: [Self; 3] = [Self::AsPublished, Self::Nested, Self::Shuffled];
+
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::AsPublished => "as published",
+            Self::Nested => "nested",
+            Self::Shuffled => "shuffled labels",
+        }
+    }
+}
+
+/// All that decides a run's result, beside the data and the run's number. Seeds never depend on the recipe,
+/// so every method gets the same splits in the same run.
+#[derive(Clone, Debug, Serialize)]
+pub(crate) struct Procedure {
+    pub recipe: Recipe,
+    pub protocol: Protocol,
+    /// The outer folds if nested, or else 1.
+    pub per_repeat: usize,
+    /// Unless nested: the split that scores the final model, in place of the search's own.
+    pub rescore: Option<Cv>,
+    pub seed: Seed,
+}
+
+/// A selection with the predictions that score it.
+struct Scored {
+    selection: Selection,
+    confusion: Confusion,
+    auc: Option<f64>,
+    history: Vec<(f32, f32)>,
+}
+
+impl Procedure {
+    pub fn run(&self, data: &Dataset, index: usize, toolbox: &Toolbox) -> Result<Run, SelectError> {
+        let start = Instant::now();
+        let seed = self.seed.named("run").child(index);
+        let Scored { selection, confusion, auc, history } = match self.protocol {
+            Protocol::Nested => self.nested(&data.all_rows(), index, toolbox)?,
+            Protocol::AsPublished => self.as_published(&data.all_rows(), seed, toolbox)?,
+            Protocol::Shuffled => {
+                self.as_published(&data.with_shuffled_labels(seed.named("labels")).all_rows(), seed, toolbox)?
+            }
+        };
+        let searches = selection.stages.iter().filter_map(|stage| stage.search.as_ref());
+        let search = last_search(&selection).map(|score| Search {
+            confusion: score.confusion.clone(),
+            fitness: self.fitness(score, &confusion, data.positive()),
+            evaluations: score.evaluations,
+            trace: score.trace.iter().copied().filter(|(_, fitness)| fitness.is_finite()).collect(),
+        });
+        let evaluations = searches.map(|score| score.evaluations).sum();
+        let Selection { features, model, .. } = selection;
+        Ok(Run {
+            confusion,
+            auc,
+            features,
+            model,
+            history,
+            evaluations,
+            search,
+            seconds: start.elapsed().as_secs_f64(),
+        })
+    }
+
+    /// Run `index` is one outer fold, so a study's repeated runs cost about the same under either protocol.
+    fn nested(&self, rows: &View<'_>, index: usize, toolbox: &Toolbox) -> Result<Scored, SelectError> {
+        let (seed, fold) =
+            (self.seed.named("repeat").child(index / self.per_repeat), index % self.per_repeat);
+        let folds = split(Cv::k_fold(self.per_repeat), rows, seed)?;
+        let result = self.recipe.assess_fold(rows, (&folds, fold), toolbox, seed)?;
+        let held_out = rows.rows(folds.test(fold));
+        Ok(Scored {
+            confusion: Confusion::from_labels(
+                rows.classes().len(),
+                held_out.labels(),
+                &result.prediction.labels,
+            ),
+            auc: fs_eval::auc(held_out.labels(), result.prediction.probabilities.view()),
+            selection: result.selection,
+            history: result.history,
+        })
+    }
+
+    fn as_published(&self, rows: &View<'_>, seed: Seed, toolbox: &Toolbox) -> Result<Scored, SelectError> {
+        let selection = self.recipe.choose(rows, toolbox, seed)?;
+        if let Some(cv) = self.rescore {
+            let scored = self.recipe.evaluate(&selection, rows, &split(cv, rows, seed)?, toolbox, seed)?;
+            let history = scored.results()[0].history.clone();
+            return Ok(Scored { selection, confusion: scored.confusion(), auc: scored.auc(), history });
+        }
+        let score = last_search(&selection).ok_or_else(|| SelectError::Recipe(NEEDS_RESCORE.to_owned()))?;
+        Ok(Scored { confusion: score.confusion.clone(), auc: None, history: Vec::new(), selection })
+    }
+
+    /// The search's fitness; if nested, with the held-out loss in place of the one that the search saw.
+    fn fitness(&self, score: &SearchScore, scored: &Confusion, positive: Option<usize>) -> f64 {
+        let metric = self.recipe.metric();
+        let loss = |confusion| Some(metric.loss(metric.of(confusion, positive)?));
+        match (self.protocol, self.recipe.stages.last(), loss(scored).zip(loss(&score.confusion))) {
+            (Protocol::Nested, Some(stage), Some((held_out, seen))) => {
+                score.fitness + (1.0 - stage.size_weight.unwrap_or(USUAL_SIZE_WEIGHT)) * (held_out - seen)
+            }
+            _ => score.fitness,
+        }
+    }
+}
+
+pub(crate) const NEEDS_RESCORE: &str =
+    "with no search, the recipe has no as-published score\nhelp: name a split for it, as in rescore = 10";
+
+fn last_search(selection: &Selection) -> Option<&SearchScore> {
+    selection.stages.last()?.search.as_ref()
+}
+
+fn split(cv: Cv, rows: &View<'_>, seed: Seed) -> Result<Folds, SelectError> {
+    Ok(cv.split(rows.labels(), rows.groups(), seed.named("scoring folds"))?)
+}

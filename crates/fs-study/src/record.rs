@@ -1,0 +1,133 @@
+//! What is stored: the outline of a plan, and the runs of each cell.
+
+use fs_core::Spec;
+use fs_eval::Confusion;
+use serde::{Deserialize, Serialize};
+
+use crate::experiment::layout::{ClaimSpec, SectionSpec};
+use crate::measure::{Averaging, Measure};
+use crate::protocol::Protocol;
+use crate::published::Printed;
+
+/// The version of the stored files' layout.
+pub(crate) const STORE_FORMAT: u32 = 1;
+
+/// Everything that a report needs beside the cells, so that it can be made without the data.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Outline {
+    pub format: u32,
+    pub name: String,
+    pub title: String,
+    pub citation: Option<String>,
+    pub summary: String,
+    pub profile: String,
+    pub notes: Vec<String>,
+    pub warnings: Vec<String>,
+    pub metric: Measure,
+    pub average: Averaging,
+    pub data: Vec<DataFacts>,
+    /// The names of data sets that are absent, or outside the profile.
+    pub left_out: Vec<String>,
+    pub arms: Vec<Arm>,
+    pub claims: Vec<ClaimSpec>,
+    pub sections: Vec<SectionSpec>,
+    pub published: Vec<Printed>,
+}
+
+/// A data set as it was read.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct DataFacts {
+    pub name: String,
+    pub published_as: String,
+    pub stand_in: Option<String>,
+    pub file: String,
+    pub checksum: String,
+    pub features: usize,
+    pub missing: usize,
+    /// Each class's name and number of samples.
+    pub classes: Vec<(String, usize)>,
+    pub positive: Option<usize>,
+}
+
+impl DataFacts {
+    /// Its name wherever it is shown.
+    pub fn label(&self) -> String {
+        if self.stand_in.is_some() { format!("{} (stand-in)", self.name) } else { self.name.clone() }
+    }
+}
+
+/// A method and, where the experiment tries it with several, its classifier.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(crate) struct Entrant {
+    pub method: String,
+    pub classifier: String,
+}
+
+/// All runs of one entrant on one data set under one protocol.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Arm {
+    pub data: String,
+    pub entrant: Entrant,
+    pub protocol: Protocol,
+    /// The recipe on one line.
+    pub recipe: String,
+    /// The parameters of the model that are searched.
+    pub tuned: Vec<String>,
+    /// How many successive runs hold out every row once: the outer folds, or 1.
+    pub per_repeat: usize,
+    /// The keys of its cells, in the order of their runs.
+    pub cells: Vec<String>,
+}
+
+impl Arm {
+    pub fn label(&self) -> String {
+        let Entrant { method, classifier } = &self.entrant;
+        let with = if classifier.is_empty() { String::new() } else { format!(" with {classifier}") };
+        format!("{method}{with} on {}, {}", self.data, self.protocol.label())
+    }
+}
+
+/// What became of a cell.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub(crate) enum Outcome {
+    Runs(Vec<Run>),
+    Failed(String),
+}
+
+/// One selection, and its score under the protocol.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Run {
+    pub confusion: Confusion,
+    pub auc: Option<f64>,
+    pub features: Vec<usize>,
+    /// The final model, with any parameters that were searched.
+    pub model: Spec,
+    /// Its training loss and accuracy after each epoch, if it has epochs.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub history: Vec<(f32, f32)>,
+    /// The evaluations of all searches.
+    pub evaluations: usize,
+    pub search: Option<Search>,
+    pub seconds: f64,
+}
+
+/// The last search of a run.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Search {
+    /// The predictions that the search saw for its best subset.
+    pub confusion: Confusion,
+    /// Its fitness; in a nested run, with the held-out error in place of the search's.
+    pub fitness: f64,
+    pub evaluations: usize,
+    /// The evaluation and fitness of each improvement.
+    pub trace: Vec<(usize, f64)>,
+}
+
+impl Search {
+    /// The best fitness after this many evaluations, or the first one found.
+    pub fn best_after(&self, evaluations: usize) -> Option<f64> {
+        let seen = self.trace.partition_point(|&(at, _)| at <= evaluations);
+        self.trace.get(seen.saturating_sub(1)).map(|&(_, fitness)| fitness)
+    }
+}

@@ -1,0 +1,95 @@
+//! A run as Slurm jobs: an array of shards, and a report that waits for them.
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::StudyError;
+
+/// A job array and the job that follows it.
+#[derive(Clone, Debug)]
+pub struct Submission {
+    /// The jobs' name in the queue.
+    pub name: String,
+    /// Where the scripts and logs go.
+    pub folder: PathBuf,
+    /// The number of tasks in the array.
+    pub tasks: usize,
+    /// The program and arguments of a task, to which `--shard` and `--threads` are added. Paths in them
+    /// must be absolute.
+    pub task: Vec<OsString>,
+    /// The program and arguments that run once every task has ended, however it ended.
+    pub report: Vec<OsString>,
+    /// Further options for `sbatch`, such as `--partition=short`.
+    pub options: Vec<String>,
+}
+
+/// The ids that Slurm gave.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Jobs {
+    /// The job array.
+    pub array: u64,
+    /// The report job.
+    pub report: u64,
+}
+
+impl Submission {
+    /// Writes both scripts and hands them to `sbatch`.
+    pub fn submit(&self) -> Result<Jobs, StudyError> {
+        let shard = format!(
+            r#" --shard "$SLURM_ARRAY_TASK_ID/{}" --threads "${{SLURM_CPUS_PER_TASK:-1}}""#,
+            self.tasks
+        );
+        let script = self.write_script("shard.sh", &self.task, &shard)?;
+        let array = self.sbatch(&script, "shard-%A-%a.log", &format!("--array=1-{}", self.tasks))?;
+        let script = self.write_script("report.sh", &self.report, "")?;
+        let report = self.sbatch(&script, "report-%j.log", &format!("--dependency=afterany:{array}"));
+        let report = report.map_err(|error| {
+            StudyError::Slurm(format!(
+                "{error}\nhelp: job {array} is queued; when it ends, run {}",
+                script.display()
+            ))
+        })?;
+        Ok(Jobs { array, report })
+    }
+
+    fn write_script(&self, name: &str, words: &[OsString], tail: &str) -> Result<PathBuf, StudyError> {
+        let mut script = b"#!/bin/sh\nexec".to_vec();
+        for word in words {
+            script.push(b' ');
+            script.extend(quoted(word.as_encoded_bytes()));
+        }
+        script.extend(tail.bytes().chain([b'\n']));
+        let path = self.folder.join(name);
+        fs_data::write_whole(&path, script).map_err(|error| StudyError::Store(error.to_string()))?;
+        Ok(path)
+    }
+
+    /// Names reach `sbatch` as arguments, never as `#SBATCH` lines, so none can add an option.
+    fn sbatch(&self, script: &Path, log: &str, role: &str) -> Result<u64, StudyError> {
+        let output = Command::new("sbatch")
+            .current_dir(&self.folder)
+            .args(["--parsable", &format!("--job-name={}", self.name), &format!("--output={log}")])
+            .args(&self.options)
+            .arg(role)
+            .args(script.file_name())
+            .output()
+            .map_err(|error| {
+                StudyError::Slurm(format!(
+                    "cannot start sbatch: {error}\nhelp: submit from a login node, or start each `--shard i/n` yourself"
+                ))
+            })?;
+        let answer = String::from_utf8_lossy(&output.stdout);
+        let id = answer.lines().last().and_then(|line| line.split(';').next()?.trim().parse().ok());
+        id.filter(|_| output.status.success()).ok_or_else(|| {
+            let reason = String::from_utf8_lossy(&output.stderr);
+            StudyError::Slurm(format!("Slurm refused {}: {}", script.display(), reason.trim()))
+        })
+    }
+}
+
+/// One word for the shell, in which nothing is expanded.
+fn quoted(word: &[u8]) -> Vec<u8> {
+    let pieces = Vec::from_iter(word.split(|&byte| byte == b'\''));
+    [b"'", pieces.join(br"'\''".as_slice()).as_slice(), b"'"].concat()
+}

@@ -1,0 +1,162 @@
+//! `cargo xtask reproduce`: every file in `experiments/` is a study, run by the steps of `genesift run`.
+
+pub mod claims;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+use fs_cli::study;
+use fs_select::Toolbox;
+use fs_study::{Choices, Experiment, Plan, Results, Shard, Store};
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// `all`, or the name of a file in experiments/
+    study: String,
+    /// A quick check that everything runs
+    #[arg(long, conflicts_with_all = ["full", "publish"])]
+    smoke: bool,
+    /// The papers' budgets
+    #[arg(long)]
+    full: bool,
+    /// Where results go; an interrupted run resumes [default: results, results/smoke or results/full]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    /// Use your own file for a data set; may be repeated
+    #[arg(long, value_name = "NAME=FILE", value_parser = study::named_file)]
+    data: Vec<(String, PathBuf)>,
+    /// List the cells that remain and estimate their time; run and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    /// Write into a folder that holds something else
+    #[arg(long)]
+    force: bool,
+    /// Copy the summary tables to experiments/results/, and rewrite the claims table in the docs
+    #[arg(long, conflicts_with_all = ["dry_run", "data"])]
+    publish: bool,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let profile =
+        [(args.smoke, "smoke"), (args.full, "full")].into_iter().find_map(|(on, name)| on.then_some(name));
+    let out = args.out.clone().unwrap_or_else(|| Path::new("results").join(profile.unwrap_or_default()));
+    let plans = plans(args, profile)?;
+    if args.dry_run {
+        return estimate(&plans, &out);
+    }
+    // Every folder is claimed first, so that no refusal comes after an hour's work.
+    let stores = plans.iter().map(|plan| Store::create(out.join(plan.name()), plan, args.force));
+    let stores = stores.collect::<Result<Vec<_>, _>>()?;
+    let mut outcomes = Vec::new();
+    for (plan, store) in plans.iter().zip(&stores) {
+        study::warn_of_data(plan);
+        study::execute(plan, store, Shard::default())?;
+        let results = Results::read(store.folder())?;
+        let document = results.document();
+        study::write_report(&document, store.folder())?;
+        study::print_findings(&document)?;
+        println!();
+        outcomes.push(study::check_complete(&results).map(|()| document));
+    }
+    write_index(&out)?;
+    let documents = outcomes.into_iter().collect::<Result<Vec<_>>>()?;
+    if args.publish { claims::publish(&documents) } else { Ok(()) }
+}
+
+fn root() -> &'static Path {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies in the workspace")
+}
+
+/// Every study, by name.
+fn studies() -> Result<Vec<Experiment>> {
+    let entries = std::fs::read_dir(root().join("experiments"))?;
+    let mut paths = entries.map(|entry| Ok(entry?.path())).collect::<Result<Vec<_>>>()?;
+    paths.retain(|path| path.extension().is_some_and(|extension| extension == "toml"));
+    paths.sort();
+    Ok(paths.iter().map(Experiment::read).collect::<Result<_, _>>()?)
+}
+
+fn plans(args: &Args, profile: Option<&str>) -> Result<Vec<Plan>> {
+    let mut studies = studies()?;
+    let known = Vec::from_iter(studies.iter().map(Experiment::name)).join(", ");
+    studies.retain(|study| args.study == "all" || study.name() == args.study);
+    ensure!(!studies.is_empty(), "there is no study `{}`\nhelp: choose from all, {known}", args.study);
+    let names = Vec::from_iter(studies.iter().flat_map(Experiment::data_names));
+    for (name, _) in &args.data {
+        ensure!(
+            names.contains(&name.as_str()),
+            "there is no data set `{name}`\nhelp: choose from {}",
+            names.join(", ")
+        );
+    }
+    let plan = |study: &Experiment| {
+        let data = args
+            .data
+            .iter()
+            .filter(|(name, _)| study.data_names().contains(&name.as_str()))
+            .cloned()
+            .collect();
+        Ok(Plan::new(study, &Choices { profile: profile.map(str::to_owned), data }, &Toolbox::default())?)
+    };
+    studies.iter().map(plan).collect()
+}
+
+fn estimate(plans: &[Plan], out: &Path) -> Result<()> {
+    let mut estimates = Vec::new();
+    for plan in plans {
+        study::warn_of_data(plan);
+        let cells = plan.pending(&Store::at(out.join(plan.name())), Shard::default());
+        estimates.push((format!("{}, {} cells", plan.name(), cells.len()), study::list_cells(&cells)?));
+    }
+    estimates.iter().try_for_each(|(what, seconds)| study::print_estimate(what, *seconds))?;
+    study::print_estimate("in all", estimates.iter().map(|(_, seconds)| seconds).sum())
+}
+
+/// The index lists every study that has results in `out`, whichever command put them there.
+fn write_index(out: &Path) -> Result<()> {
+    let stores =
+        studies()?.into_iter().map(|study| Store::at(out.join(study.name()))).filter(Store::has_plan);
+    let documents =
+        stores.map(|store| Ok(Results::read(store.folder())?.document())).collect::<Result<Vec<_>>>()?;
+    let index = fs_report::index_page(&documents);
+    let path = out.join(index.name);
+    fs_data::write_whole(&path, index.contents)?;
+    eprintln!("note: every study's claims are in {}", path.display());
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use fs_study::document::Verdict;
+
+    use super::*;
+
+    #[test]
+    fn every_profile_of_every_study_can_be_planned() {
+        for (study, profile) in
+            studies().unwrap().iter().flat_map(|study| ["default", "full"].map(|name| (study, name)))
+        {
+            let choices = Choices { profile: Some(profile.to_owned()), ..Choices::default() };
+            let plan = Plan::new(study, &choices, &Toolbox::default()).unwrap();
+            assert!(plan.cells(Shard::default()).len() > 20, "{} has hardly any cells", study.name());
+        }
+    }
+
+    #[test]
+    fn the_smoke_profile_sets_our_figures_beside_each_studys_claims() {
+        let choices = Choices { profile: Some("smoke".to_owned()), ..Choices::default() };
+        for study in studies().unwrap() {
+            let results = Plan::new(&study, &choices, &Toolbox::default()).unwrap().run(|_| {});
+            assert_eq!(results.failures(), [] as [String; 0]);
+            let document = results.document();
+            assert!(document.claims.iter().any(|claim| claim.verdict != Verdict::NotRun), "{}", study.name());
+            assert!(
+                document
+                    .claims
+                    .iter()
+                    .any(|claim| claim.published.is_numeric() && claim.shuffled.is_numeric())
+            );
+            assert!(document.tables().any(|table| table.id == "summary"), "{}", study.name());
+        }
+    }
+}
