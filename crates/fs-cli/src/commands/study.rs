@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use fs_study::document::{Document, Table, Value};
+use fs_study::document::{Claim, Document, Table, Value};
 use fs_study::{Cell, Plan, Results, Shard, Store, Tally};
 use indicatif::{ProgressBar, ProgressStyle};
 use rayon::prelude::*;
@@ -73,9 +73,18 @@ pub fn write_report(document: &Document, folder: &Path) -> Result<()> {
 /// Prints the first section's tables and the claims.
 pub fn print_findings(document: &Document) -> Result<()> {
     print(format_args!("{} (profile {})", document.title, document.profile))?;
-    let first = document.sections.first().map(|section| section.tables.clone()).unwrap_or_default();
-    let claims = document.claims_table().map(|table| Table { caption: String::new(), ..table });
-    first.iter().chain(&claims).try_for_each(print_table)
+    document.sections.iter().take(1).flat_map(|section| &section.tables).try_for_each(print_table)?;
+    if document.claims.is_empty() {
+        return Ok(());
+    }
+    let row = |claim: &Claim| {
+        let figures =
+            [&claim.published, &claim.as_published, &claim.nested, &claim.shuffled].map(Value::to_string);
+        let text = [claim.text.as_str(), &claim.remark].join("\n  ").trim_end().to_owned();
+        figures.into_iter().chain([claim.verdict.label().to_owned(), text]).collect()
+    };
+    let header = ["published", "as published", "nested", "shuffled", "verdict", "claim"];
+    print(format_args!("\nClaims\n{}", output::table(&header, document.claims.iter().map(row))))
 }
 
 /// Headings break at their commas, to keep the columns narrow.

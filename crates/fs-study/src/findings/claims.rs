@@ -18,6 +18,9 @@ const MARGIN: f64 = 0.02;
 /// Values closer than this are tied.
 const NOISE: f64 = 1e-9;
 
+/// More absent data sets than this are counted, not named.
+const MOST_NAMED: usize = 3;
+
 pub(super) const RULE: &str = "A claim reproduces if it is met as published, and holds if it is also met nested. A \
     figure is met if ours is no more than 2 points worse; where the claim is of a best run, the nested figure is \
     still the mean. An improvement is met if it exceeds 2 points, a first place if no rival is ahead, and \
@@ -73,12 +76,17 @@ impl Judge<'_> {
         let left_out = self.lens.results.outline.left_out.iter().filter(|name| self.spec.data.picks(name));
         let left_out = Vec::from_iter(left_out.map(String::as_str));
         let stand_in = self.lens.data.iter().any(|facts| facts.stand_in.is_some());
+        let absent = if left_out.len() > MOST_NAMED {
+            format!("{} data sets", left_out.len())
+        } else {
+            left_out.join(", ")
+        };
         let data = match (stand_in, left_out.is_empty()) {
-            _ if self.lens.data.is_empty() => return Some(format!("No data: {}.", left_out.join(", "))),
+            _ if self.lens.data.is_empty() => return Some(format!("No data: {absent}.")),
             (false, true) => None,
             (true, true) => Some("On stand-in data".to_owned()),
-            (true, false) => Some(format!("On stand-in data, without {}", left_out.join(", "))),
-            (false, false) => Some(format!("Without {}", left_out.join(", "))),
+            (true, false) => Some(format!("On stand-in data, without {absent}")),
+            (false, false) => Some(format!("Without {absent}")),
         };
         self.spec.not_comparable.clone().or(data.map(|data| format!("{data}: {}.", outcome.label())))
     }
