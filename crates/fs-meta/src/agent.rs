@@ -142,3 +142,13 @@ impl Clone for Agent {
         self.previous.clone_from(&source.previous);
     }
 }
+
+#[cfg(test)]
+impl Agent {
+    /// An agent with one coordinate.
+    pub(crate) fn at(x: f32, fitness: f64) -> Self {
+        let mut agent = Self { position: Position::zeros(1), fitness, ..Self::default() };
+        agent.position[0] = x;
+        agent
+    }
+}

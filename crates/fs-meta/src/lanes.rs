@@ -161,3 +161,56 @@ impl<S: Simd> Lanes<S> {
         (x.simd_ge(bounds.lower) & x.simd_le(bounds.upper)).select(x, self.uniform(bounds))
     }
 }
+
+/// The next `N` uniform draws of the first lane, for tests that work a step by hand.
+#[cfg(test)]
+pub(crate) fn upcoming_draws<const N: usize>(rng: &Random) -> [f32; N] {
+    let (mut rng, mut draw) = (rng.clone(), Position::zeros(1));
+    std::array::from_fn(|_| {
+        update!(draw, &mut rng, |_, at| at.unit());
+        draw[0]
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use approx::assert_abs_diff_eq;
+    use fs_core::Seed;
+
+    use super::*;
+
+    #[test]
+    fn each_lane_gives_the_published_xoshiro128_plus_plus_sequence() {
+        let mut rng = Random::new(Seed(0));
+        rng.lanes = [[1; LANES], [2; LANES], [3; LANES], [4; LANES]];
+        let outputs = fs_core::vectorized!(simd => {
+            let mut lanes = Lanes::new(simd, &rng);
+            [0, 5, 10, 15].map(|lane| lanes.random_bits()[lane])
+        });
+        assert_eq!(outputs, [641, 1_573_767, 3_222_811_527, 3_517_856_514]);
+    }
+
+    fn share_below(draws: &[f32], limit: f32) -> f32 {
+        draws.iter().filter(|&&draw| draw < limit).count() as f32 / draws.len() as f32
+    }
+
+    #[test]
+    fn normal_draws_match_the_normal_table() {
+        let (mut draws, rng) = (Position::zeros(200_000), &mut Random::new(Seed(1)));
+        update!(draws, rng, |_, at| at.normal());
+        for (z, tabulated) in [(-1.96, 0.025), (0.0, 0.5), (1.0, 0.8413)] {
+            assert_abs_diff_eq!(share_below(&draws, z), tabulated, epsilon = 0.004);
+        }
+    }
+
+    #[test]
+    fn levy_steps_match_mantegnas_ratio_of_two_normals() {
+        let (mut steps, rng) = (Position::zeros(200_000), &mut Random::new(Seed(1)));
+        update!(steps, rng, |_, at| at.levy());
+        let plain: Vec<_> =
+            steps.iter().map(|_| 0.696_574_5 * rng.normal() / rng.normal().abs().powf(1.0 / 1.5)).collect();
+        for limit in [-5.0, -0.5, 0.1, 1.0] {
+            assert_abs_diff_eq!(share_below(&steps, limit), share_below(&plain, limit), epsilon = 0.005);
+        }
+    }
+}

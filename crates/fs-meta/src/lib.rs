@@ -1,4 +1,4 @@
-//! Swarm and evolutionary optimisers over any objective, with exact budgets.
+#![doc = include_str!("../README.md")]
 
 mod agent;
 mod blocks;
@@ -16,7 +16,7 @@ mod space;
 
 pub use agent::{Agent, Bounds, Position};
 pub use continuous::{ContinuousProblem, Minimum};
-pub use encoding::{Encoding, Rule, Scheme, Transfer};
+pub use encoding::{Encoding, Repair, Rule, Scheme, Transfer};
 pub use error::SearchError;
 pub use fs_core::{Entry, Param, Params, Registry, Seed, Spec, SpecError};
 pub use optimizer::{Optimizer, Stop};

@@ -25,7 +25,7 @@ static PLACES: [[u8; 8]; 256] = {
 };
 
 /// A fixed number of bits. Those of the last word that lie beyond the end are off.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Mask {
     words: Vec<u64>,
     len: usize,
@@ -71,6 +71,26 @@ impl Mask {
             }
             count
         })
+    }
+
+    /// A random bit that is off. There must be one.
+    pub fn draw_off(&self, rng: &mut Random) -> usize {
+        loop {
+            let bit = rng.below(self.len);
+            if !self.get(bit) {
+                return bit;
+            }
+        }
+    }
+
+    /// Whether every bit that is on here is on in `other`.
+    pub fn is_within(&self, other: &Self) -> bool {
+        self.words.iter().zip(&other.words).all(|(word, outer)| word & !outer == 0)
+    }
+
+    /// Turns on the bits that are on in `other`.
+    pub fn add_all(&mut self, other: &Self) {
+        self.words.iter_mut().zip(&other.words).for_each(|(word, wanted)| *word |= wanted);
     }
 
     /// Turns off the bits that are on in `other`.

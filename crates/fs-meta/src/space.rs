@@ -106,6 +106,9 @@ impl SubsetSpace {
             (self.min_size, self.max_size)
         };
         for size in 0..=most {
+            if of_this_size == f64::INFINITY {
+                return f64::INFINITY;
+            }
             if size >= least {
                 subsets += of_this_size;
             }
@@ -118,9 +121,22 @@ impl SubsetSpace {
         self.forced.len()
     }
 
+    /// Whether any non-empty subset is ruled out by its size.
+    pub(crate) fn is_limited(&self) -> bool {
+        self.min_size > 1 || self.max_size < self.n_features
+    }
+
     /// The legal size nearest to `size`.
     pub(crate) fn nearest_size(&self, size: usize) -> usize {
         size.clamp(self.min_size, self.max_size)
+    }
+
+    /// Whether the objective may be shown `subset`. The least size does not bind; see `evaluate_subsets`.
+    pub(crate) fn admits(&self, Subset { features, choices }: &Subset) -> bool {
+        features.len() <= self.max_size
+            && features.last().map_or(self.n_forced() > 0, |&last| last < self.n_features)
+            && choices.len() == self.choices.len()
+            && choices.iter().zip(&self.choices).all(|(choice, values)| choice < values)
     }
 
     /// Renumbers ascending free features as the objective knows them, and merges the forced ones in.

@@ -34,24 +34,42 @@ impl Roulette {
         self.edges.partition_point(|&edge| edge <= ball)
     }
 
-    /// The index of an agent for each coordinate.
+    /// For each coordinate, the index of an agent and the chance that it had.
     #[inline(always)]
-    pub fn spin_each<S: Simd>(&self, at: &mut Lanes<S>) -> i32x16<S> {
+    pub fn spin_each<S: Simd>(&self, at: &mut Lanes<S>) -> (i32x16<S>, f32x16<S>) {
         let ball = at.unit();
-        let mut index = i32x16::splat(ball.simd, 0);
-        for &edge in &self.edges {
-            index = ball.simd_ge(edge).select(index + 1, index);
+        let (mut index, mut chance) = (i32x16::splat(ball.simd, 0), at.all(self.chances[0]));
+        for (&edge, &next_chance) in self.edges.iter().zip(&self.chances[1..]) {
+            let beyond = ball.simd_ge(edge);
+            index = beyond.select(index + 1, index);
+            chance = beyond.select(at.all(next_chance), chance);
         }
-        index
+        (index, chance)
     }
+}
 
-    /// The chance of the agent that each lane names.
-    #[inline(always)]
-    pub fn chances_of<S: Simd>(&self, agents: i32x16<S>) -> f32x16<S> {
-        let mut chances = [0.0; LANES];
-        for (chance, &agent) in chances.iter_mut().zip(agents.as_array()) {
-            *chance = self.chances[agent as usize];
+#[cfg(test)]
+mod tests {
+    use approx::assert_abs_diff_eq;
+    use fs_core::Seed;
+
+    use super::*;
+    use crate::Position;
+    use crate::lanes::update;
+
+    #[test]
+    fn agents_are_drawn_in_proportion_to_their_weights() {
+        // Weights 2, 1, 1/2, 1/2 and 0.
+        let roulette =
+            Roulette::new(&[-1.0, 0.0, 1.0, 1.0, f64::INFINITY].map(|fitness| Agent::at(0.0, fitness)));
+        let (mut together, rng) = (Position::zeros(50_000), &mut Random::new(Seed(1)));
+        update!(together, rng, |_, at| roulette.spin_each(&mut at).0.to_float::<f32x16<_>>());
+        let singly: Vec<_> = together.iter().map(|_| roulette.spin(rng) as f32).collect();
+        for spins in [&together[..], &singly] {
+            for (index, chance) in [0.5, 0.25, 0.125, 0.125, 0.0].into_iter().enumerate() {
+                let share = spins.iter().filter(|&&spin| spin == index as f32).count() as f32 / 50_000.0;
+                assert_abs_diff_eq!(share, chance, epsilon = 0.01);
+            }
         }
-        chances.simd_into(agents.simd)
     }
 }

@@ -58,3 +58,24 @@ impl Swarm {
         Ok(())
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use fs_core::Seed;
+
+    use super::*;
+    use crate::lanes::upcoming_draws;
+
+    #[test]
+    fn a_velocity_follows_the_papers_equation_up_to_the_top_speed() {
+        let (agents, own_bests) = (vec![Agent::at(0.4, 3.0)], vec![Agent::at(0.3, 2.0)]);
+        let mut swarm = Swarm { agents, own_bests, velocities: vec![Agent::at(0.2, 0.0).position] };
+        let (best, rng) = (Agent::at(0.9, 1.0).position, &mut Random::new(Seed(1)));
+        let [r1, r2] = upcoming_draws(rng);
+        swarm.accelerate(0, &best, Flight { inertia: 0.7, pull: 2.0, top_speed: 6.0 }, rng);
+        let by_hand = 0.7 * 0.2 + 2.0 * r1 * (0.3 - 0.4) + 2.0 * r2 * (0.9 - 0.4);
+        approx::assert_abs_diff_eq!(swarm.velocities[0][0], by_hand, epsilon = 1e-6);
+        swarm.accelerate(0, &best, Flight { inertia: 1.0, pull: 0.0, top_speed: 0.001 }, rng);
+        assert_eq!(swarm.velocities[0][0].abs(), 0.001);
+    }
+}

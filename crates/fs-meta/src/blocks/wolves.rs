@@ -62,3 +62,28 @@ impl Leaders {
         self.review(wolves, search)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use fs_core::Seed;
+
+    use super::*;
+    use crate::lanes::upcoming_draws;
+
+    #[test]
+    fn leaders_are_the_three_best_and_the_earlier_wins_a_tie() {
+        let mut leaders = Leaders::among(&[Agent::at(0.1, 5.0), Agent::at(0.2, 3.0), Agent::at(0.3, 4.0)]);
+        leaders.consider(&[Agent::at(0.4, 1.0), Agent::at(0.5, 3.0), Agent::at(0.6, 9.0)]);
+        assert_eq!(leaders.0.map(|leader| leader.position[0]), [0.4, 0.2, 0.5]);
+    }
+
+    #[test]
+    fn a_candidate_follows_the_papers_equation() {
+        let leaders = Leaders::among(&[Agent::at(0.9, 1.0), Agent::at(0.6, 2.0), Agent::at(0.2, 3.0)]);
+        let (mut wolf, a, rng) = (Agent::at(0.4, 9.0), 1.5, &mut Random::new(Seed(1)));
+        let [_, _, r1, r2] = upcoming_draws(rng);
+        update!(wolf.position, rng, |x, at| leaders.candidates(x, a, &mut at)[1]);
+        let by_hand = 0.6 - (2.0 * a * r1 - a) * (2.0 * r2 * 0.6 - 0.4).abs();
+        approx::assert_abs_diff_eq!(wolf.position[0], by_hand, epsilon = 1e-6);
+    }
+}

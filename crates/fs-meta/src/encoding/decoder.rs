@@ -94,6 +94,13 @@ impl Decoder {
         if self.encoding.write_back || flips { Source::Mask } else { Source::Position }
     }
 
+    /// Takes note of a new best agent.
+    pub fn follow(&mut self, best: &Agent) {
+        if let Layout::Switches(_, switches) = &mut self.layout {
+            switches.follow(&best.mask);
+        }
+    }
+
     /// Clips `agent` to the box and writes the legal candidate that it stands for.
     pub fn decode(&mut self, agent: &mut Agent, source: Source, candidate: &mut Candidate) -> Option<Key> {
         let (bounds, rng, subset) = (self.bounds, &mut self.rng, &mut candidate.subset);

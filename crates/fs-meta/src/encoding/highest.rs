@@ -1,39 +1,10 @@
-//! Picks a given number of the highest values, without sorting them.
+//! Finds the value of a given rank, without sorting.
 
 use fs_core::simd::*;
 use fs_core::vectorized;
 
-use crate::mask::Mask;
-use crate::{Position, Random};
-
-/// Scratch space for choosing among a fixed number of values.
-pub(super) struct Highest {
-    len: usize,
-    tied: Mask,
-    listed: Vec<usize>,
-}
-
-impl Highest {
-    pub fn new(len: usize) -> Self {
-        Self { len, tied: Mask::zeros(len), listed: Vec::new() }
-    }
-
-    /// Sets `mask` to the `count` highest values. Ties are broken at random, as positions pile up on the
-    /// walls of the box and any fixed order would always favour the same features.
-    pub fn select(&mut self, values: &Position, count: usize, mask: &mut Mask, rng: &mut Random) {
-        let cut = nth_highest(&values[..self.len], count.max(1));
-        mask.set_above(values, cut);
-        self.tied.set_above(values, cut.next_down());
-        self.tied.remove_all(mask);
-        self.tied.list(&mut self.listed);
-        for &feature in rng.sample(&mut self.listed, count - mask.count()) {
-            mask.flip(feature);
-        }
-    }
-}
-
 /// The `rank`-th highest value, counted from 1, by bisection between values that occur.
-fn nth_highest(values: &[f32], rank: usize) -> f32 {
+pub(super) fn nth_highest(values: &[f32], rank: usize) -> f32 {
     let mut low = Split::of(values, f32::NEG_INFINITY).least_above;
     let mut high = Split::of(values, f32::INFINITY).greatest_below;
     while low < high {
@@ -77,5 +48,25 @@ impl Split {
             }
             Self { n_above, least_above: least_above.reduce_min(), greatest_below: greatest_below.reduce_max() }
         })
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Random, Seed};
+
+    #[test]
+    fn it_agrees_with_sorting_at_any_length_and_with_ties() {
+        let mut rng = Random::new(Seed(1));
+        for len in 1..70 {
+            for levels in [2, 5, 1000] {
+                let values: Vec<_> = (0..len).map(|_| rng.below(levels) as f32 / 7.0 - 0.3).collect();
+                let mut sorted = values.clone();
+                sorted.sort_by(|a, b| b.total_cmp(a));
+                let rank = 1 + rng.below(len);
+                assert_eq!(nth_highest(&values, rank), sorted[rank - 1]);
+            }
+        }
     }
 }

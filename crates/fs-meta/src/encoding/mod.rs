@@ -2,12 +2,14 @@
 
 mod decoder;
 mod highest;
+mod repair;
 mod slots;
 mod switches;
 mod transfer;
 
 pub(crate) use decoder::{Decoder, Source};
 use fs_core::{Param, Params, SpecError};
+pub use repair::Repair;
 pub use transfer::{Rule, Transfer};
 
 use crate::{Bounds, Optimizer, Random, Search, Stop, SubsetProblem};
@@ -33,6 +35,8 @@ pub struct Encoding {
     pub write_back: bool,
     /// The box. If not given it is -6 to 6 for the S and V functions, and otherwise 0 to 1.
     pub bounds: Option<Bounds>,
+    /// How size limits are met when there is a coordinate for each feature.
+    pub repair: Repair,
 }
 
 /// The parameters of a registry [`Entry`](crate::Entry): those given, then [`Encoding::PARAMS`].
@@ -40,8 +44,8 @@ pub struct Encoding {
 macro_rules! with_encoding {
     ($($own:expr),* $(,)?) => {
         &{
-            let [encoding, slots, transfer, rule, write_back, lower, upper] = $crate::Encoding::PARAMS;
-            [$($own,)* encoding, slots, transfer, rule, write_back, lower, upper]
+            let [encoding, slots, transfer, rule, write_back, lower, upper, repair] = $crate::Encoding::PARAMS;
+            [$($own,)* encoding, slots, transfer, rule, write_back, lower, upper, repair]
         }
     };
 }
@@ -62,13 +66,14 @@ const RULES: [(&str, Rule); 4] =
 
 impl Encoding {
     /// Real positions, with a feature on where its coordinate exceeds 0.5.
-    pub const THRESHOLD: Self = Self { scheme: Scheme::Threshold, write_back: false, bounds: None };
+    pub const THRESHOLD: Self =
+        Self { scheme: Scheme::Threshold, write_back: false, bounds: None, repair: Repair::Guided };
 
     /// Positions that are strings of bits.
     pub const BITS: Self = Self { write_back: true, ..Self::THRESHOLD };
 
     /// The parameters that choose an encoding. `auto` leaves the method's own setting.
-    pub const PARAMS: [Param; 7] = [
+    pub const PARAMS: [Param; 8] = [
         Param::new(
             "encoding",
             "auto",
@@ -80,6 +85,7 @@ impl Encoding {
         Param::new("write-back", "auto", "whether the bits overwrite the position"),
         Param::new("lower", "auto", "lower bound of the coordinates"),
         Param::new("upper", "auto", "upper bound of the coordinates"),
+        Param::new("repair", "auto", "how size limits are met: guided (by the best subset) or strongest"),
     ];
 
     /// Positions that are strings of bits, each drawn with the probability that `transfer` gives.
@@ -118,6 +124,10 @@ impl Encoding {
         self.scheme = scheme;
         if is_given(params, "write-back") {
             self.write_back = params.flag("write-back")?;
+        }
+        if is_given(params, "repair") {
+            self.repair =
+                params.choice("repair", &[("guided", Repair::Guided), ("strongest", Repair::Strongest)])?;
         }
         let mut bounds = self.bounds();
         for (name, bound) in [("lower", &mut bounds.lower), ("upper", &mut bounds.upper)] {

@@ -60,12 +60,9 @@ impl Slots {
             }
         }
         for &slot in rng.sample(&mut self.idle, space.min_size().saturating_sub(features.len())) {
-            let mut feature = rng.below(space.n_features());
-            while self.named.get(feature) {
-                feature = rng.below(space.n_features());
-            }
-            position[slot] = bounds.at((feature as f32 + 0.5) / space.n_features() as f32);
+            let feature = self.named.draw_off(rng);
             self.named.flip(feature);
+            position[slot] = bounds.at((feature as f32 + 0.5) / space.n_features() as f32);
             features.push(feature);
         }
         features.iter().for_each(|&feature| self.named.flip(feature));

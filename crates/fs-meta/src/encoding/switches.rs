@@ -3,28 +3,29 @@
 use fs_core::simd::*;
 
 use super::decoder::{Source, clip};
-use super::highest::Highest;
+use super::repair::Repairer;
 use crate::lanes::update;
-use crate::{Agent, Bounds, Encoding, Position, Random, Rule, Scheme, SubsetSpace, Transfer};
+use crate::mask::Mask;
+use crate::{Agent, Bounds, Encoding, Position, Random, Repair, Rule, Scheme, SubsetSpace, Transfer};
 
 pub(super) struct Switches {
     encoding: Encoding,
     /// Scratch: by how much each feature is on, under a transfer function.
     margins: Position,
-    highest: Highest,
+    repairer: Repairer,
 }
 
 impl Switches {
     pub fn new(space: &SubsetSpace, encoding: Encoding) -> Self {
-        Self {
-            encoding,
-            margins: Position::zeros(space.n_features()),
-            highest: Highest::new(space.n_features()),
-        }
+        Self { encoding, margins: Position::zeros(space.n_features()), repairer: Repairer::new(space) }
     }
 
-    /// Clips `agent` and gives it a mask of legal size. When too many features are on, or too few, the ones
-    /// that are most strongly on are taken.
+    /// Tells the repair which subset is now the best.
+    pub fn follow(&mut self, best: &Mask) {
+        self.repairer.best.get_or_insert_default().copy_from(best);
+    }
+
+    /// Clips `agent` and gives it a mask of legal size.
     pub fn set_mask(&mut self, agent: &mut Agent, source: Source, space: &SubsetSpace, rng: &mut Random) {
         let bounds = self.encoding.bounds();
         let (strengths, cut) = match (source, self.encoding.scheme) {
@@ -46,9 +47,13 @@ impl Switches {
             }
         };
         agent.mask.set_above(strengths, cut);
-        let count = agent.mask.count();
-        if space.nearest_size(count) != count {
-            self.highest.select(strengths, space.nearest_size(count), &mut agent.mask, rng);
+        match self.encoding.repair {
+            Repair::Strongest => self.repairer.strongest(&mut agent.mask, strengths, space, rng),
+            Repair::Guided => {
+                self.repairer.guided(&mut agent.mask, space, rng);
+                // So that others can inherit them.
+                self.repairer.added.iter().for_each(|&feature| agent.position[feature] = bounds.upper);
+            }
         }
         if self.encoding.write_back || source == Source::Mask {
             self.write_bits(agent, rng);

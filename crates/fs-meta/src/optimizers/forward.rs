@@ -37,6 +37,9 @@ impl Optimizer for Sequential {
     fn run(&self, search: &mut Search<'_>, _: &mut Random) -> Result<(), Stop> {
         let space = search.subsets().ok_or_else(Search::needs_subsets)?.clone();
         let mut path = Path::start(&space, search)?;
+        if !self.floating {
+            search.skip_cache();
+        }
         let patience = if space.max_size() < space.n_features() { usize::MAX } else { self.patience };
         while path.size() < space.max_size() && path.features_past_best() < patience {
             let newest = path.add(search)?;

@@ -34,7 +34,7 @@ impl Optimizer for Mvo {
             for universe in &mut universes[1..] {
                 let inflation = if norm > 0.0 { (universe.fitness / norm) as f32 } else { 0.0 };
                 update!(universe.position, rng, |x, at| {
-                    let donated = pool.of(roulette.spin_each(&mut at), &at);
+                    let donated = pool.of(roulette.spin_each(&mut at).0, &at);
                     let x = at.chance(inflation).select(donated, x);
                     let wormhole = at.of(best) + (travel * at.uniform(bounds)).copysign(at.signed());
                     at.chance(wormhole_chance).select(wormhole, x)

@@ -22,6 +22,8 @@ pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
 
 /// Among more subsets than this, a repeat is too rare to be worth looking for.
 const MANY_SUBSETS: f64 = 1e7;
+/// Draws are independent, so they may be scored in batches large enough to share among threads.
+const BATCH: usize = 128;
 
 struct RandomSearch {
     draws: usize,
@@ -40,11 +42,11 @@ impl Optimizer for RandomSearch {
         if space.count() > MANY_SUBSETS {
             search.skip_cache();
         }
+        let batch = if search.counts_iterations() { self.draws } else { BATCH };
         let mut scratch = Mask::zeros(space.n_features());
         loop {
-            search.evaluate_subsets(self.draws, |_, subset| {
-                space.draw(self.density, subset, &mut scratch, rng)
-            })?;
+            search
+                .evaluate_subsets(batch, |_, subset| space.draw(self.density, subset, &mut scratch, rng))?;
             search.next_iteration()?;
         }
     }

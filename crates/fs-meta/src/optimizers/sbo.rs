@@ -43,8 +43,8 @@ impl Optimizer for Sbo {
             trials.clone_from(&bowers);
             for trial in &mut trials {
                 update!(trial.position, rng, |x, at| {
-                    let j = roulette.spin_each(&mut at);
-                    let lambda = GREATEST_STEP / (1.0 + roulette.chances_of(j));
+                    let (j, chance) = roulette.spin_each(&mut at);
+                    let lambda = GREATEST_STEP / (1.0 + chance);
                     let y = x + lambda * ((pool.of(j, &at) + at.of(best)) * 0.5 - x);
                     at.chance(self.mutation).select(x + sigma * at.normal(), y)
                 });

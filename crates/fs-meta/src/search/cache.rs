@@ -14,22 +14,31 @@ const CAPACITY: usize = 100_000;
 pub(crate) struct Key([u64; 2]);
 
 impl Key {
+    const START: Self = Self([0x243f_6a88_85a3_08d3, 0x2545_f491_4f6c_dd1d]);
+
     pub fn of_list(subset: &Subset) -> Self {
-        Self::digest(1, subset.features.iter().chain(&subset.choices).map(|&index| index as u64))
+        // Four chains, so that a long list does not wait on one multiplication after another.
+        let (quads, rest) = subset.features.as_chunks::<4>();
+        let mut chains = [Self::START; 4];
+        for quad in quads {
+            for (chain, &feature) in chains.iter_mut().zip(quad) {
+                *chain = chain.absorb(feature as u64);
+            }
+        }
+        let key = chains.iter().flat_map(|chain| chain.0).fold(Self::START, Self::absorb);
+        rest.iter().chain(&subset.choices).fold(key, |key, &index| key.absorb(index as u64))
     }
 
     pub fn of_mask(mask: &Mask, choices: &[usize]) -> Self {
-        Self::digest(2, mask.words().iter().copied().chain(choices.iter().map(|&index| index as u64)))
+        let key = mask.words().iter().copied().fold(Self::START, Self::absorb);
+        choices.iter().fold(key, |key, &index| key.absorb(index as u64))
     }
 
-    /// A Feistel network that takes in one word a round. A round can be undone, so sequences that differ in
-    /// one word never collide.
-    fn digest(kind: u64, words: impl Iterator<Item = u64>) -> Self {
-        let round = |[left, right]: [u64; 2], word: u64| {
-            let product = u128::from(right ^ word) * 0x9e37_79b9_7f4a_7c15;
-            [right ^ word, left ^ product as u64 ^ (product >> 64) as u64]
-        };
-        Self(round(words.fold([kind, 0x2545_f491_4f6c_dd1d], round), 0))
+    /// One round of a Feistel network. It can be undone, so sequences that differ in one word never collide.
+    fn absorb(self, word: u64) -> Self {
+        let [left, right] = self.0;
+        let product = u128::from(right ^ word) * 0x9e37_79b9_7f4a_7c15;
+        Self([right ^ word, left ^ product as u64 ^ (product >> 64) as u64])
     }
 }
 
@@ -71,5 +80,25 @@ impl Cache {
             self.0.clear();
         }
         self.0.insert(key, fitness);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn different_subsets_have_different_keys_and_the_cache_stays_bounded() {
+        let (mut cache, mut keys) = (Cache::default(), HashSet::new());
+        for bits in 0..1 << 17 {
+            let features = (0..17).filter(|feature| bits >> feature & 1 == 1).collect();
+            let key = Key::of_list(&Subset { features, choices: Vec::new() });
+            assert!(keys.insert(key));
+            cache.insert(key, f64::from(bits));
+            assert_eq!(cache.get(key), Some(f64::from(bits)));
+            assert!(cache.0.len() <= CAPACITY);
+        }
     }
 }

@@ -113,6 +113,10 @@ impl<'a> Evaluator<'a> {
         }
     }
 
+    pub fn counts_iterations(&self) -> bool {
+        matches!(self.budget, Budget::Iterations(_))
+    }
+
     pub fn evaluations_left(&self) -> usize {
         let reached = |target| !self.record.trace.is_empty() && self.record.fitness <= target;
         match self.budget {
@@ -124,8 +128,7 @@ impl<'a> Evaluator<'a> {
 
     /// Scores a batch in order, as far as the budget goes, and returns fitnesses that are never NaN.
     pub fn score(&mut self, count: usize, build: &mut Build<'_>) -> Result<&[f64], Stop> {
-        let awaits_iterations = matches!(self.budget, Budget::Iterations(_)) && self.iteration == 0;
-        if awaits_iterations && self.record.evaluations > MAX_BEFORE_ITERATING {
+        if self.counts_iterations() && self.iteration == 0 && self.record.evaluations > MAX_BEFORE_ITERATING {
             return Err(Stop::refuse(
                 "this optimiser does not count iterations\n\
                  help: give a budget in evaluations, or call `next_iteration` in its loop",

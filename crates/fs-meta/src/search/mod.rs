@@ -79,6 +79,10 @@ impl<'a> Search<'a> {
         self.evaluator.progress(1)
     }
 
+    pub(crate) fn counts_iterations(&self) -> bool {
+        self.evaluator.counts_iterations()
+    }
+
     /// How many evaluations the budget still allows.
     pub fn evaluations_left(&self) -> usize {
         self.evaluator.evaluations_left()
@@ -124,7 +128,10 @@ impl<'a> Search<'a> {
         })?;
         for (agent, &fitness) in agents.iter_mut().zip(fitnesses) {
             agent.fitness = fitness;
-            self.best.get_or_insert_with(|| agent.clone()).keep_if_better(agent);
+            if self.best.as_ref().is_none_or(|best| fitness < best.fitness) {
+                self.best.get_or_insert_default().clone_from(agent);
+                self.decoder.follow(agent);
+            }
         }
         Ok(())
     }
@@ -154,7 +161,10 @@ impl<'a> Search<'a> {
 
     /// Scores `count` members of [`subsets`](Self::subsets) and returns their fitnesses. `build` overwrites
     /// its second argument with each in turn. A subset below the least size may be scored as a step on the
-    /// way, but never becomes the answer; any other breach of the limits is the caller's to avoid.
+    /// way, but never becomes the answer.
+    ///
+    /// # Panics
+    /// If a subset is empty or too large, or names a feature or a choice that does not exist.
     pub fn evaluate_subsets(
         &mut self,
         count: usize,
@@ -164,6 +174,7 @@ impl<'a> Search<'a> {
         let cached = self.evaluator.cache.is_some();
         self.evaluator.score(count, &mut |index, Candidate { subset, .. }| {
             build(index, subset);
+            assert!(space.admits(subset), "the optimiser built {subset:?}, which the problem does not allow");
             space.restore_forced(&mut subset.features);
             cached.then(|| Key::of_list(subset))
         })

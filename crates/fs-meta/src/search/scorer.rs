@@ -11,9 +11,9 @@ use super::Candidate;
 pub(crate) type SendScore<'a> = Box<dyn FnMut(&Candidate) -> Option<f64> + Send + 'a>;
 
 /// Below this, handing a candidate to another core costs about as much as scoring it.
-const SLOW_EVALUATION: Duration = Duration::from_micros(4);
+const SLOW_EVALUATION: Duration = Duration::from_micros(3);
 /// Below this, a batch is over before other threads wake.
-const SLOW_BATCH: Duration = Duration::from_micros(100);
+const SLOW_BATCH: Duration = Duration::from_micros(150);
 /// The clock is read once in this many evaluations.
 const TIMING_PERIOD: usize = 64;
 
