@@ -84,9 +84,8 @@ impl Pass {
 
     /// The first class with the top logit.
     pub fn label(&self, row: usize) -> usize {
-        let is_top = |class: usize| usize::from(self.logits.row(class)[row] == self.scales.row(0)[row]);
-        (0..self.logits.height)
-            .fold(0, |first, class| first + usize::from(first == class) * (1 - is_top(class)))
+        let is_top = |class: usize| self.logits.row(class)[row] == self.scales.row(0)[row];
+        (0..self.logits.height).rfold(0, |first, class| if is_top(class) { class } else { first })
     }
 
     /// The cross-entropy of one row.

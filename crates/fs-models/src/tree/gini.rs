@@ -3,7 +3,7 @@
 use fs_core::simd::*;
 use fs_core::vectorized;
 
-use super::scatter::set_bits;
+use super::loops::set_bits;
 
 /// A training row as one tree sees it.
 #[derive(Clone, Copy, Default)]

@@ -10,8 +10,8 @@ use fs_data::Samples;
 
 use super::Ensemble;
 use super::gini::{Cut, Row, Tally};
+use super::loops::partition;
 use super::ranks::Ranks;
-use super::scatter::partition;
 use super::search::{Candidates, Node, Search, UNKNOWN, below};
 
 /// Whoever a tree is grown for.
@@ -33,20 +33,21 @@ pub(super) struct Division {
     pub decrease: f32,
 }
 
-/// The training rows of all the trees of one fit.
-pub(super) struct Training {
-    rows: Vec<usize>,
+/// What all the trees of one fit learn from.
+pub(super) struct Training<'a> {
+    /// The rows that they must not see, ascending.
+    held_out: &'a [usize],
     /// The weight of one row of each class.
     units: Vec<f32>,
     seed: Seed,
 }
 
-impl Training {
-    pub fn new(ensemble: &Ensemble, samples: &Samples, rows: Vec<usize>, seed: Seed) -> Self {
-        let mut counts = vec![0; samples.n_classes()];
-        rows.iter().for_each(|&row| counts[samples.labels()[row]] += 1);
+impl<'a> Training<'a> {
+    pub fn new(ensemble: &Ensemble, samples: &Samples, held_out: &'a [usize], seed: Seed) -> Self {
+        let mut counts = samples.class_counts();
+        held_out.iter().for_each(|&row| counts[samples.labels()[row]] -= 1);
         let units = ensemble.weights.per_class(&counts).into_iter().map(|unit| unit as f32).collect();
-        Self { rows, units, seed }
+        Self { held_out, units, seed }
     }
 }
 
@@ -97,7 +98,7 @@ impl<'a, Place> Grower<'a, Place> {
     /// Grows tree number `tree` from the observer's `place`. `root` keeps work for the next subset.
     pub fn grow(
         &mut self,
-        (training, tree): (&Training, usize),
+        (training, tree): (&Training<'_>, usize),
         columns: &[usize],
         root: Option<&mut Root>,
         (observer, place): (&mut impl Observer<Place = Place>, Place),
@@ -129,30 +130,38 @@ impl<'a, Place> Grower<'a, Place> {
     }
 
     /// Sets up the tree's sample, and returns what is known of the root's cuts.
-    fn start<'r>(&mut self, training: &Training, seed: Seed, root: Option<&'r mut Root>) -> &'r mut [Cut] {
+    fn start<'r>(
+        &mut self,
+        training: &Training<'_>,
+        seed: Seed,
+        root: Option<&'r mut Root>,
+    ) -> &'r mut [Cut] {
         let Some(root) = root else {
-            self.sample(&training.rows, seed);
+            self.sample(training.held_out, seed);
             return &mut [];
         };
         if root.rows.is_empty() {
-            self.sample(&training.rows, seed);
+            self.sample(training.held_out, seed);
             *root = Root { rows: self.rows.clone(), cuts: vec![UNKNOWN; self.samples.matrix().n_columns()] };
         }
         self.rows.clone_from(&root.rows);
         &mut root.cuts
     }
 
-    fn sample(&mut self, rows: &[usize], seed: Seed) {
+    fn sample(&mut self, held_out: &[usize], seed: Seed) {
+        let labels = self.samples.labels();
+        let n_rows = labels.len() - held_out.len();
         self.copies.clear();
-        self.copies.resize(rows.len(), u32::from(!self.ensemble.bootstrap));
+        self.copies.resize(n_rows, u32::from(!self.ensemble.bootstrap));
         if self.ensemble.bootstrap {
             let mut stream = seed.stream();
-            (0..rows.len()).for_each(|_| self.copies[below(&mut stream, rows.len())] += 1);
+            (0..n_rows).for_each(|_| self.copies[below(&mut stream, n_rows)] += 1);
         }
-        self.rows.resize(rows.len(), Row::default());
-        let mut kept = 0;
-        for (&row, &copies) in rows.iter().zip(&self.copies) {
-            self.rows[kept] = Row::new(row, self.samples.labels()[row], copies);
+        self.rows.resize(n_rows, Row::default());
+        let (mut held_out, mut kept) = (held_out.iter().peekable(), 0);
+        let training_rows = (0..labels.len()).filter(|row| held_out.next_if_eq(&row).is_none());
+        for (row, &copies) in training_rows.zip(&self.copies) {
+            self.rows[kept] = Row::new(row, labels[row], copies);
             kept += usize::from(copies > 0);
         }
         self.rows.truncate(kept);

@@ -6,8 +6,8 @@ use fs_core::simd::*;
 use fs_core::vectorized;
 
 use super::gini::{Cut, Leaders, Row, Tally};
+use super::loops::{scatter, set_bits};
 use super::ranks::Ranks;
-use super::scatter::{scatter, set_bits};
 
 /// Beyond this many ranks for each row of the node, it pays to leave out the empty bins.
 const SPARSE: usize = 6;
@@ -127,7 +127,7 @@ struct RankSet {
 }
 
 impl RankSet {
-    /// Makes the set that of the indices of `rows`, and returns its size.
+    /// Replaces the members by the ranks that `rows` hold as their indices, and returns their number.
     #[inline(always)]
     fn set(&mut self, rows: &[Row], span: usize) -> usize {
         let n_words = self.words.len().max(span.div_ceil(64));

@@ -9,8 +9,8 @@ use fs_core::simd::*;
 use fs_core::vectorized;
 
 use super::gini::{Cut, Leaders, Row, Tally};
+use super::loops::scatter;
 use super::ranks::Ranks;
-use super::scatter::scatter;
 
 /// The most rows in a node; a byte can index them with no bounds check.
 const MAX_ROWS: usize = 256;

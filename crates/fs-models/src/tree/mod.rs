@@ -6,9 +6,10 @@ mod gini;
 mod grow;
 mod histogram;
 mod lanes;
+mod loops;
 mod ranks;
 pub(crate) mod rf;
-mod scatter;
+
 mod search;
 mod validate;
 
@@ -79,7 +80,7 @@ fn count_or(params: &Params<'_>, name: &str, word: &str) -> Result<Option<usize>
 impl Model for Ensemble {
     fn fit(&self, train: &Samples, seed: Seed) -> Result<Box<dyn Classifier>, FitError> {
         let (ranks, columns) = (Ranks::new(train.matrix()), Vec::from_iter(0..train.matrix().n_columns()));
-        let training = Training::new(self, train, Vec::from_iter(0..train.n_rows()), seed);
+        let training = Training::new(self, train, &[], seed);
         let grow = |grower: &mut Grower<'_, _>, tree: usize| {
             let mut recorder = Recorder::new(train.n_classes());
             grower.grow((&training, tree), &columns, None, (&mut recorder, None));

@@ -10,8 +10,8 @@ use fs_data::{Folds, Matrix, Samples};
 
 use super::gini::Tally;
 use super::grow::{Division, Grower, Observer, Root, Training};
+use super::loops::partition;
 use super::ranks::Ranks;
-use super::scatter::partition;
 use super::{Ensemble, conclude};
 use crate::{FitError, OutOfFold, Scorer, Validator};
 
@@ -24,12 +24,12 @@ pub(super) struct TreeValidator<'a> {
     folds: &'a Folds,
     /// Ranks among all rows order the training rows of a fold as their own would.
     ranks: Ranks,
-    trainings: Vec<Training>,
+    trainings: Vec<Training<'a>>,
 }
 
 impl<'a> TreeValidator<'a> {
     pub fn new(ensemble: &'a Ensemble, samples: &'a Samples, folds: &'a Folds, seed: Seed) -> Self {
-        let training = |fold: usize| Training::new(ensemble, samples, folds.train(fold), seed.child(fold));
+        let training = |fold: usize| Training::new(ensemble, samples, folds.test(fold), seed.child(fold));
         let trainings = (0..folds.n_folds()).map(training).collect();
         Self { ensemble, samples, folds, ranks: Ranks::new(samples.matrix()), trainings }
     }

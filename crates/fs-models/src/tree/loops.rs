@@ -1,11 +1,11 @@
-//! Loops that write to places which they must first look up.
-//!
-//! A read may have to wait until the address of each earlier write is known. Looking up several items
-//! before writing any lets the look-ups overlap.
+//! The inner loops that the tree kernels share.
 
 const BATCH: usize = 8;
 
 /// Calls `write(look_up(item))` for each item in order. `look_up` must not depend on the writes.
+///
+/// A read may have to wait until the address of each earlier write is known. Looking up several items
+/// before writing any lets the look-ups overlap.
 #[inline(always)]
 pub(super) fn scatter<T, Found: Copy + Default>(
     items: &[T],
