@@ -160,6 +160,14 @@ impl Confusion {
         self.averaged(average, |class| ratio(class.hits, class.predicted))
     }
 
+    /// The share of calls for other classes that were indeed not of this one.
+    pub fn negative_predictive_value(&self, average: Average) -> f64 {
+        self.averaged(average, |class| {
+            let other_calls = class.total - class.predicted;
+            ratio(other_calls - (class.actual - class.hits), other_calls)
+        })
+    }
+
     /// The harmonic mean of a class's precision and recall.
     pub fn f1(&self, average: Average) -> f64 {
         self.averaged(average, |class| ratio(2 * class.hits, class.actual + class.predicted))

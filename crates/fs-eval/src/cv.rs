@@ -132,6 +132,9 @@ impl Cv {
     pub fn in_words(&self) -> String {
         match *self {
             Self::KFold { folds, repeats: 1 } => format!("stratified {folds}-fold cross-validation"),
+            Self::KFold { folds, repeats: 2 } => {
+                format!("stratified {folds}-fold cross-validation repeated twice")
+            }
             Self::KFold { folds, repeats } => {
                 format!("stratified {folds}-fold cross-validation repeated {repeats} times")
             }

@@ -63,13 +63,13 @@ fn report(answer: &Answer, details: &Details, toolbox: &Toolbox) -> String {
     page.finish()
 }
 
-/// As in "2,000 features and 62 samples (22 normal and 40 tumor)".
+/// As in "2,000 features and 62 samples (22 “normal” and 40 “tumor”)".
 fn table_in_words(data: &DataSummary) -> String {
     const MOST_NAMED: usize = 8;
     let patients = data.patients.map(|patients| format!(" from {}", count(patients, "patient")));
     let classes = if data.classes.len() <= MOST_NAMED {
         let sized = data.classes.iter().zip(&data.class_counts);
-        format!("(by class, {})", listed(sized.map(|(class, &size)| format!("{class}: {}", grouped(size)))))
+        format!("({})", listed(sized.map(|(class, &size)| format!("{} “{class}”", grouped(size)))))
     } else {
         format!("in {} classes", data.classes.len())
     };
@@ -88,4 +88,14 @@ fn as_sentences(messages: &[String]) -> Vec<String> {
 /// A stored answer may have been edited, so its class numbers are not trusted.
 fn class_name(data: &DataSummary, class: usize) -> &str {
     data.classes.get(class).map_or("?", String::as_str)
+}
+
+/// A class within a phrase: "higher in tumor", but "higher in class 1".
+fn class_in_words(data: &DataSummary, class: usize) -> String {
+    let name = class_name(data, class);
+    if name.chars().filter(|symbol| symbol.is_alphabetic()).count() > 1 {
+        name.to_owned()
+    } else {
+        format!("class {name}")
+    }
 }

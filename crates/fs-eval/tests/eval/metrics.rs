@@ -16,6 +16,7 @@ fn rates_match_a_hand_calculation() {
     assert_eq!((confusion.false_negative_rate(ill), confusion.false_positive_rate(ill)), (0.25, 0.1));
     assert_abs_diff_eq!(confusion.false_positive_rate(Average::Macro), 0.175);
     assert_abs_diff_eq!(confusion.false_positive_rate(Average::Weighted), (20.0 * 0.25 + 40.0 * 0.1) / 60.0);
+    assert_eq!(confusion.negative_predictive_value(ill), 18.0 / 28.0);
     assert_eq!(Metric::F1.of(&confusion, Some(1)), Some(60.0 / 72.0));
 }
 

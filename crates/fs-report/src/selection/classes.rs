@@ -17,27 +17,23 @@ const MOST_SAMPLES_SHOWN: usize = 20;
 
 pub(super) fn tables(page: &mut Page, data: &DataSummary, held_out: &HeldOut, details: &Details) {
     let confusion = &held_out.scores.confusion;
-    let repeats = match held_out.cv {
-        Cv::KFold { repeats: repeats @ 2.., .. } => {
-            format!(" Each sample counts {repeats} times, once in each repeat.")
-        }
-        _ => String::new(),
-    };
-    let text = format!(
-        "Rows are true classes and columns are held-out predictions; shading is the share of the row.{repeats}"
-    );
+    let mut text =
+        "Rows are true classes and columns are held-out predictions; shading is the share of the row."
+            .to_owned();
+    if let Cv::KFold { repeats: repeats @ 2.., .. } = held_out.cv {
+        text += &format!(" A sample counts once in each of the {repeats} repeats.");
+    }
     page.table(&Caption::new("Confusion matrix", text), confusion_matrix(data, confusion));
+
     let text = format!(
         "Sensitivity is the share of the class that was recognised, and specificity the share of the rest that \
-         was not mistaken for it. Precision, the share of calls for the class that were right, depends on how \
-         common the class is in this table. The Matthews correlation is {:.2}{}.",
+         was not mistaken for it. The predictive values are the shares of calls for the class (PPV, or \
+         precision) and against it (NPV) that were right; they hold only where the class is as common as in \
+         this table. The Matthews correlation is {:.2}{}.",
         held_out.scores.mcc,
         details.brier.map(|brier| format!(" and the Brier score {brier:.3}")).unwrap_or_default()
     );
-    page.table(
-        &Caption::new("Held-out scores of each class", text),
-        html::render(&by_class(data, confusion)),
-    );
+    page.table(&Caption::new("Sensitivity and specificity", text), html::render(&by_class(data, confusion)));
 }
 
 fn confusion_matrix(data: &DataSummary, confusion: &Confusion) -> Element {
@@ -74,8 +70,15 @@ fn shaded(calls: usize, of: usize) -> Element {
     tag("td").attr("style", format!("background:rgba(0,114,178,{opacity:.2})")).text(grouped(calls))
 }
 
+/// Each class against the rest; of two classes only the positive one, since the other mirrors it.
 fn by_class(data: &DataSummary, confusion: &Confusion) -> Table {
-    let scores = [Confusion::recall, Confusion::specificity, Confusion::precision, Confusion::f1];
+    let scores = [
+        Confusion::recall,
+        Confusion::specificity,
+        Confusion::precision,
+        Confusion::negative_predictive_value,
+        Confusion::f1,
+    ];
     let row = |(class, &samples): (usize, &usize)| {
         let role = if data.positive == Some(class) { " (positive)" } else { "" };
         let mut row = vec![Value::Text(format!("{}{role}", class_name(data, class))), Value::Count(samples)];
@@ -84,11 +87,13 @@ fn by_class(data: &DataSummary, confusion: &Confusion) -> Table {
         row.extend(scores.map(|score| percent(score(confusion, Average::Class(class)))));
         row
     };
-    let columns = ["Class", "Samples", "Sensitivity (%)", "Specificity (%)", "Precision (%)", "F1 (%)"];
+    let only = data.positive.filter(|_| confusion.n_classes() == 2);
+    let classes = (0..confusion.n_classes()).zip(&data.class_counts);
+    let columns = ["Class", "Samples", "Sensitivity (%)", "Specificity (%)", "PPV (%)", "NPV (%)", "F1 (%)"];
     Table {
         columns: columns.map(str::to_owned).into(),
         key_columns: 1,
-        rows: (0..confusion.n_classes()).zip(&data.class_counts).map(row).collect(),
+        rows: classes.filter(|&(class, _)| only.is_none_or(|only| class == only)).map(row).collect(),
         ..Table::default()
     }
 }

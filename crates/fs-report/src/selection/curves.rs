@@ -20,11 +20,11 @@ pub(super) fn figure(page: &mut Page, data: &DataSummary, scores: &Performance, 
     let (subject, auc, precision) = match curves {
         [] => return,
         [only] => (
-            class_name(data, only.class),
+            format!("the class “{}”", class_name(data, only.class)),
             format!("AUC {auc}"),
             format!(" (average precision {:.2})", only.average_precision),
         ),
-        _ => ("each class against the rest", format!("mean AUC {auc}"), String::new()),
+        _ => ("each class against the rest".to_owned(), format!("mean AUC {auc}"), String::new()),
     };
     let text = format!(
         "Left: the ROC curve ({auc}); guessing follows the diagonal. Middle: precision against sensitivity\

@@ -29,6 +29,7 @@ pub fn methods_paragraph(answer: &Answer, toolbox: &Toolbox) -> String {
         described(&answer.model, &toolbox.models).unwrap_or_else(|| answer.model.to_string())
     ));
     sentences.extend(assessment(answer));
+    sentences.push("Settings that are not stated had their default values.".to_owned());
     let checksum = format!(", and the SHA-256 checksum of the data file was {}", source.checksum);
     let checksum = if source.checksum.is_empty() { "" } else { &checksum };
     sentences.push(format!("The random seed was {}{checksum}.", answer.seed));
@@ -102,7 +103,11 @@ fn preparation(answer: &Answer) -> Vec<String> {
 fn steps(stage: &Stage, answer: &Answer, toolbox: &Toolbox) -> Vec<String> {
     let filter = stage.filter.as_ref().map(|filter| {
         let filter = described(filter, &toolbox.filters).unwrap_or_else(|| filter.to_string());
-        let kept = stage.keep.map(|keep| format!(", and the top {keep} were kept")).unwrap_or_default();
+        let kept = match (stage.keep, &stage.search, answer.recipe.size) {
+            (Some(keep), ..) => format!(", and the top {keep} were kept"),
+            (None, None, None) => ", and the number to keep was chosen on the training samples".to_owned(),
+            _ => ", and the best were kept".to_owned(),
+        };
         format!("Features were ranked by the filter {filter}{kept}.")
     });
     let search = stage.search.as_ref().map(|search| {
@@ -126,8 +131,9 @@ fn search_settings(stage: &Stage, answer: &Answer) -> String {
     };
     let tuned = listed(stage.tune.keys().cloned());
     let tuned = if tuned.is_empty() { tuned } else { format!(", whose {tuned} were searched too,") };
+    let penalty = if stage.size_weight == Some(0.0) { "" } else { ", with a penalty on its size" };
     format!(
-        "{budget}, each subset being scored by the {} of the classifier “{}”{tuned} under {}",
+        "{budget}, each subset being scored by the {} of the classifier “{}”{tuned} under {}{penalty}",
         recipe.metric().in_words(),
         recipe.model_for(Some(stage)),
         stage

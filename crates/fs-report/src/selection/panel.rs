@@ -4,7 +4,7 @@ use fs_select::Answer;
 use fs_select::answer::{DataSummary, Details, Gene};
 use fs_study::document::Value;
 
-use super::{class_name, heat_map};
+use super::{class_in_words, heat_map};
 use crate::element::{Element, tag};
 use crate::page::{Caption, Page};
 use crate::table::html::{assemble, fill};
@@ -49,31 +49,36 @@ pub(super) fn direction(gene: &Gene) -> &'static str {
 }
 
 fn table(data: &DataSummary, genes: &[Gene]) -> Element {
+    let has_substitutes = genes.iter().any(|gene| !gene.substitutes.is_empty());
     let number = |heading: &str| tag("th").class("number").text(heading);
-    let headings = [
-        tag("th").text("Feature"),
-        number("Chosen"),
-        tag("th").text("Direction"),
-        number("Effect"),
-        number("Mean there"),
-        number("Mean in rest"),
-        tag("th").text("Close substitutes (r)"),
-    ];
+    let headings = [tag("th").text("Feature"), number("Chosen"), tag("th").text("Direction")]
+        .into_iter()
+        .chain(["Effect", "Mean in class", "Mean in rest"].map(number))
+        .chain(has_substitutes.then(|| tag("th").text("Close substitutes (r)")));
     let rows = genes.iter().map(|gene| {
-        let substitutes = gene.substitutes.iter().map(|(name, r)| format!("{name}\u{a0}({r:.2})"));
-        let substitutes = substitutes.collect::<Vec<_>>().join(", ");
         let numbers = [Value::number(gene.effect, 2)].into_iter().chain(means(gene));
         tag("tr")
-            .child(tag("th").text(&gene.name))
+            .child(words_cell(tag("th"), &gene.name))
             .child(frequency_cell(gene.frequency))
-            .child(tag("td").text(direction_in_words(gene, class_name(data, gene.class))))
+            .child(words_cell(tag("td"), &direction_in_words(gene, &class_in_words(data, gene.class))))
             .children(numbers.map(|value| fill(tag("td").class("number"), &value)))
-            .child(fill(
-                tag("td"),
-                &if substitutes.is_empty() { Value::Missing } else { Value::Text(substitutes) },
-            ))
+            .children(has_substitutes.then(|| substitutes_cell(gene)))
     });
-    assemble(headings, rows).class("genes")
+    assemble(headings, rows).class(if has_substitutes { "genes dense" } else { "genes" })
+}
+
+/// Short texts stay on one line; long ones may break anywhere, so that the table fits the page.
+fn words_cell(cell: Element, text: &str) -> Element {
+    const LONGEST_UNBROKEN: usize = 36;
+    cell.class(if text.chars().count() <= LONGEST_UNBROKEN { "short" } else { "long" }).text(text)
+}
+
+fn substitutes_cell(gene: &Gene) -> Element {
+    if gene.substitutes.is_empty() {
+        return fill(tag("td"), &Value::Missing);
+    }
+    let names = gene.substitutes.iter().map(|(name, r)| format!("{name}\u{a0}({r:.2})"));
+    tag("td").class("long").text(names.collect::<Vec<_>>().join(", "))
 }
 
 fn frequency_cell(frequency: Option<f64>) -> Element {

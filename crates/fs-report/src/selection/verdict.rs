@@ -23,8 +23,9 @@ pub fn verdict(answer: &Answer) -> Vec<String> {
     }));
     lines.extend(answer.stability.map(stability));
     lines.push(format!(
-        "The search score, {} accuracy, is optimistic: the same samples chose the panel. Do not report it.",
-        percent(answer.search.accuracy)
+        "The search score (accuracy {}, balanced {}) is optimistic, as the same samples chose the panel.",
+        percent(answer.search.accuracy),
+        percent(answer.search.balanced_accuracy)
     ));
     lines
 }
