@@ -13,7 +13,8 @@ use std::num::NonZero;
 use clap::Parser;
 pub use commands::study;
 use fs_select::Toolbox;
-pub use input::read_table;
+pub use commands::save_selection;
+pub use input::{read_new_samples, read_table};
 pub use recipe_flags::{ModelFlags, PrepareFlags, RecipeFlags};
 
 const EXAMPLES: &str = "\

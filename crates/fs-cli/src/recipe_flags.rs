@@ -11,7 +11,8 @@ use fs_select::{Keep, Recipe, Stage};
 use crate::input::read_text;
 
 /// How features are prepared for a filter or a model.
-#[derive(clap::Args, Clone, Debug, Default)]
+#[derive(clap::Args, Clone, Debug, Default, serde::Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 #[command(next_help_heading = "Preparation")]
 pub struct PrepareFlags {
     /// none, minmax, standard or robust [default: standard for models, none for filters]
@@ -38,7 +39,8 @@ impl PrepareFlags {
 }
 
 /// The classifier, and how it treats classes of unequal size.
-#[derive(clap::Args, Clone, Debug, Default)]
+#[derive(clap::Args, Clone, Debug, Default, serde::Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 #[command(next_help_heading = "Classifier")]
 pub struct ModelFlags {
     /// The classifier, as `knn:k=7` or `svm:kernel=linear,c=1`; see `genesift list`
@@ -72,7 +74,8 @@ impl ModelFlags {
 }
 
 /// A whole recipe, the parts to compose one, or a recipe with some parts replaced.
-#[derive(clap::Args, Clone, Debug, Default)]
+#[derive(clap::Args, Clone, Debug, Default, serde::Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
 #[command(next_help_heading = "Method")]
 pub struct RecipeFlags {
     /// auto, filter-de, gwo-hho, gahba-dnn, igndo or gw-dto; other flags replace its parts [default: auto]
@@ -107,9 +110,11 @@ pub struct RecipeFlags {
     pub inner: Option<Cv>,
     /// The classifier.
     #[command(flatten)]
+    #[serde(flatten)]
     pub classifier: ModelFlags,
     /// The preparation.
     #[command(flatten)]
+    #[serde(flatten)]
     pub prepare: PrepareFlags,
 }
 

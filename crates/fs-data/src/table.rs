@@ -61,6 +61,15 @@ impl Table {
         Ok(table)
     }
 
+    /// A table from a copy of `values`, samples by features, in any layout.
+    pub fn from_view(
+        features: Vec<Feature>,
+        sample_ids: Vec<String>,
+        values: ArrayView2<'_, f64>,
+    ) -> Result<Self, DataError> {
+        Self::new(features, sample_ids, column_major_copy(values))
+    }
+
     /// A numeric table whose samples and features are named by number, from 1.
     pub fn from_array(values: Array2<f64>) -> Result<Self, DataError> {
         let numbered = |count| (1..=count).map(|number: usize| number.to_string());
@@ -142,20 +151,25 @@ impl Table {
 
 fn column_major(values: Array2<f64>) -> Vec<f64> {
     let len = values.len();
+    let values = if values.t().is_standard_layout() { values } else { column_major_copy(values.view()) };
+    let (mut all, offset) = values.into_raw_vec_and_offset();
+    all.drain(..offset.unwrap_or(0));
+    all.truncate(len);
+    all
+}
+
+fn column_major_copy(values: ArrayView2<'_, f64>) -> Array2<f64> {
     if values.t().is_standard_layout() {
-        let (mut all, offset) = values.into_raw_vec_and_offset();
-        all.drain(..offset.unwrap_or(0));
-        all.truncate(len);
-        return all;
+        return values.to_owned();
     }
-    // Tiles keep both sides of the transposition in cache.
-    const TILE: usize = 64;
+    // Bands of rows keep both sides of the transposition in cache.
+    const BAND: usize = 64;
     let mut copy = Array2::zeros(values.raw_dim().f());
-    let bands = values.axis_chunks_iter(ndarray::Axis(0), TILE);
-    for (mut target, source) in copy.axis_chunks_iter_mut(ndarray::Axis(0), TILE).zip(bands) {
+    let bands = values.axis_chunks_iter(ndarray::Axis(0), BAND);
+    for (mut target, source) in copy.axis_chunks_iter_mut(ndarray::Axis(0), BAND).zip(bands) {
         for (mut to, from) in target.columns_mut().into_iter().zip(source.columns()) {
             to.assign(&from);
         }
     }
-    copy.into_raw_vec_and_offset().0
+    copy
 }

@@ -14,6 +14,7 @@ pub mod study;
 use anyhow::Result;
 use clap::CommandFactory;
 use fs_select::Toolbox;
+pub use select::save as save_selection;
 
 #[derive(clap::Subcommand)]
 pub enum Command {

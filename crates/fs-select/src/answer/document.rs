@@ -41,6 +41,12 @@ pub struct Answer {
 }
 
 impl Answer {
+    /// A copy that is short enough to print.
+    #[must_use]
+    pub fn without_details(&self) -> Self {
+        Self { details: None, ..self.clone() }
+    }
+
     /// Opens the contents of a `summary.json`.
     pub fn from_json(text: &str) -> Result<Self> {
         stored::open(text, "summary", FORMAT)

@@ -1,0 +1,27 @@
+//! The compiled part of the `genesift` Python package. The typed front in `python/` is what users import.
+
+mod data;
+mod minimize;
+mod panel;
+mod select;
+mod work;
+
+use pyo3::prelude::*;
+
+/// Runs the `genesift` command, and returns its exit code.
+#[pyfunction]
+fn run_command(py: Python<'_>, arguments: Vec<std::ffi::OsString>) -> u8 {
+    py.detach(|| fs_cli::run(arguments, fs_select::Toolbox::default()))
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{
+        data::{Labelled, Table},
+        minimize::{minimize_point, minimize_subset},
+        panel::Panel,
+        run_command,
+        select::{Answer, choose, select},
+    };
+}

@@ -1,0 +1,53 @@
+//! Running Rust work without the GIL, while still hearing Ctrl-C.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
+use std::time::Duration;
+
+use fs_select::{Toolbox, Watcher};
+use pyo3::exceptions::PyValueError;
+use pyo3::prelude::*;
+
+const SIGNAL_CHECKS: Duration = Duration::from_millis(50);
+
+#[derive(Default)]
+struct Interrupt(AtomicBool);
+
+impl Watcher for Interrupt {
+    fn interrupted(&self) -> bool {
+        self.0.load(Ordering::Relaxed)
+    }
+}
+
+/// Runs `work` on `threads` threads, or on all cores if that is 0. Python hears signals only on its main
+/// thread, so that one waits and listens. Each call has a pool of its own: a shared one would not survive
+/// the fork of a worker process.
+pub fn run<T: Send>(py: Python<'_>, threads: usize, work: impl FnOnce(&Toolbox) -> PyResult<T> + Send) -> PyResult<T> {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(value_error)?;
+    let interrupt = Arc::new(Interrupt::default());
+    let toolbox = Toolbox { watcher: interrupt.clone(), ..Toolbox::default() };
+    py.detach(|| {
+        let (sender, receiver) = mpsc::channel();
+        pool.in_place_scope(|scope| {
+            scope.spawn(move |_| drop(sender.send(work(&toolbox))));
+            loop {
+                match receiver.recv_timeout(SIGNAL_CHECKS) {
+                    Ok(outcome) => return outcome,
+                    Err(mpsc::RecvTimeoutError::Timeout) => Python::attach(|py| py.check_signals())
+                        .inspect_err(|_| interrupt.0.store(true, Ordering::Relaxed))?,
+                    // The work panicked; leaving the scope passes that on.
+                    Err(disconnected) => return Err(value_error(disconnected)),
+                }
+            }
+        })
+    })
+}
+
+pub fn value_error(error: impl std::fmt::Display) -> PyErr {
+    PyValueError::new_err(format!("{error:#}"))
+}
+
+/// Options arrive as JSON, so that serde checks them as it does those in files.
+pub fn options<T: serde::de::DeserializeOwned>(json: &str) -> PyResult<T> {
+    serde_json::from_str(json).and_then(serde_json::from_value).map_err(value_error)
+}

@@ -1,0 +1,34 @@
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+DATA = Path(__file__).parents[3] / "data"
+
+
+def bundled(name):
+    path = DATA / f"{name}.csv.gz"
+    X = pd.read_csv(path, float_precision="round_trip")
+    return path, X, X.pop("class")
+
+
+@pytest.fixture(scope="session")
+def colon():
+    return bundled("colon")
+
+
+@pytest.fixture(scope="session")
+def heart():
+    return bundled("heart-cleveland")
+
+
+@pytest.fixture
+def command():
+    def run(*words):
+        program = Path(sys.executable).with_name("genesift")
+        return json.loads(subprocess.run([program, *map(str, words), "--json"], capture_output=True, check=True).stdout)
+
+    return run

@@ -1,0 +1,93 @@
+import os
+import pickle
+import re
+import signal
+import threading
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import genesift
+
+
+def test_the_answer_and_the_panel_file_are_the_commands(colon, command, tmp_path):
+    path, X, y = colon
+    expected = command("select", path, "--seed", 2, "--out", tmp_path / "command")
+    result = genesift.select(X, y, seed=2)
+    assert (result.features, result.held_out) == (expected["features"], expected["held_out"])
+
+    result.save(tmp_path / "python")
+    assert (tmp_path / "python/panel.json").read_bytes() == (tmp_path / "command/panel.json").read_bytes()
+    with pytest.raises(OSError, match="already holds"):
+        result.save(tmp_path / "python")
+
+
+def test_a_panel_matches_columns_and_categories_by_name(heart, command, tmp_path):
+    path, X, _ = heart
+    command("select", path, "--out", tmp_path)
+    expected = command("predict", tmp_path / "panel.json", path)["predictions"]
+    panel = genesift.Panel.load(tmp_path / "panel.json")
+    reordered = X[X.columns[::-1]].convert_dtypes().assign(seen=pd.Timestamp("2020-01-01"))
+    for rows in (reordered, genesift.read(path), path):
+        assert list(panel.predict(rows)) == [row["predicted"] for row in expected]
+    assert list(panel.predict_proba(X[:1])[0]) == list(expected[0]["probabilities"].values())
+    with pytest.raises(ValueError, match=re.escape(panel.features[0])):
+        panel.predict(X.drop(columns=panel.features[0]))
+
+
+def test_read_gives_what_pandas_does(heart):
+    path, X, y = heart
+    data = genesift.read(path)
+    assert list(data.y) == list(y)
+    pd.testing.assert_frame_equal(pd.DataFrame(data.X, columns=data.features), X, check_dtype=False)
+
+
+def test_a_result_pickles_and_shows_its_report_with_names_as_text(colon):
+    _, X, y = colon
+    result = pickle.loads(pickle.dumps(genesift.select(X.add_prefix('"><b>'), y, size=2, assess=3)))
+    assert "optimistic" in repr(result)
+    assert result._repr_html_().count("<") == 2
+    assert len(result.details["genes"]) == 2
+
+
+def test_a_forgotten_log_transform_warns(colon):
+    _, X, y = colon
+    with pytest.warns(UserWarning, match="outside the training range"):
+        genesift.select(np.log(X), y, assess="none").panel.predict(X)
+
+
+@pytest.mark.parametrize(
+    ("change", "error", "message"),
+    [
+        (lambda X, y: (X, y, {"sise": 3}), TypeError, "unknown option 'sise'"),
+        (lambda X, y: (X, y, {"model": "forest"}), ValueError, "unknown model"),
+        (lambda X, y: (X, y, {"size": 3000}), ValueError, "3000"),
+        (lambda X, y: (X, y[:-1], {}), ValueError, "61 labels for 62"),
+        (lambda X, y: (X, y[::-1], {}), ValueError, "another order"),
+        (lambda X, y: (X, y.where(y.index > 0), {}), ValueError, "missing"),
+        (lambda X, y: (X, np.linspace(0, 1, 62), {}), ValueError, "continuous"),
+        (lambda X, y: (X.assign(bad=np.inf), y, {}), ValueError, "`bad`"),
+        (lambda X, y: (X.iloc[:, :3].assign(bad=[*range(61), "oops"]), y, {}), ValueError, "oops"),
+    ],
+)
+def test_bad_input_raises_an_ordinary_exception(colon, change, error, message):
+    X, y, options = change(*colon[1:])
+    with pytest.raises(error, match=message):
+        genesift.select(X, y, **options)
+
+
+def test_another_thread_can_run_and_interrupt_a_long_search(colon):
+    _, X, y = colon
+    threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
+    with pytest.raises(KeyboardInterrupt):
+        genesift.select(X, y, search="random", evaluations=10**12)
+
+
+def test_the_readme_runs(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    names = {}
+    for block in re.findall(r"```python\n(.*?)```", (Path(__file__).parents[1] / "README.md").read_text(), re.DOTALL):
+        exec(block, names)
+    assert names["result"].held_out["balanced_accuracy"] > 0.9
