@@ -47,6 +47,9 @@ pub struct ReadFlags {
     /// Columns to read as categories although they hold numbers
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     categorical: Vec<String>,
+    /// Columns to keep as features although they look like ids
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    as_feature: Vec<String>,
     /// The decimal mark, for a file whose numbers do not show it
     #[arg(long, value_name = ". or ,")]
     decimal: Option<char>,
@@ -66,6 +69,7 @@ impl ReadFlags {
             sheet,
             missing,
             categorical,
+            as_feature,
             decimal,
         } = self.clone();
         ReadOptions {
@@ -80,6 +84,7 @@ impl ReadFlags {
             sheet,
             missing,
             categorical,
+            as_feature,
             decimal,
         }
     }

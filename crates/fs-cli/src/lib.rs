@@ -11,9 +11,8 @@ use std::io::ErrorKind;
 use std::num::NonZero;
 
 use clap::Parser;
-pub use commands::study;
+pub use commands::{save_selection, selection_text, study};
 use fs_select::Toolbox;
-pub use commands::save_selection;
 pub use input::{read_new_samples, read_table};
 pub use recipe_flags::{ModelFlags, PrepareFlags, RecipeFlags};
 

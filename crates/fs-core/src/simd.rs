@@ -41,7 +41,24 @@ pub fn level() -> Level {
 /// ```
 #[macro_export]
 macro_rules! vectorized {
-    ($simd:pat => $kernel:expr) => {
-        $crate::simd::dispatch!($crate::simd::level(), $simd => $kernel)
-    };
+    (@with $token:ident, $simd:pat => $kernel:expr) => {{
+        let $simd = $token;
+        $crate::simd::Simd::vectorize($token, #[inline(always)] || $kernel)
+    }};
+    ($simd:pat => $kernel:expr) => {{
+        let level = $crate::simd::level();
+        // Processors older than AVX2 share the baseline: a copy for SSE4.2 adds a third to the build time.
+        #[cfg(target_arch = "x86_64")]
+        let outcome = match level {
+            $crate::simd::Level::Avx512(token) => $crate::vectorized!(@with token, $simd => $kernel),
+            $crate::simd::Level::Avx2(token) => $crate::vectorized!(@with token, $simd => $kernel),
+            older => {
+                let token = older.as_sse2().expect("every x86-64 processor has SSE2");
+                $crate::vectorized!(@with token, $simd => $kernel)
+            }
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        let outcome = $crate::simd::dispatch!(level, $simd => $kernel);
+        outcome
+    }};
 }

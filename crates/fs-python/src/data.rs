@@ -21,7 +21,11 @@ enum Column<'py> {
 #[pymethods]
 impl Table {
     #[staticmethod]
-    fn from_matrix(values: PyReadonlyArray2<'_, f64>, names: Vec<String>, ids: Option<Vec<String>>) -> PyResult<Self> {
+    fn from_matrix(
+        values: PyReadonlyArray2<'_, f64>,
+        names: Vec<String>,
+        ids: Option<Vec<String>>,
+    ) -> PyResult<Self> {
         let values = values.as_array();
         let ids = ids.unwrap_or_else(|| (1..=values.nrows()).map(|number| number.to_string()).collect());
         let features = names.into_iter().map(Feature::numeric).collect();
@@ -29,9 +33,14 @@ impl Table {
     }
 
     #[staticmethod]
-    fn from_columns(columns: Vec<(String, Column<'_>)>, ids: Option<Vec<String>>) -> PyResult<Self> {
+    fn from_columns(
+        columns: Vec<(String, Column<'_>)>,
+        categories: Vec<String>,
+        ids: Option<Vec<String>>,
+    ) -> PyResult<Self> {
         let owned = |(name, column)| match column {
             Column::Numbers(numbers) => (name, ColumnValues::Numbers(numbers.as_array().to_vec())),
+            Column::Text(texts) if categories.contains(&name) => (name, ColumnValues::Categories(texts)),
             Column::Text(texts) => (name, ColumnValues::Text(texts)),
         };
         let table = fs_data::Table::from_columns(columns.into_iter().map(owned).collect(), ids);

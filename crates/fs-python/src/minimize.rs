@@ -21,7 +21,9 @@ struct Callback<'py> {
 impl Callback<'_> {
     fn call<T: numpy::Element>(&mut self, argument: impl Iterator<Item = T>) -> Option<f64> {
         let py = self.function.py();
-        let value = py.check_signals().and_then(|()| self.function.call1((PyArray1::from_iter(py, argument),))?.extract());
+        let value = py
+            .check_signals()
+            .and_then(|()| self.function.call1((PyArray1::from_iter(py, argument),))?.extract());
         value.map_err(|error| self.raised = Some(error)).ok()
     }
 
@@ -38,18 +40,21 @@ fn steps(trace: &[Improvement]) -> Vec<(usize, f64)> {
 #[pyfunction]
 pub fn minimize_subset(
     function: Bound<'_, PyAny>,
-    (n_features, min_size, max_size): (usize, usize, usize),
+    sizes: (usize, usize, usize),
     forced: Vec<usize>,
     optimizer: &str,
     evaluations: Option<usize>,
     seed: u64,
 ) -> PyResult<Found<usize>> {
     let optimizer = fs_meta::registry().parse(optimizer).map_err(value_error)?;
+    let (n_features, min_size, max_size) = sizes;
     let problem = SubsetProblem { min_size, max_size, forced, ..SubsetProblem::new(n_features) };
     let budget = evaluations.or_else(|| optimizer.natural_budget(&problem)).unwrap_or(USUAL_EVALUATIONS);
     let mut callback = Callback { function, raised: None };
-    let objective = |features: &[usize], _: &[usize]| callback.call(features.iter().map(|&feature| feature as isize));
-    let outcome = problem.minimize_serial(optimizer.as_ref(), objective, Budget::Evaluations(budget), Seed(seed));
+    let objective =
+        |features: &[usize], _: &[usize]| callback.call(features.iter().map(|&feature| feature as isize));
+    let outcome =
+        problem.minimize_serial(optimizer.as_ref(), objective, Budget::Evaluations(budget), Seed(seed));
     let best = callback.finish(outcome)?;
     Ok((best.features, best.fitness, best.evaluations, steps(&best.trace)))
 }

@@ -63,7 +63,11 @@ impl Panel {
                 work::run(py, 0, |_| predict(table))
             }
             Rows::File(path) => work::run(py, 0, |_| {
-                predict(&fs_cli::read_new_samples(&path, &Default::default(), &self.0).map_err(value_error)?.table)
+                predict(
+                    &fs_cli::read_new_samples(&path, &Default::default(), &self.0)
+                        .map_err(value_error)?
+                        .table,
+                )
             }),
         }?;
         let warnings = predictions.warnings();

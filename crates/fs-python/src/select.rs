@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use fs_cli::RecipeFlags;
 use fs_core::Seed;
-use fs_select::{Request, Source};
+use fs_select::{Request, Source, Toolbox};
 use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 
@@ -14,10 +14,17 @@ use crate::work::{self, options, value_error};
 
 /// The panel alone, as indices in its order, and its classifier.
 #[pyfunction]
-pub fn choose(py: Python<'_>, data: &Labelled, recipe: &str, seed: u64, threads: usize) -> PyResult<(Vec<usize>, String)> {
+pub fn choose(
+    py: Python<'_>,
+    data: &Labelled,
+    recipe: &str,
+    seed: u64,
+    threads: usize,
+) -> PyResult<(Vec<usize>, String)> {
     let recipe = options::<RecipeFlags>(recipe)?.resolve().map_err(value_error)?;
     let rows = data.reading.data.all_rows();
-    let selection = work::run(py, threads, |toolbox| recipe.choose(&rows, toolbox, Seed(seed)).map_err(value_error))?;
+    let selection =
+        work::run(py, threads, |toolbox| recipe.choose(&rows, toolbox, Seed(seed)).map_err(value_error))?;
     Ok((selection.features, selection.model.to_string()))
 }
 
@@ -31,7 +38,13 @@ struct Settings {
 
 /// All that `genesift select` does.
 #[pyfunction]
-pub fn select(py: Python<'_>, data: &Labelled, recipe: &str, settings: &str, threads: usize) -> PyResult<(Answer, Panel)> {
+pub fn select(
+    py: Python<'_>,
+    data: &Labelled,
+    recipe: &str,
+    settings: &str,
+    threads: usize,
+) -> PyResult<(Answer, Panel)> {
     let recipe = options::<RecipeFlags>(recipe)?.resolve().map_err(value_error)?;
     let Settings { assess, permutations, seed, details } = options(settings)?;
     let assess = assess.map(|cv| cv.parse()).transpose().map_err(value_error)?.unwrap_or_default();
@@ -59,8 +72,12 @@ impl Answer {
     }
 
     fn json(&self, details: bool) -> PyResult<String> {
-        if details { serde_json::to_string(&self.0) } else { serde_json::to_string(&self.0.without_details()) }
-            .map_err(value_error)
+        if details {
+            serde_json::to_string(&self.0)
+        } else {
+            serde_json::to_string(&self.0.without_details())
+        }
+        .map_err(value_error)
     }
 
     fn warnings(&self) -> &[String] {
@@ -68,16 +85,17 @@ impl Answer {
     }
 
     fn text(&self) -> String {
-        fs_report::verdict(&self.0).join("\n")
+        fs_cli::selection_text(&self.0)
     }
 
     fn html(&self) -> Option<String> {
-        let mut files = fs_report::selection_files(&self.0).into_iter();
+        let mut files = fs_report::selection_files(&self.0, &Toolbox::default()).into_iter();
         files.find(|file| file.name == "report.html").map(|file| file.contents)
     }
 
     fn save(&self, py: Python<'_>, panel: &Panel, folder: PathBuf, force: bool) -> PyResult<()> {
-        let saved = py.detach(|| fs_cli::save_selection(&self.0, &panel.0, &folder, force));
+        let saved =
+            py.detach(|| fs_cli::save_selection(&self.0, &panel.0, &Toolbox::default(), &folder, force));
         saved.map_err(|error| PyOSError::new_err(format!("{error:#}")))
     }
 }

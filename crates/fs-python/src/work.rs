@@ -22,7 +22,11 @@ impl Watcher for Interrupt {
 /// Runs `work` on `threads` threads, or on all cores if that is 0. Python hears signals only on its main
 /// thread, so that one waits and listens. Each call has a pool of its own: a shared one would not survive
 /// the fork of a worker process.
-pub fn run<T: Send>(py: Python<'_>, threads: usize, work: impl FnOnce(&Toolbox) -> PyResult<T> + Send) -> PyResult<T> {
+pub fn run<T: Send>(
+    py: Python<'_>,
+    threads: usize,
+    work: impl FnOnce(&Toolbox) -> PyResult<T> + Send,
+) -> PyResult<T> {
     let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(value_error)?;
     let interrupt = Arc::new(Interrupt::default());
     let toolbox = Toolbox { watcher: interrupt.clone(), ..Toolbox::default() };

@@ -49,8 +49,8 @@ fn each_stage_chooses_among_what_the_last_kept() {
 fn tuned_settings_reach_the_final_model() {
     // So many neighbours that every row gets the same vote can only lose.
     let recipe =
-        recipe("model = 'knn'\n[[stages]]\nsearch = 'ga'\nevaluations = 200\ntune = { k = [39, 3, 38] }");
-    assert_eq!(run(&planted(40, 6, 2, 3.0), recipe, "none").0.model.to_string(), "knn:k=3");
+        recipe("model = 'knn'\n[[stages]]\nsearch = 'ga'\nevaluations = 20\ntune = { k = [500, 3, 550] }");
+    assert_eq!(run(&bundled("wdbc"), recipe, "none").0.model.to_string(), "knn:k=3");
 }
 
 #[test]

@@ -8,7 +8,7 @@ use fs_select::{Panel, Performance, Predictions, Toolbox};
 use serde_json::json;
 
 use crate::input::{ReadFlags, read_new_samples, read_text};
-use crate::output::{self, print_json, remark, some_of};
+use crate::output::{self, print, print_json, remark, some_of};
 
 const SHOWN: usize = 5;
 
@@ -52,7 +52,7 @@ impl Predict {
             );
             remark("note", "this holds only if none of these patients were in the training table");
         }
-        print_json(&document(&predictions, None))
+        print(fs_report::predictions_csv(&predictions))
     }
 }
 

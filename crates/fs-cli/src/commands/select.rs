@@ -3,10 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail};
+use fs_report::File;
 use fs_select::{Answer, Assess, Panel, Request, Source, Toolbox};
 
 use crate::input::ReadFlags;
-use crate::output::{percent, print, print_json, remark, some_of};
+use crate::output::{print, print_json, remark, some_of};
 use crate::progress::with_bar;
 use crate::recipe_flags::RecipeFlags;
 
@@ -71,9 +72,8 @@ impl Select {
             with_bar(toolbox, |toolbox| fs_select::select(&reading.data, &request, toolbox))?;
 
         // Whichever of saving and printing fails, the other still delivers the result.
-        let saved = self.out.as_ref().map(|out| save(&answer, &panel, out, self.force));
-        let printed =
-            if self.json { print_json(&Answer { details: None, ..answer }) } else { print(text(&answer)) };
+        let saved = self.out.as_ref().map(|out| save(&answer, &panel, toolbox, out, self.force));
+        let printed = if self.json { print_json(&answer.without_details()) } else { print(text(&answer)) };
         if let Some((out, ())) = self.out.as_ref().zip(saved.transpose()?) {
             remark("note", format_args!("the report is {}", out.join("report.html").display()));
         }
@@ -97,16 +97,15 @@ fn check_free(out: &Path, force: bool) -> Result<()> {
 }
 
 /// Writes the five files of a selection into `out`, replacing earlier ones only if `force` is set.
-pub fn save(answer: &Answer, panel: &Panel, out: &Path, force: bool) -> Result<()> {
+pub fn save(answer: &Answer, panel: &Panel, toolbox: &Toolbox, out: &Path, force: bool) -> Result<()> {
     check_free(out, force)?;
-    let files = [
-        ("panel.json".to_owned(), panel.to_json()),
-        ("summary.json".to_owned(), serde_json::to_string_pretty(answer)? + "\n"),
+    let mut files = vec![
+        File { name: "panel.json".to_owned(), contents: panel.to_json() },
+        File { name: "summary.json".to_owned(), contents: serde_json::to_string_pretty(answer)? + "\n" },
     ];
-    files
-        .iter()
-        .try_for_each(|(name, contents)| fs_data::write_whole(&out.join(name), contents))
-        .context("the result was not saved")
+    files.extend(fs_report::selection_files(answer, toolbox));
+    let written = fs_data::write_together(files.iter().map(|file| (out.join(&file.name), &file.contents)));
+    written.context("the result was not saved")
 }
 
 /// The command line without the flags that cannot change the result, and with its seed.
@@ -116,9 +115,8 @@ fn rerun_command(words: &[String], seed: u64) -> String {
     while let Some(word) = words.next() {
         match word.split('=').next() {
             Some("--json" | "--force") => {}
-            Some("--out" | "--threads" | "--seed") => {
-                drop(words.by_ref().take(usize::from(!word.contains('='))).next())
-            }
+            Some("--out" | "--threads" | "--seed") if word.contains('=') => {}
+            Some("--out" | "--threads" | "--seed") => _ = words.next(),
             _ => kept.push(quoted(word)),
         }
     }
@@ -131,20 +129,13 @@ fn quoted(word: &str) -> String {
     if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
 }
 
-fn text(answer: &Answer) -> String {
-    const SHOWN: usize = 60;
-    let mut lines = vec![format!(
-        "Panel of {} for {}: {}",
-        answer.features.len(),
-        answer.model,
-        some_of(&answer.features, SHOWN)
-    )];
-    lines.extend(
-        answer
-            .held_out
-            .iter()
-            .map(|held_out| format!("held-out {}", percent(held_out.scores.balanced_accuracy))),
-    );
-    lines.push(format!("search (optimistic) {}", percent(answer.search.accuracy)));
-    lines.join("\n")
+/// The verdict, then the panel.
+pub fn text(answer: &Answer) -> String {
+    const SHOWN: usize = 100;
+    let (size, names) = (answer.features.len(), some_of(&answer.features, SHOWN));
+    format!(
+        "{}\n\nPanel of {size}, classified by {}:\n{names}",
+        fs_report::verdict(answer).join("\n"),
+        answer.model
+    )
 }

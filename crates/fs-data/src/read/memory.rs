@@ -13,8 +13,10 @@ use crate::wording::quoted;
 pub enum ColumnValues {
     /// Numbers, with NaN for a gap.
     Numbers(Vec<f64>),
-    /// Categories, with `None` for a gap.
+    /// Cells as a file would have them, with `None` for a gap. A stray word among numbers is an error.
     Text(Vec<Option<String>>),
+    /// Categories, even if they look like numbers.
+    Categories(Vec<Option<String>>),
 }
 
 impl Table {
@@ -34,7 +36,7 @@ impl Table {
         columns: Vec<(String, ColumnValues)>,
         sample_ids: Option<Vec<String>>,
     ) -> Result<Self> {
-        let mut grid = grid(columns, [Role::Numbers, Role::Categories], &[])?;
+        let mut grid = grid(columns, Role::Numbers, &[])?;
         grid.settle_names();
         let ids = sample_ids.unwrap_or_else(|| numbered(grid.rows.len()));
         if ids.len() != grid.rows.len() {
@@ -51,26 +53,24 @@ impl Table {
 /// Reads columns as [`read`](super::read) would read them from a file: it finds the label, sets ids aside, and
 /// so on. Samples are rows, and the checksum is that of nothing.
 pub fn read_columns(columns: Vec<(String, ColumnValues)>, options: &ReadOptions) -> Result<Reading> {
-    let mut grid = grid(columns, [Role::Unknown; 2], &options.missing)?;
+    let mut grid = grid(columns, Role::Unknown, &options.missing)?;
     grid.settle_names();
     labelled(super::Loaded { grid, format: "columns", checksum: source::checksum(&[]) }, options)
 }
 
-fn grid(
-    columns: Vec<(String, ColumnValues)>,
-    [of_numbers, of_text]: [Role; 2],
-    missing: &[String],
-) -> Result<Grid> {
+fn grid(columns: Vec<(String, ColumnValues)>, of_numbers: Role, missing: &[String]) -> Result<Grid> {
     let (mut names, mut roles, mut cells, mut words) = (Vec::new(), Vec::new(), Vec::new(), Words::default());
     let mut n_rows = None;
     for (name, values) in columns {
         let start = cells.len();
+        let of_text =
+            if matches!(values, ColumnValues::Categories(_)) { Role::Categories } else { Role::Unknown };
         roles.push(match values {
             ColumnValues::Numbers(numbers) => {
                 cells.extend(numbers.into_iter().map(Cell::number));
                 of_numbers
             }
-            ColumnValues::Text(texts) => {
+            ColumnValues::Text(texts) | ColumnValues::Categories(texts) => {
                 cells.extend(
                     texts.iter().map(|text| words.cell(text.as_deref().unwrap_or_default().as_bytes())),
                 );

@@ -1,6 +1,6 @@
 """From arrays and data frames to the compiled module's tables."""
 
-from collections.abc import Container
+from collections.abc import Collection
 from typing import Any
 
 import numpy as np
@@ -17,7 +17,7 @@ def feature_names(X: Any, count: int) -> list[str]:
     return list(map(str, columns.tolist() if hasattr(columns, "tolist") else columns))
 
 
-def table(X: Any, categories: Container[str] = ()) -> _native.Table:
+def table(X: Any, categories: Collection[str] = ()) -> _native.Table:
     """`X` as a table. Columns of text, and those named in `categories`, hold categories."""
     values = np.asarray(X)
     if values.ndim != 2:
@@ -29,7 +29,7 @@ def table(X: Any, categories: Container[str] = ()) -> _native.Table:
     if values.dtype.kind in "biuf" and not categories:
         return _native.Table.from_matrix(values.astype(np.float64, copy=False), names, ids)
     columns = [(name, _column(column, name in categories)) for name, column in zip(names, values.T, strict=True)]
-    return _native.Table.from_columns(columns, ids)
+    return _native.Table.from_columns(columns, list(categories), ids)
 
 
 def labelled(X: Any, y: Any, groups: Any = None, positive: object = None) -> _native.Labelled:

@@ -10,7 +10,7 @@ class Table:
     def from_matrix(values: NDArray[np.float64], names: list[str], ids: list[str] | None) -> Table: ...
     @staticmethod
     def from_columns(
-        columns: list[tuple[str, NDArray[np.float64] | list[str | None]]], ids: list[str] | None
+        columns: list[tuple[str, NDArray[np.float64] | list[str | None]]], categories: list[str], ids: list[str] | None
     ) -> Table: ...
 
 class Labelled:

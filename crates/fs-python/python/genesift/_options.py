@@ -44,6 +44,7 @@ class ReadOptions(TypedDict, total=False):
     sheet: str
     missing: Sequence[str]
     categorical: Sequence[str]
+    as_feature: Sequence[str]
     decimal: str
 
 
