@@ -177,6 +177,13 @@ impl<'a> View<'a> {
         class_counts(&self.labels, self.classes().len())
     }
 
+    /// A weight for each row in view. They add up to 1, and to the same for every class that has rows.
+    pub fn balanced_shares(&self) -> Vec<f64> {
+        let counts = self.class_counts();
+        let present = counts.iter().filter(|&&count| count > 0).count();
+        self.labels.iter().map(|&label| 1.0 / (present * counts[label]) as f64).collect()
+    }
+
     /// One feature's values for the rows in view.
     #[inline]
     pub fn values(&self, feature: usize) -> impl ExactSizeIterator<Item = f64> + Clone {

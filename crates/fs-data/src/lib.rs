@@ -25,7 +25,7 @@ pub use inspect::{Finding, inspect};
 pub use matrix::Matrix;
 pub use order::natural_order;
 pub use planted::Planted;
-pub use prepare::{Balance, Encode, Impute, Preparation, Scale, Transform};
+pub use prepare::{Balance, Encode, Impute, Magnitude, Preparation, Scale, Transform};
 pub use read::{
     ColumnValues, NewSamples, ReadError, ReadOptions, Reading, checksum, read, read_bytes, read_columns,
     read_for_prediction,

@@ -3,6 +3,7 @@
 mod balance;
 mod rule;
 mod smote;
+mod soft;
 mod summary;
 #[cfg(test)]
 mod tests;
@@ -12,6 +13,7 @@ pub use balance::Balance;
 use rayon::prelude::*;
 use rule::Rule;
 use serde::{Deserialize, Serialize};
+pub use soft::Magnitude;
 pub use transform::Transform;
 
 use crate::{Matrix, Samples, View};
@@ -30,8 +32,18 @@ pub enum Scale {
     Standard,
     /// Median 0 and interquartile range 1.
     Robust,
+    /// A logarithm if the column is mostly positive, then a soft clip of its tails, then as `Standard`.
+    Soft,
 }
-fs_core::words!(Scale, "scaling", None = "none", MinMax = "minmax", Standard = "standard", Robust = "robust");
+fs_core::words!(
+    Scale,
+    "scaling",
+    None = "none",
+    MinMax = "minmax",
+    Standard = "standard",
+    Robust = "robust",
+    Soft = "soft"
+);
 
 /// What fills a gap in a numeric column. A missing category becomes the commonest one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -107,13 +119,14 @@ impl Preparation {
         let widths: Vec<usize> = features.iter().map(|&feature| rule::width(self, train, feature)).collect();
         let mut matrix = Matrix::zeros(train.n_samples(), widths.iter().sum());
         let stride = matrix.stride();
+        let shares = if self.scale == Scale::Soft { train.balanced_shares() } else { Vec::new() };
         let per_task = CELLS_PER_TASK.div_ceil(stride);
         let mut rest = matrix.padded_mut();
         let tasks: Vec<_> = (features.chunks(per_task).zip(widths.chunks(per_task)))
             .map(|(features, widths)| (features, take_columns(&mut rest, widths.iter().sum(), stride)))
             .collect();
         let rules = tasks.into_par_iter().flat_map_iter(|(features, mut out)| {
-            let (mut column, mut rules) = (Column::default(), Vec::new());
+            let (mut column, mut rules) = (Column { shares: &shares, ..Column::default() }, Vec::new());
             fs_core::vectorized!(_ => for &feature in features {
                 column.load(train, feature);
                 let rule = Rule::fit(self, &train.features()[feature], &mut column, for_new_rows);
@@ -130,12 +143,15 @@ impl Preparation {
 
 /// One feature's values, with room to reorder a copy of them.
 #[derive(Default)]
-struct Column {
+struct Column<'a> {
     values: Vec<f64>,
     scratch: Vec<f64>,
+    /// Each row's weight, and room for a single-precision copy; only the soft scale uses these.
+    shares: &'a [f64],
+    narrow: Vec<f32>,
 }
 
-impl Column {
+impl Column<'_> {
     #[inline(always)]
     fn load(&mut self, rows: &View<'_>, feature: usize) {
         self.values.clear();

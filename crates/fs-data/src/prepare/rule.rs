@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::soft::Soft;
 use super::summary::{deviation, mean, quantile, range};
 use super::{Column, Encode, Impute, Preparation, Scale};
 use crate::{Feature, Table, View};
@@ -12,6 +13,8 @@ use crate::{Feature, Table, View};
 pub enum Rule {
     /// `(value - centre) / spread`, with `fill` for a gap.
     Number { fill: f64, centre: f64, spread: f64 },
+    /// A soft scale, with `fill` for a gap.
+    Soft { fill: f64, curve: Soft },
     /// A number for each category `seen`; a gap or any other category gets `fill`.
     Coded { seen: Vec<usize>, codes: Vec<f64>, fill: f64 },
     /// A column for each category `seen`. A gap counts as `commonest`, and any other category as none.
@@ -48,6 +51,9 @@ impl Rule {
             fill = fill_gaps(preparation.impute, column);
             average = mean(&column.values);
         }
+        if preparation.scale == Scale::Soft {
+            return Self::Soft { fill, curve: Soft::fit(column) };
+        }
         let (centre, spread) = centre_and_spread(preparation.scale, column, average);
         Self::Number { fill, centre, spread }
     }
@@ -60,7 +66,7 @@ impl Rule {
         let rank =
             |value: f64| place(&seen, if value.is_nan() { commonest as f64 } else { value }).unwrap_or(0);
         let values = column.values.iter().map(|&value| rank(value) as f64).collect();
-        let mut ranks = Column { values, scratch: Vec::new() };
+        let mut ranks = Column { values, ..Column::default() };
         let scale = if preparation.encode == Encode::OneHot { Scale::MinMax } else { preparation.scale };
         let average = mean(&ranks.values);
         let (centre, spread) = centre_and_spread(scale, &mut ranks, average);
@@ -73,7 +79,7 @@ impl Rule {
     pub fn width(&self) -> usize {
         match self {
             Self::Indicators { seen, .. } => seen.len(),
-            Self::Number { .. } | Self::Coded { .. } => 1,
+            Self::Number { .. } | Self::Soft { .. } | Self::Coded { .. } => 1,
         }
     }
 
@@ -87,6 +93,7 @@ impl Rule {
                     *out = scaled.clamp(-Table::MAX_MAGNITUDE, Table::MAX_MAGNITUDE) as f32;
                 }
             }
+            Self::Soft { fill, curve } => curve.apply(values, *fill, out),
             Self::Coded { seen, codes, fill } => {
                 for (out, &value) in out.iter_mut().zip(values) {
                     *out = *place(seen, value).and_then(|place| codes.get(place)).unwrap_or(fill) as f32;
@@ -117,7 +124,7 @@ fn categories(values: impl Iterator<Item = f64>, levels: usize) -> (Vec<usize>, 
 }
 
 /// Fills the gaps of `column`, and returns the fill for new rows: 0 if the column is all gaps.
-fn fill_gaps(impute: Impute, Column { values, scratch }: &mut Column) -> f64 {
+fn fill_gaps(impute: Impute, Column { values, scratch, .. }: &mut Column) -> f64 {
     scratch.clear();
     scratch.extend(values.iter().filter(|value| !value.is_nan()));
     let fill = if impute == Impute::Median { quantile(scratch, 0.5) } else { mean(scratch) };
@@ -137,13 +144,13 @@ fn fill_gaps(impute: Impute, Column { values, scratch }: &mut Column) -> f64 {
 }
 
 #[inline(always)]
-fn centre_and_spread(scale: Scale, Column { values, scratch }: &mut Column, mean: f64) -> (f64, f64) {
+fn centre_and_spread(scale: Scale, Column { values, scratch, .. }: &mut Column, mean: f64) -> (f64, f64) {
     const FAR_FROM_ZERO: f64 = 1000.0;
     let (centre, spread) = match scale {
         // A whole number keeps exact the ties of integer data.
         Scale::None if mean.abs() > FAR_FROM_ZERO * deviation(values, mean) => (mean.round(), 1.0),
         Scale::None => (0.0, 1.0),
-        Scale::Standard => (mean, deviation(values, mean)),
+        Scale::Standard | Scale::Soft => (mean, deviation(values, mean)),
         Scale::MinMax => {
             let (least, greatest) = range(values);
             (least, greatest - least)

@@ -37,6 +37,40 @@ fn scalings_match_a_hand_calculation() {
 }
 
 #[test]
+fn the_soft_scale_follows_its_formula() {
+    // The classes alternate, so the three even rows share half the weight and the two odd rows the rest.
+    let weighted =
+        |values: [f64; 5]| (values[0] + values[2] + values[4]) / 6.0 + (values[1] + values[3]) / 4.0;
+    let (positive, signed) = ([0.0, 3.0, 10.0, 40.0, 200.0], [-9.0, -1.0, 0.0, 2.0, 7.0]);
+    for (values, bent) in
+        [(positive, positive.map(|value| (value / weighted(positive)).asinh())), (signed, signed)]
+    {
+        let centred = bent.map(|value| value - weighted(bent));
+        let clipped = centred.map(|value| (value / (3.0 * weighted(centred.map(f64::abs)))).atan().sin());
+        let expected = prepared(Scale::Standard, Impute::Mean, &clipped);
+        assert_abs_diff_eq!(prepared(Scale::Soft, Impute::Mean, &values)[..], expected[..], epsilon = 1e-5);
+    }
+}
+
+#[test]
+fn the_soft_scale_keeps_rare_values_and_small_differences() {
+    let mut rare = [0.0; 200];
+    rare[7] = 1.0;
+    for values in [&rare[..], &[1e12, 1e12 + 1.0, 1e12 + 1.0]] {
+        let expected = prepared(Scale::Standard, Impute::Mean, values);
+        assert_abs_diff_eq!(prepared(Scale::Soft, Impute::Mean, values)[..], expected[..], epsilon = 1e-3);
+    }
+}
+
+#[test]
+fn one_wild_value_does_not_flatten_a_soft_column() {
+    let mut values: Vec<f64> = (0..60).map(|row| f64::from(5 + row % 2)).collect();
+    values[59] = 1e9;
+    let scaled = prepared(Scale::Soft, Impute::Mean, &values);
+    assert!(scaled[1] - scaled[0] > 1.5 && scaled[59] < 4.0, "{scaled:?}");
+}
+
+#[test]
 fn gaps_are_filled_as_asked() {
     let values = [GAP, 1.0, GAP, GAP, 2.0, 9.0, GAP];
     assert_eq!(prepared(Scale::None, Impute::Mean, &values), [4.0, 1.0, 4.0, 4.0, 2.0, 9.0, 4.0]);
@@ -46,7 +80,7 @@ fn gaps_are_filled_as_asked() {
 
 #[test]
 fn constant_and_empty_columns_become_zero() {
-    for scale in [Scale::Standard, Scale::MinMax, Scale::Robust] {
+    for scale in [Scale::Standard, Scale::MinMax, Scale::Robust, Scale::Soft] {
         assert_eq!(prepared(scale, Impute::Mean, &[0.1; 11]), [0.0; 11]);
         assert_eq!(prepared(scale, Impute::Adjacent, &[GAP; 3]), [0.0; 3]);
     }

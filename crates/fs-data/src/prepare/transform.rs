@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::rule::Rule;
-use super::take_columns;
+use super::{Magnitude, take_columns};
 use crate::{Matrix, Samples, Table, View};
 
 /// What a [`Preparation`](super::Preparation) learnt from training rows.
@@ -23,6 +23,14 @@ impl Transform {
     /// The number of features that it prepares.
     pub fn n_features(&self) -> usize {
         self.rules.len()
+    }
+
+    /// The magnitude of each feature's training values, where the [soft scale](super::Scale::Soft) measured it.
+    pub fn magnitudes(&self) -> impl Iterator<Item = Option<Magnitude>> {
+        self.rules.iter().map(|rule| match rule {
+            Rule::Soft { curve, .. } => Some(curve.magnitude),
+            _ => None,
+        })
     }
 
     /// Prepares other rows of the data set that it was fitted on.
