@@ -8,7 +8,7 @@ use fs_core::Seed;
 use fs_data::{Dataset, Planted, Preparation, ReadOptions, Samples, Scale};
 use tempfile::TempDir;
 
-const DATA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../data");
+pub const DATA: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../data");
 
 pub const SEED: Seed = Seed(0);
 /// The rows and features of the breast microarray.

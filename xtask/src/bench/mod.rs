@@ -1,8 +1,10 @@
 //! Times genesift, and on request its Python rivals in the same run. Everything gets one thread.
 
 mod command;
+mod coverage;
 mod inputs;
 mod methods;
+mod panels;
 mod rivals;
 mod searches;
 mod subsets;
@@ -20,7 +22,10 @@ use table::Comparison;
 
 /// What to time.
 #[derive(clap::Args)]
+#[command(args_conflicts_with_subcommands = true)]
 pub struct Args {
+    #[command(subcommand)]
+    quality: Option<Quality>,
     /// Time the Python rivals too; xtask/rivals/requirements*.txt say what they need
     #[arg(long)]
     rivals: bool,
@@ -42,6 +47,15 @@ pub struct Args {
     /// The CSV table for the filters [default: breast if it has been fetched, or else noise of its shape]
     #[arg(long, value_name = "FILE")]
     wide: Option<PathBuf>,
+}
+
+/// What to measure instead of time. These use every core.
+#[derive(clap::Subcommand)]
+enum Quality {
+    /// How well the default method's panels predict, beside established selectors and classifiers
+    Panels(panels::Args),
+    /// How often the interval covers a panel's true balanced accuracy, in simulation
+    Coverage(coverage::Args),
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -78,7 +92,11 @@ struct Case {
 
 /// Prints a Markdown table for each group.
 pub fn run(args: &Args) -> Result<()> {
-    rayon::ThreadPoolBuilder::new().num_threads(1).build()?.install(|| run_groups(args))
+    match &args.quality {
+        Some(Quality::Panels(args)) => panels::run(args),
+        Some(Quality::Coverage(args)) => coverage::run(args),
+        None => rayon::ThreadPoolBuilder::new().num_threads(1).build()?.install(|| run_groups(args)),
+    }
 }
 
 fn run_groups(args: &Args) -> Result<()> {

@@ -1,0 +1,112 @@
+//! The three ways to a panel, each with the classifier that suits it.
+
+use fs_core::{Seed, Spec};
+
+use super::design::Design;
+use super::forward::Forward;
+use super::{Plan, interactions, is_balanced, trust};
+use crate::error::Result;
+
+/// The heavy ridge penalty, for each feature of the panel, relative to a column's variance.
+const HEAVY_PENALTY: f64 = 0.25;
+/// How far the discriminant's covariance is shrunk to its diagonal.
+const SHRINKAGE: f64 = 0.6;
+/// Beyond this many rows the data can speak for themselves, and both of the above fall as `1 / rows`.
+const FEW_ROWS: f64 = 120.0;
+/// The light ridge penalty, as a number of rows.
+const LIGHT_PENALTY_ROWS: f32 = 4.0;
+/// Trees in the final forest, in the one that ranks features, and in each that only tries a size.
+const FINAL_TREES: usize = 200;
+const RANKING_TREES: usize = 60;
+const TRIAL_TREES: usize = 30;
+
+/// Simplest first: a later approach must do clearly better to be chosen.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Approach {
+    /// Trusted genes under a heavy penalty, then a shrunken linear discriminant: for few patients.
+    Cautious,
+    /// Features under a light penalty, then logistic regression: for those that only matter together.
+    Close,
+    /// A forest's ranking, then a forest: for thresholds and interactions.
+    Flexible,
+}
+
+impl Approach {
+    /// The classifier for `n_rows` rows; one that is only on `trial` may be a cheaper likeness.
+    pub fn model(self, plan: &Plan<'_>, n_rows: usize, trial: bool) -> Spec {
+        if let Some(named) = plan.task.stage.model.as_ref().or(plan.task.recipe.model.as_ref()) {
+            return named.clone();
+        }
+        let model = match self {
+            Self::Cautious => {
+                // Shrinking would hide what all genes share, which the discriminant can otherwise cancel.
+                let own_share = if plan.is_wide { 1.0 - plan.screening.common_share.min(0.9) } else { 1.0 };
+                Spec::new("lda")
+                    .with("shrinkage", format!("{:.2}", (SHRINKAGE * caution(n_rows) * own_share).max(0.01)))
+            }
+            Self::Close => Spec::new("logistic"),
+            Self::Flexible => forest(if trial { TRIAL_TREES } else { FINAL_TREES }, n_rows),
+        };
+        if is_balanced(&plan.task) { model.with("weights", "balanced") } else { model }
+    }
+
+    /// A panel of each of the plan's sizes.
+    pub fn panels(self, plan: &Plan<'_>, shortlist: &Shortlist, seed: Seed) -> Result<Vec<Vec<usize>>> {
+        let Shortlist { design, forced, .. } = shortlist;
+        let light = vec![LIGHT_PENALTY_ROWS / design.effective_rows; design.n_columns()];
+        let close_fit = || Forward::run(design, &light, forced, plan.largest_size());
+        let ranking = match self {
+            Self::Cautious => return Ok(cautious_panels(plan, shortlist)),
+            Self::Close => close_fit().chosen,
+            Self::Flexible => {
+                let forest = forest(RANKING_TREES, design.n_rows()).with("weights", "balanced");
+                let forest = plan.task.toolbox.models.build(&forest)?;
+                interactions::rank(design, &close_fit().residuals, forest.as_ref(), seed)?
+            }
+        };
+        let ranking = shortlist.in_table(&ranking);
+        Ok(plan.sizes.iter().map(|&size| plan.task.limits.top(&ranking, size)).collect())
+    }
+}
+
+/// The features that one training set's panels are chosen from.
+pub struct Shortlist {
+    pub design: Design,
+    /// Each feature's index in the table.
+    pub features: Vec<usize>,
+    /// What each feature's spread earned it.
+    pub trust: Vec<f32>,
+    /// The places of those that must be in.
+    pub forced: Vec<usize>,
+}
+
+impl Shortlist {
+    fn in_table(&self, places: &[usize]) -> Vec<usize> {
+        places.iter().map(|&place| self.features[place]).collect()
+    }
+}
+
+/// The penalty grows with the size, so each size has a search of its own.
+fn cautious_panels(plan: &Plan<'_>, shortlist: &Shortlist) -> Vec<Vec<usize>> {
+    let design = &shortlist.design;
+    let trust = if plan.is_wide {
+        trust::of_columns(design, &shortlist.trust, plan.pool.len())
+    } else {
+        vec![1.0; design.n_columns()]
+    };
+    let panel = |&size: &usize| {
+        let penalty = (HEAVY_PENALTY * size as f64 * caution(design.n_rows())) as f32;
+        let penalties: Vec<f32> = trust.iter().map(|trust| penalty / (trust * trust)).collect();
+        shortlist.in_table(&Forward::run(design, &penalties, &shortlist.forced, size).chosen)
+    };
+    plan.sizes.iter().map(panel).collect()
+}
+
+fn caution(n_rows: usize) -> f64 {
+    (FEW_ROWS / n_rows as f64).min(1.0)
+}
+
+/// Leaves grow with the table: class weights mean nothing in a leaf of one row, and the panel file stays small.
+fn forest(trees: usize, n_rows: usize) -> Spec {
+    Spec::new("rf").with("trees", trees).with("leaf", (n_rows.isqrt() / 6).max(1))
+}

@@ -1,0 +1,104 @@
+//! One training set as a regression problem: class indicators on standardised columns.
+
+use std::ops::Range;
+
+use fs_core::vectorized;
+use fs_data::{Matrix, Samples, View};
+
+use super::algebra::{combine, padded, squared};
+
+/// Columns and targets, centred and weighted so that every class counts the same. The squares of a column
+/// add up to 1, or to 0 if it is constant, so the inner product of two columns is their correlation.
+pub struct Design {
+    /// The prepared features, unweighted.
+    pub samples: Samples,
+    /// The weighted columns, transposed: each sample's values lie together, so lanes run across genes.
+    pub profiles: Matrix,
+    /// The root of each row's weight.
+    pub root_shares: Vec<f32>,
+    /// An indicator for each of the [`contrasts`]. A column's squared inner products with them add up to the
+    /// share of its variance that lies between classes.
+    pub targets: Vec<Vec<f32>>,
+    /// The number of classes that have rows.
+    pub n_classes: usize,
+    /// How many equally weighted rows would be as informative as these.
+    pub effective_rows: f32,
+}
+
+impl Design {
+    /// `samples` are the prepared features of `rows`.
+    pub fn new(rows: &View<'_>, samples: Samples) -> Self {
+        let shares: Vec<f32> = rows.balanced_shares().iter().map(|&share| share as f32).collect();
+        let root_shares: Vec<f32> = shares.iter().map(|share| share.sqrt()).collect();
+        let counts = rows.class_counts();
+        let n_classes = counts.iter().filter(|&&count| count > 0).count();
+        let classes = contrasts(&counts);
+        let scale = n_classes as f32 / (classes.len() as f32).sqrt();
+        let target = |&class: &usize| {
+            let centred =
+                rows.labels().iter().map(|&label| f32::from(label == class) - 1.0 / n_classes as f32);
+            padded(centred.zip(&root_shares).map(|(centred, root)| scale * centred * root))
+        };
+        Self {
+            profiles: weighted_profiles(samples.matrix(), &shares),
+            targets: classes.iter().map(target).collect(),
+            effective_rows: shares.iter().map(|share| share * share).sum::<f32>().recip(),
+            samples,
+            root_shares,
+            n_classes,
+        }
+    }
+
+    pub fn n_rows(&self) -> usize {
+        self.samples.n_rows()
+    }
+
+    pub fn n_columns(&self) -> usize {
+        self.profiles.n_rows()
+    }
+
+    /// Each feature's columns.
+    pub fn features(&self) -> impl Iterator<Item = Range<usize>> {
+        (0..self.samples.n_features()).map(|feature| self.samples.columns_of(feature))
+    }
+
+    /// One weighted column.
+    pub fn column(&self, column: usize) -> Vec<f32> {
+        padded(self.profiles.padded()[column..].iter().step_by(self.profiles.stride()).copied())
+    }
+
+    /// The inner product of every column with `vector`.
+    pub fn project(&self, vector: &[f32]) -> Vec<f32> {
+        combine(&self.profiles, vector)
+    }
+}
+
+/// The classes worth setting against the rest: those with rows, or of two classes just one.
+pub fn contrasts(class_counts: &[usize]) -> Vec<usize> {
+    let mut classes: Vec<usize> = (0..class_counts.len()).filter(|&class| class_counts[class] > 0).collect();
+    if classes.len() == 2 {
+        classes.pop();
+    }
+    classes
+}
+
+fn weighted_profiles(matrix: &Matrix, shares: &[f32]) -> Matrix {
+    /// Prepared columns have a variance near 1; one with less than this is constant but for rounding.
+    const CONSTANT: f32 = 1e-8;
+    let mut profiles = Matrix::zeros(matrix.n_columns(), matrix.n_rows());
+    for (row, profile) in profiles.columns_mut().enumerate() {
+        let values = matrix.padded()[row..].iter().step_by(matrix.stride());
+        profile.iter_mut().zip(values).for_each(|(to, &from)| *to = from);
+    }
+    let means = combine(&profiles, shares);
+    vectorized!(_ => for profile in profiles.columns_mut() {
+        profile.iter_mut().zip(&means).for_each(|(value, mean)| *value -= mean);
+    });
+    let scale = |variance: f32| if variance > CONSTANT { variance.sqrt().recip() } else { 0.0 };
+    let scales: Vec<f32> = combine(&squared(&profiles), shares).into_iter().map(scale).collect();
+    vectorized!(_ => for (profile, share) in profiles.columns_mut().zip(shares) {
+        let root = share.sqrt();
+        profile.iter_mut().zip(&scales).for_each(|(value, scale)| *value *= scale * root);
+    });
+    profiles
+}
