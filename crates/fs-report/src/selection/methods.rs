@@ -80,13 +80,13 @@ fn preparation(answer: &Answer) -> Vec<String> {
         let missing = grouped(answer.data.missing);
         format!("Missing values ({missing} in all) were replaced by {filling}, or by the commonest category.")
     });
-    let scaling = match recipe.preparation().scale {
-        // The default method chooses a scaling of its own.
-        _ if recipe.scale.is_none() && recipe.ends_in_auto() => None,
+    let is_left_to_auto = recipe.scale.is_none() && recipe.ends_in_auto();
+    let scaling = match if is_left_to_auto { Scale::Soft } else { recipe.preparation().scale } {
         Scale::None => None,
         Scale::MinMax => Some("scaled to their training range"),
         Scale::Standard => Some("standardised"),
         Scale::Robust => Some("scaled by their median and interquartile range"),
+        Scale::Soft => Some("asinh-transformed if mostly positive, softly clipped and standardised"),
     };
     let balancing = match recipe.balance {
         Balance::None => None,
