@@ -2,47 +2,45 @@
 
 use fs_meta::*;
 
-/// Jaya (Rao 2016): move towards the best agent and away from the worst.
-struct Jaya;
+/// The bare-bones swarm: sample between each agent and the best, as widely as they are apart.
+struct BareBones;
 
-impl Optimizer for Jaya {
+impl Optimizer for BareBones {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
-        let mut agents = search.random_population(20, rng)?;
+        let mut swarm = search.random_population(20, rng)?;
         loop {
             search.next_iteration()?;
-            agents.sort_by(|a, b| a.fitness.total_cmp(&b.fitness));
-            let (best, worst) = (agents[0].position.to_vec(), agents[19].position.to_vec());
-            for agent in &mut agents {
-                let mut trial = agent.clone();
-                for (j, x) in trial.position.iter_mut().enumerate() {
-                    *x += rng.unit() * (best[j] - *x) - rng.unit() * (worst[j] - *x);
+            for particle in &mut swarm {
+                let mut trial = particle.clone();
+                for (x, best) in trial.position.iter_mut().zip(search.best().position.iter()) {
+                    *x = (*x + best) / 2.0 + (*x - best).abs() * rng.normal();
                 }
                 search.evaluate(&mut trial)?; // `Stop` once the budget is spent
-                agent.keep_if_better(&trial);
+                particle.keep_unless_worse(&trial);
             }
         }
     }
 }
 
-const JAYA: Entry<dyn Optimizer> = Entry {
-    name: "jaya",
-    summary: "Towards the best, away from the worst",
-    citation: "Rao (2016)",
-    reconstruction: false,
+const BARE_BONES: Entry<dyn Optimizer> = Entry {
+    name: "bare-bones",
+    summary: "A particle swarm without velocities",
+    citation: "Kennedy (2003)",
+    reconstruction: true,
     params: with_encoding![],
-    build: |params| Encoding::configure(params, Jaya),
+    build: |params| Encoding::configure(params, BareBones),
 };
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let mut optimizers = registry();
-    optimizers.add(JAYA);
+    optimizers.add(BARE_BONES);
     let wrong_features = |features: &[usize], _: &[usize]| {
         let found = features.iter().filter(|&&feature| feature % 10 == 0).count();
         (features.len() - found + (5 - found)) as f64
     };
     let sphere = |point: &[f64]| point.iter().map(|x| (x - 1.0).powi(2)).sum();
     let (budget, seed) = (Budget::Evaluations(2000), Seed(1));
-    for spec in ["jaya", "de:variant=xor", "random"] {
+    for spec in ["bare-bones", "de:variant=xor", "random"] {
         let optimizer = optimizers.parse(spec)?;
         let subset = SubsetProblem::new(50).minimize(&*optimizer, &wrong_features, budget, seed)?;
         let point =

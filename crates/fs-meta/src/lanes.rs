@@ -87,12 +87,6 @@ impl<S: Simd> Lanes<S> {
         mask32x16::from_bitmask(self.simd, (1 << inside) - 1)
     }
 
-    /// Whether any of these coordinates is not among the first `count`.
-    #[inline(always)]
-    pub fn reaches_past(&self, count: usize) -> bool {
-        (self.block + 1) * LANES > count
-    }
-
     /// Which of these coordinates has this index.
     #[inline(always)]
     pub fn is(&self, index: usize) -> mask32x16<S> {

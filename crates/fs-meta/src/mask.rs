@@ -24,7 +24,7 @@ static PLACES: [[u8; 8]; 256] = {
     table
 };
 
-/// A fixed number of bits. Those of the last word that lie beyond the end are off.
+/// A fixed number of bits. They are stored in whole vectors, and those beyond the end are off.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Mask {
     words: Vec<u64>,
@@ -33,7 +33,7 @@ pub(crate) struct Mask {
 
 impl Mask {
     pub fn zeros(len: usize) -> Self {
-        Self { words: vec![0; len.div_ceil(WORD)], len }
+        Self { words: vec![0; len.div_ceil(WORD).next_multiple_of(8)], len }
     }
 
     pub fn copy_from(&mut self, source: &Self) {
@@ -42,7 +42,19 @@ impl Mask {
     }
 
     pub fn words(&self) -> &[u64] {
-        &self.words
+        &self.words[..self.len.div_ceil(WORD)]
+    }
+
+    /// Whoever writes to them leaves the bits beyond the end off.
+    pub fn words_mut(&mut self) -> &mut [u64] {
+        &mut self.words[..self.len.div_ceil(WORD)]
+    }
+
+    /// Copies the bits of `other` from `cut` on.
+    pub fn take_tail(&mut self, other: &Self, cut: usize) {
+        let (word, head) = (cut / WORD, (1 << (cut % WORD)) - 1);
+        self.words[word] = self.words[word] & head | other.words[word] & !head;
+        self.words[word + 1..].copy_from_slice(&other.words[word + 1..]);
     }
 
     #[inline(always)]
@@ -88,6 +100,11 @@ impl Mask {
         self.words.iter().zip(&other.words).all(|(word, outer)| word & !outer == 0)
     }
 
+    /// Inverts the bits that are on in `other`.
+    pub fn flip_all(&mut self, other: &Self) {
+        self.words.iter_mut().zip(&other.words).for_each(|(word, changes)| *word ^= changes);
+    }
+
     /// Turns on the bits that are on in `other`.
     pub fn add_all(&mut self, other: &Self) {
         self.words.iter_mut().zip(&other.words).for_each(|(word, wanted)| *word |= wanted);
@@ -112,26 +129,36 @@ impl Mask {
         self.clear_tail();
     }
 
-    /// Turns each bit on with probability `density`, rounded down to 24 binary digits.
-    ///
-    /// A word of fair bits halves a density when ANDed in, and moves it halfway to 1 when ORed in, so each
-    /// digit costs one draw for 512 bits.
+    /// Turns each bit on with probability `density`.
     pub fn randomize(&mut self, density: f32, rng: &mut Random) {
-        const DIGITS: u32 = 24;
-        let digits = (density * (1 << DIGITS) as f32) as u32;
+        self.words.fill(u64::MAX);
+        self.clear_tail();
+        self.thin(density, rng);
+    }
+
+    /// Keeps each bit that is on with probability `chance`.
+    ///
+    /// Each bit's uniform draw is compared with `chance` one binary digit at a time, for 512 bits at once.
+    /// A digit settles half of the bits, so few digits are ever drawn.
+    pub fn thin(&mut self, chance: f32, rng: &mut Random) {
         vectorized!(simd => {
             let mut lanes = Lanes::new(simd, rng);
-            for words in self.words.chunks_mut(8) {
-                let mut bits = u32x16::splat(simd, if density < 1.0 { 0 } else { u32::MAX });
-                for digit in digits.trailing_zeros()..DIGITS {
-                    let fair = lanes.random_bits();
-                    bits = if digits >> digit & 1 == 1 { bits | fair } else { bits & fair };
+            for words in self.words.as_chunks_mut().0 {
+                let mut unsettled: u32x16<_> = u64x8::load_array_ref(simd, words).bitcast();
+                let (mut kept, mut digits) = (u32x16::splat(simd, 0), chance);
+                while digits > 0.0 && unsettled.simd_ne(0).any_true() {
+                    let differs = unsettled & lanes.random_bits();
+                    digits *= 2.0;
+                    if digits >= 1.0 {
+                        digits -= 1.0;
+                        kept |= differs;
+                    }
+                    unsettled ^= differs;
                 }
-                words.copy_from_slice(&bits.bitcast::<u64x8<_>>().as_slice()[..words.len()]);
+                *words = *kept.bitcast::<u64x8<_>>();
             }
             lanes.finish(rng);
         });
-        self.clear_tail();
     }
 
     /// Turns random bits on, or off, until `size` are on. Quick unless the bits to be changed are rare.
@@ -151,18 +178,18 @@ impl Mask {
     pub fn list(&self, listed: &mut Vec<usize>) {
         let count = self.count();
         listed.resize(count + 8, 0);
-        if count < 2 * self.words.len() {
-            vectorized!(_simd => list_sparse(&self.words, listed));
+        if count < 2 * self.words().len() {
+            vectorized!(_simd => list_sparse(self.words(), listed));
         } else {
-            vectorized!(_simd => list_dense(&self.words, listed));
+            vectorized!(_simd => list_dense(self.words(), listed));
         }
         listed.truncate(count);
     }
 
     fn clear_tail(&mut self) {
-        let spare = self.words.len() * WORD - self.len;
-        if let Some(last) = self.words.last_mut() {
-            *last &= u64::MAX >> spare;
+        if let [partial, spare @ ..] = &mut self.words[self.len / WORD..] {
+            *partial &= (1 << (self.len % WORD)) - 1;
+            spare.fill(0);
         }
     }
 }

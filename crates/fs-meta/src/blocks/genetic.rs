@@ -5,14 +5,18 @@ use fs_core::{Param, Params, SpecError};
 use super::roulette::Roulette;
 use crate::{Agent, Random, Search};
 
-/// Copies the coordinates of `mate` that follow a cut.
-pub fn take_tail(child: &mut Agent, mate: &Agent, cut: usize) {
+/// Copies the genes of `mate` that follow a cut.
+pub fn take_tail(child: &mut Agent, mate: &Agent, cut: usize, search: &Search<'_>) {
+    if cut < search.n_packed() {
+        child.mask.take_tail(&mate.mask, cut);
+    }
+    let cut = cut.saturating_sub(search.n_packed());
     child.position[cut..].copy_from_slice(&mate.position[cut..]);
 }
 
-/// A cut with a coordinate on either side; the end, if there is only one coordinate.
+/// A cut with a gene on either side; the end, if there is only one gene.
 pub fn random_cut(search: &Search<'_>, rng: &mut Random) -> usize {
-    1 + rng.below(search.dimension() - 1)
+    1 + rng.below(search.n_genes() - 1)
 }
 
 /// Picks each of `len` sites with probability `rate`, at a cost that grows only with the number picked.
@@ -50,11 +54,12 @@ impl Sites {
 
 /// Flips the sites that are bits, and redraws those that hold real numbers.
 pub fn mutate(agent: &mut Agent, sites: Sites, search: &Search<'_>, rng: &mut Random) {
-    let bounds = search.bounds();
+    let (bounds, n_packed) = (search.bounds(), search.n_packed());
     let n_bits = if search.encoding().write_back { search.n_bits() } else { 0 };
-    sites.visit(rng, |site, rng| {
-        let x = &mut agent.position[site];
-        *x = if site < n_bits { bounds.lower + bounds.upper - *x } else { bounds.at(rng.unit()) };
+    sites.visit(rng, |site, rng| match site.checked_sub(n_packed) {
+        None => agent.mask.flip(site),
+        Some(j) if j < n_bits => agent.position[j] = bounds.lower + bounds.upper - agent.position[j],
+        Some(j) => agent.position[j] = bounds.at(rng.unit()),
     });
 }
 
@@ -83,7 +88,7 @@ impl Breeding {
     /// Breeds one generation into `brood`. Once for each parent, with the chance of crossover, two parents
     /// drawn by roulette swap tails, and both children mutate.
     pub fn breed(self, parents: &[Agent], brood: &mut Brood, search: &Search<'_>, rng: &mut Random) {
-        let (roulette, sites) = (Roulette::new(parents), Sites::new(search.dimension(), self.mutation));
+        let (roulette, sites) = (Roulette::new(parents), Sites::new(search.n_genes(), self.mutation));
         brood.slots.resize_with(2 * parents.len(), Agent::default);
         brood.heads.clear();
         for _ in parents {
@@ -94,7 +99,7 @@ impl Breeding {
             for (head, tail) in [(mother, father), (father, mother)] {
                 let child = &mut brood.slots[brood.heads.len()];
                 child.clone_from(&parents[head]);
-                take_tail(child, &parents[tail], cut);
+                take_tail(child, &parents[tail], cut, search);
                 mutate(child, sites, search, rng);
                 brood.heads.push(head);
             }

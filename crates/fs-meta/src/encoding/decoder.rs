@@ -8,7 +8,7 @@ use super::slots::{self, Slots};
 use super::switches::Switches;
 use crate::lanes::update;
 use crate::search::{Candidate, Key};
-use crate::{Agent, Bounds, Encoding, Position, Random, Rule, Scheme, SearchError, SubsetSpace};
+use crate::{Agent, Bounds, Encoding, Position, Random, Repair, Rule, Scheme, SearchError, SubsetSpace};
 
 /// Which part of an agent says what features are on.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -71,21 +71,37 @@ impl Decoder {
         }
     }
 
-    pub fn n_bits(&self) -> usize {
-        match &self.layout {
-            Layout::Switches(space, _) => space.n_features(),
-            Layout::Slots(..) | Layout::Variables(_) => 0,
+    /// See [`Search::pack_bits`](crate::Search::pack_bits).
+    pub fn pack_bits(&mut self) {
+        if let Layout::Switches(_, switches) = &mut self.layout {
+            switches.packed = self.encoding.scheme == Scheme::Threshold && self.encoding.write_back;
         }
     }
 
-    /// At least 1, even when every feature is forced in, so that no optimiser needs a special case.
+    /// How many features have a coordinate each.
+    pub fn n_bits(&self) -> usize {
+        match &self.layout {
+            Layout::Switches(space, switches) if !switches.packed => space.n_features(),
+            _ => 0,
+        }
+    }
+
+    /// How many features have only a bit of the mask.
+    pub fn n_packed(&self) -> usize {
+        match &self.layout {
+            Layout::Switches(space, switches) if switches.packed => space.n_features(),
+            _ => 0,
+        }
+    }
+
+    /// There is a gene even when every feature is forced in, so that no optimiser needs a special case.
     pub fn dimension(&self) -> usize {
         let used = match &self.layout {
-            Layout::Switches(space, _) => space.n_features() + space.choices().len(),
+            Layout::Switches(space, _) => self.n_bits() + space.choices().len(),
             Layout::Slots(space, slots) => slots.count() + space.choices().len(),
             Layout::Variables(variables) => variables.len(),
         };
-        used.max(1)
+        used.max(usize::from(self.n_packed() == 0))
     }
 
     /// Binary methods start from fair bits, not from whatever their transfer function makes of the box.
@@ -96,20 +112,21 @@ impl Decoder {
 
     /// Takes note of a new best agent.
     pub fn follow(&mut self, best: &Agent) {
-        if let Layout::Switches(_, switches) = &mut self.layout {
-            switches.follow(&best.mask);
+        if let (Layout::Switches(_, switches), Repair::Guided) = (&mut self.layout, self.encoding.repair) {
+            switches.repairer.follow(&best.mask);
         }
     }
 
     /// Clips `agent` to the box and writes the legal candidate that it stands for.
     pub fn decode(&mut self, agent: &mut Agent, source: Source, candidate: &mut Candidate) -> Option<Key> {
+        let n_bits = self.n_bits();
         let (bounds, rng, subset) = (self.bounds, &mut self.rng, &mut candidate.subset);
         match &mut self.layout {
             Layout::Switches(space, switches) => {
                 switches.set_mask(agent, source, space, rng);
                 agent.mask.list(&mut subset.features);
                 space.restore_forced(&mut subset.features);
-                read_choices(&agent.position[space.n_features()..], bounds, space, &mut subset.choices);
+                read_choices(&agent.position[n_bits..], bounds, space, &mut subset.choices);
                 Some(Key::of_mask(&agent.mask, &subset.choices))
             }
             Layout::Slots(space, slots) => {

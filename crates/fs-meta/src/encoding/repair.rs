@@ -22,7 +22,7 @@ const DROP_CHANCE: f32 = 0.1;
 /// Scratch space for repairs.
 pub(super) struct Repairer {
     /// The best subset as of the last batch, if there is one yet.
-    pub best: Option<Mask>,
+    best: Option<Mask>,
     /// The features that the last guided repair turned on though the position had them off.
     pub added: Vec<usize>,
     /// The features that have been in some subset.
@@ -35,6 +35,11 @@ impl Repairer {
     pub fn new(space: &SubsetSpace) -> Self {
         let none = Mask::zeros(space.n_features());
         Self { best: None, added: Vec::new(), tried: none.clone(), spare: none, listed: Vec::new() }
+    }
+
+    /// Takes note of a new best subset.
+    pub fn follow(&mut self, best: &Mask) {
+        self.best.get_or_insert_default().copy_from(best);
     }
 
     /// [`Repair::Strongest`]. Ties are broken at random, as positions pile up on the walls of the box and any
@@ -57,8 +62,8 @@ impl Repairer {
         }
     }
 
-    /// [`Repair::Guided`].
-    pub fn guided(&mut self, mask: &mut Mask, space: &SubsetSpace, rng: &mut Random) {
+    /// Meets the limits by random draws, sparing the best subset's features if there is one to follow.
+    pub fn resize(&mut self, mask: &mut Mask, space: &SubsetSpace, rng: &mut Random) {
         self.added.clear();
         let count = mask.count();
         if count > space.max_size() {
@@ -67,6 +72,11 @@ impl Repairer {
         for _ in count..space.min_size() {
             self.add(mask.draw_off(rng), mask);
         }
+    }
+
+    /// [`Repair::Guided`].
+    pub fn guided(&mut self, mask: &mut Mask, space: &SubsetSpace, rng: &mut Random) {
+        self.resize(mask, space, rng);
         if space.is_limited() {
             let some_untried = self.tried.count() < space.n_features();
             if self.best.as_ref() == Some(mask) || (some_untried && mask.is_within(&self.tried)) {

@@ -5,29 +5,37 @@ use fs_core::simd::*;
 use super::decoder::{Source, clip};
 use super::repair::Repairer;
 use crate::lanes::update;
-use crate::mask::Mask;
 use crate::{Agent, Bounds, Encoding, Position, Random, Repair, Rule, Scheme, SubsetSpace, Transfer};
 
 pub(super) struct Switches {
+    /// Whether the bits live in the agents' masks alone, and have no coordinates.
+    pub packed: bool,
     encoding: Encoding,
     /// Scratch: by how much each feature is on, under a transfer function.
     margins: Position,
-    repairer: Repairer,
+    pub repairer: Repairer,
 }
 
 impl Switches {
     pub fn new(space: &SubsetSpace, encoding: Encoding) -> Self {
-        Self { encoding, margins: Position::zeros(space.n_features()), repairer: Repairer::new(space) }
-    }
-
-    /// Tells the repair which subset is now the best.
-    pub fn follow(&mut self, best: &Mask) {
-        self.repairer.best.get_or_insert_default().copy_from(best);
+        Self {
+            packed: false,
+            encoding,
+            margins: Position::zeros(space.n_features()),
+            repairer: Repairer::new(space),
+        }
     }
 
     /// Clips `agent` and gives it a mask of legal size.
     pub fn set_mask(&mut self, agent: &mut Agent, source: Source, space: &SubsetSpace, rng: &mut Random) {
         let bounds = self.encoding.bounds();
+        if self.packed {
+            clip(&mut agent.position, bounds, rng);
+            return match self.encoding.repair {
+                Repair::Strongest => self.repairer.resize(&mut agent.mask, space, rng),
+                Repair::Guided => self.repairer.guided(&mut agent.mask, space, rng),
+            };
+        }
         let (strengths, cut) = match (source, self.encoding.scheme) {
             (Source::Mask, _) => {
                 self.write_bits(agent, rng);

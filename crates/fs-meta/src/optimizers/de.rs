@@ -4,6 +4,7 @@
 //! ones, which `variant=xor` avoids. Coordinates that stand for numbers follow DE/rand/1/bin.
 
 use super::prelude::*;
+use crate::mask::Mask;
 
 pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
     name: "de",
@@ -36,14 +37,21 @@ struct De {
 
 impl Optimizer for De {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        search.pack_bits();
         let mut agents = search.random_population(self.population, rng)?;
-        let mut trials = Vec::new();
+        let (mut trials, mut changes) = (Vec::new(), Mask::zeros(search.n_packed()));
         loop {
             search.next_iteration()?;
             trials.clone_from(&agents);
             for (i, trial) in trials.iter_mut().enumerate() {
                 let donors = rng.others(i, agents.len()).map(|other| &agents[other]);
-                self.mix(trial, donors, search, rng);
+                // One gene comes from the mutant for certain.
+                let (certain, n_packed) = (rng.below(search.n_genes()), search.n_packed());
+                if n_packed > 0 {
+                    let certain = (certain < n_packed).then_some(certain);
+                    self.mix_bits(&mut trial.mask, donors, certain, &mut changes, rng);
+                }
+                self.mix_numbers(&mut trial.position, donors, certain.checked_sub(n_packed), rng);
             }
             search.evaluate_all(&mut trials)?;
             for (agent, trial) in agents.iter_mut().zip(&trials) {
@@ -58,18 +66,41 @@ impl Optimizer for De {
 }
 
 impl De {
-    fn mix(&self, trial: &mut Agent, [a1, a2, a3]: [&Agent; 3], search: &Search<'_>, rng: &mut Random) {
-        let (bounds, n_bits) = (search.bounds(), search.n_bits());
-        let certain = rng.below(search.dimension());
-        update!(trial.position, rng, |x, at| {
-            let (b1, b2, b3) = (at.bits_of(&a1.mask), at.bits_of(&a2.mask), at.bits_of(&a3.mask));
-            let bit = if self.xor { b3 ^ b1 ^ b2 } else { b3 | (b1 & !b2) }; // Eq. 11, 12
-            let mut mutant = bit.select(at.all(bounds.upper), at.all(bounds.lower));
-            if at.reaches_past(n_bits) {
-                let number = at.of(&a3.position) + self.scale * (at.of(&a1.position) - at.of(&a2.position));
-                mutant = at.among_first(n_bits).select(mutant, number);
-            }
-            (at.chance(self.crossover) | at.is(certain)).select(mutant, x) // Eq. 13
+    fn mix_bits(
+        &self,
+        trial: &mut Mask,
+        donors: [&Agent; 3],
+        certain: Option<usize>,
+        changes: &mut Mask,
+        rng: &mut Random,
+    ) {
+        let [x1, x2, x3] = donors.map(|donor| donor.mask.words());
+        for (j, (change, x)) in changes.words_mut().iter_mut().zip(trial.words()).enumerate() {
+            let mutant = if self.xor { x3[j] ^ x1[j] ^ x2[j] } else { x3[j] | (x1[j] & !x2[j]) }; // Eq. 11, 12
+            *change = mutant ^ x;
+        }
+        if let Some(bit) = certain.filter(|&bit| changes.get(bit)) {
+            trial.flip(bit);
+            changes.flip(bit);
+        }
+        changes.thin(self.crossover, rng); // Eq. 13
+        trial.flip_all(changes);
+    }
+
+    fn mix_numbers(
+        &self,
+        trial: &mut Position,
+        donors: [&Agent; 3],
+        certain: Option<usize>,
+        rng: &mut Random,
+    ) {
+        let [x1, x2, x3] = donors.map(|donor| &donor.position);
+        update!(*trial, rng, |x, at| {
+            let mutant = at.of(x3) + self.scale * (at.of(x1) - at.of(x2));
+            at.chance(self.crossover).select(mutant, x)
         });
+        if let Some(j) = certain {
+            trial[j] = x3[j] + self.scale * (x1[j] - x2[j]);
+        }
     }
 }

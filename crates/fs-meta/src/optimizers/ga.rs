@@ -24,6 +24,7 @@ struct Ga {
 
 impl Optimizer for Ga {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        search.pack_bits();
         let mut parents = search.random_population(self.population, rng)?;
         let mut brood = Brood::default();
         loop {

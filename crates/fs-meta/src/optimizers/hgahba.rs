@@ -44,7 +44,7 @@ impl Optimizer for Hgahba {
                 let mate = Roulette::new(&badgers).spin(rng);
                 let (head, tail) = if rng.chance(0.5) { (worst, mate) } else { (mate, worst) };
                 child.clone_from(&badgers[head]);
-                take_tail(&mut child, &badgers[tail], random_cut(search, rng));
+                take_tail(&mut child, &badgers[tail], random_cut(search, rng), search);
             }
             mutate(&mut child, Sites::new(search.dimension(), self.breeding.mutation), search, rng);
             search.evaluate(&mut child)?;

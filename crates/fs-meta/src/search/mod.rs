@@ -50,6 +50,22 @@ impl<'a> Search<'a> {
         self.decoder.n_bits()
     }
 
+    /// For methods that work on masks: if positions would only hold bits, leaves the features out of them, so
+    /// that a feature costs one bit and not thirty-two. Call it before making any agent.
+    pub(crate) fn pack_bits(&mut self) {
+        self.decoder.pack_bits();
+    }
+
+    /// How many features live in the mask alone.
+    pub(crate) fn n_packed(&self) -> usize {
+        self.decoder.n_packed()
+    }
+
+    /// The packed bits, and after them the coordinates.
+    pub(crate) fn n_genes(&self) -> usize {
+        self.n_packed() + self.dimension()
+    }
+
     /// The interval of every coordinate.
     pub fn bounds(&self) -> Bounds {
         self.decoder.bounds()
@@ -100,7 +116,7 @@ impl<'a> Search<'a> {
         let (bounds, source) = (self.bounds(), self.decoder.source_at_start());
         for agent in agents.iter_mut() {
             update!(agent.position, rng, |_, at| at.uniform(bounds));
-            agent.mask.set_above(&agent.position, bounds.at(0.5));
+            agent.mask.randomize(0.5, rng);
         }
         self.evaluate_from(source, agents)
     }
@@ -140,7 +156,7 @@ impl<'a> Search<'a> {
         Agent {
             position: Position::zeros(self.dimension()),
             fitness: f64::INFINITY,
-            mask: Mask::zeros(self.n_bits()),
+            mask: Mask::zeros(self.n_bits() + self.n_packed()),
             previous: Position::default(),
         }
     }
