@@ -11,6 +11,7 @@ mod refit;
 mod stored;
 mod svm;
 mod tree;
+mod triangle;
 mod weights;
 
 use fs_core::Registry;

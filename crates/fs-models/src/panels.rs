@@ -7,6 +7,9 @@ use fs_core::Aligned;
 use fs_core::simd::*;
 use fs_data::Matrix;
 
+/// Panels that take turns at another while it is in the cache.
+pub(crate) const PANELS_A_BAND: usize = 4;
+
 /// One value for each row of a panel.
 pub(crate) type Lanes = [f32; LANES];
 
@@ -19,8 +22,16 @@ pub(crate) struct Tile(pub [Lanes; LANES]);
 #[derive(Clone, Default)]
 pub(crate) struct Panels {
     values: Aligned<Lanes>,
+    n_rows: usize,
     n_panels: usize,
     n_columns: usize,
+}
+
+/// The next sixteen rows, of the `n_rows` that are left.
+#[derive(Clone, Copy)]
+pub(crate) struct Panel<'a> {
+    columns: &'a [Lanes],
+    n_rows: usize,
 }
 
 impl Panels {
@@ -34,7 +45,7 @@ impl Panels {
     /// Replaces the contents with these columns of `matrix`.
     pub fn pack(&mut self, matrix: &Matrix, columns: &[usize]) {
         let (n_panels, n_columns) = (matrix.stride() / LANES, columns.len());
-        (self.n_panels, self.n_columns) = (n_panels, n_columns);
+        (self.n_rows, self.n_panels, self.n_columns) = (matrix.n_rows(), n_panels, n_columns);
         self.values.resize(n_panels * n_columns);
         let (packed, source) = (&mut *self.values, matrix.padded().as_chunks().0);
         fs_core::vectorized!(_ => {
@@ -50,51 +61,75 @@ impl Panels {
         self.n_panels
     }
 
-    /// Each column of sixteen rows.
     #[inline(always)]
-    pub fn panel(&self, panel: usize) -> &[Lanes] {
-        &self.values[panel * self.n_columns..][..self.n_columns]
+    pub fn panel(&self, panel: usize) -> Panel<'_> {
+        let columns = &self.values[panel * self.n_columns..][..self.n_columns];
+        Panel { columns, n_rows: self.n_rows - panel * LANES }
     }
 
     /// Whether pairing every row with every row of `other` is work enough to share among threads.
     pub fn worth_threads(&self, other: &Self) -> bool {
-        const TILE_COLUMNS_A_MILLISECOND: usize = 400_000;
-        self.n_panels * other.n_panels * (self.n_columns + 4) > TILE_COLUMNS_A_MILLISECOND
+        worth_threads(self.n_panels * other.n_panels, self.n_columns)
     }
 }
 
-/// Whether a vector of sixteen lanes is one register of thirty-two, and not two or more of fewer.
-#[inline(always)]
-fn has_wide_registers<S: Simd>() -> bool {
-    S::f32s::LEN == LANES
+/// Whether so many tiles take about a millisecond or more.
+pub(crate) fn worth_threads(n_tiles: usize, n_columns: usize) -> bool {
+    n_tiles * (n_columns + 4) > 400_000
 }
 
 impl Tile {
     /// The squared distances from every row of one panel to every row of another.
     #[inline(always)]
-    pub fn fill<S: Simd>(&mut self, simd: S, first: &[Lanes], second: &[Lanes]) {
-        if has_wide_registers::<S>() {
-            self.fill_by::<S, LANES>(simd, first, second);
+    pub fn fill<S: Simd>(&mut self, simd: S, first: Panel<'_>, second: Panel<'_>) {
+        self.sum::<S, false>(simd, first, second);
+    }
+
+    /// Carries the sums on through more columns.
+    #[inline(always)]
+    pub fn extend<S: Simd>(&mut self, simd: S, first: Panel<'_>, second: Panel<'_>) {
+        self.sum::<S, true>(simd, first, second);
+    }
+
+    /// Takes as many rows at a time as have sums in registers. Rows of padding may keep stale values.
+    #[inline(always)]
+    fn sum<S: Simd, const RESUME: bool>(&mut self, simd: S, first: Panel<'_>, second: Panel<'_>) {
+        let has_wide_registers = S::f32s::LEN == LANES;
+        if !has_wide_registers {
+            for start in (0..second.n_rows.min(LANES)).step_by(4) {
+                self.sum_rows::<S, RESUME, 4>(simd, first, second, start);
+            }
+        } else if second.n_rows <= LANES / 2 {
+            self.sum_rows::<S, RESUME, { LANES / 2 }>(simd, first, second, 0);
         } else {
-            self.fill_by::<S, 4>(simd, first, second);
+            self.sum_rows::<S, RESUME, LANES>(simd, first, second, 0);
         }
     }
 
-    /// Fills `ROWS` rows at a time: as many sums as stay in registers.
     #[inline(always)]
-    fn fill_by<S: Simd, const ROWS: usize>(&mut self, simd: S, first: &[Lanes], second: &[Lanes]) {
-        for start in (0..LANES).step_by(ROWS) {
-            let mut sums = [f32x16::splat(simd, 0.0); ROWS];
-            for (lanes, others) in first.iter().zip(second) {
-                let rows = f32x16::load_array_ref(simd, lanes);
-                for (offset, sum) in sums.iter_mut().enumerate() {
-                    let difference = rows - others[start + offset];
-                    *sum = difference.mul_add(difference, *sum);
-                }
+    fn sum_rows<S: Simd, const RESUME: bool, const ROWS: usize>(
+        &mut self,
+        simd: S,
+        first: Panel<'_>,
+        second: Panel<'_>,
+        start: usize,
+    ) {
+        let stored = &mut self.0[start..start + ROWS];
+        let mut sums = [f32x16::splat(simd, 0.0); ROWS];
+        if RESUME {
+            for (sum, lanes) in sums.iter_mut().zip(&*stored) {
+                *sum = f32x16::load_array_ref(simd, lanes);
             }
-            for (offset, sum) in sums.iter().enumerate() {
-                sum.store_array(&mut self.0[start + offset]);
+        }
+        for (lanes, others) in first.columns.iter().zip(second.columns) {
+            let rows = f32x16::load_array_ref(simd, lanes);
+            for (sum, &other) in sums.iter_mut().zip(&others[start..start + ROWS]) {
+                let difference = rows - other;
+                *sum = difference.mul_add(difference, *sum);
             }
+        }
+        for (sum, lanes) in sums.iter().zip(stored) {
+            sum.store_array(lanes);
         }
     }
 

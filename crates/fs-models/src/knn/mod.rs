@@ -18,7 +18,7 @@ use crate::{Classifier, FitError, Model, Prediction, Validator};
 
 pub(crate) const ENTRY: Entry<dyn Model> = Entry {
     name: "knn",
-    summary: "k nearest neighbours by Euclidean distance",
+    summary: "Vote of the k nearest neighbours by Euclidean distance",
     citation: "Cover and Hart (1967), IEEE Trans. Information Theory 13(1), 21-27",
     reconstruction: false,
     params: &[Param::new("k", "5", "neighbours that vote")],

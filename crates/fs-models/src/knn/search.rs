@@ -1,18 +1,17 @@
-//! Exact neighbours, tile by tile. No distance is stored, so memory is linear in the rows.
+//! Exact neighbours, tile by tile, in memory that is linear in the rows.
 
 use fs_core::simd::*;
 use fs_core::{Aligned, vectorized};
-use fs_data::Folds;
+use fs_data::{Folds, Matrix};
 use rayon::prelude::*;
 
 use super::nearest::{self, NO_CLASS, Offer, Place, Tags, VACANT};
 use crate::OutOfFold;
-use crate::panels::{Panels, Tile};
+use crate::panels::{PANELS_A_BAND, Panels, Tile};
+use crate::triangle::{Triangle, Visitor};
 
 /// The fold of a row that is never held out.
 const NO_FOLD: i32 = -1;
-/// Panels of queries that take turns at a panel of candidates while it is in the cache.
-const PANELS_A_TASK: usize = 4;
 
 /// What a search knows of some rows, besides their values.
 pub(super) struct Roster {
@@ -95,24 +94,25 @@ impl Neighbours {
     pub fn search(&mut self, queries: Rows<'_>, candidates: Rows<'_>) {
         let places = self.reset(queries.1);
         let task = |(task, lists): (usize, &mut [Place])| {
-            vectorized!(simd => rectangle(simd, lists, places, task * PANELS_A_TASK, queries, candidates));
+            vectorized!(simd => rectangle(simd, lists, places, task * PANELS_A_BAND, queries, candidates));
         };
         if queries.0.worth_threads(candidates.0) {
-            self.lists.par_chunks_mut(places * PANELS_A_TASK).enumerate().for_each(task);
+            self.lists.par_chunks_mut(places * PANELS_A_BAND).enumerate().for_each(task);
         } else {
-            self.lists.chunks_mut(places * PANELS_A_TASK).enumerate().for_each(task);
+            self.lists.chunks_mut(places * PANELS_A_BAND).enumerate().for_each(task);
         }
     }
 
-    /// Finds each row's neighbours among the others.
-    pub fn search_within(&mut self, rows: Rows<'_>) {
-        // The triangle is half the work, but it has one order. The lists come out the same either way.
-        let has_idle_threads = || rayon::current_thread_index().is_none() && rayon::current_num_threads() > 2;
-        if rows.0.worth_threads(rows.0) && has_idle_threads() {
-            return self.search(rows, rows);
-        }
-        let places = self.reset(rows.1);
-        vectorized!(simd => triangle(simd, &mut self.lists, places, rows));
+    /// Finds each row's neighbours among the others, from half the distances.
+    pub fn search_within(
+        &mut self,
+        triangle: &mut Triangle,
+        matrix: &Matrix,
+        columns: &[usize],
+        roster: &Roster,
+    ) {
+        let places = self.reset(roster);
+        triangle.visit(matrix, columns, BothWays { lists: &mut self.lists, places, roster });
     }
 
     /// Counts the votes of the last search.
@@ -157,28 +157,27 @@ fn rectangle<S: Simd>(
     }
 }
 
-/// Computes each tile once and offers it both ways. Every panel still meets its candidates in order of row.
-#[inline(always)]
-fn triangle<S: Simd>(simd: S, lists: &mut [Place], places: usize, (values, roster): Rows<'_>) {
-    let mut tile = Tile::default();
-    for first in (0..values.n_panels()).step_by(PANELS_A_TASK) {
-        let end = values.n_panels().min(first + PANELS_A_TASK);
-        for earlier in 0..end {
-            for later in first.max(earlier)..end {
-                tile.fill(simd, values.panel(later), values.panel(earlier));
-                offer(
-                    simd,
-                    &mut lists[later * places..][..places],
-                    &tile,
-                    (roster, later),
-                    (roster, earlier),
-                );
-                if earlier < later {
-                    tile.transpose(simd);
-                    let lists = &mut lists[earlier * places..][..places];
-                    offer(simd, lists, &tile, (roster, earlier), (roster, later));
-                }
-            }
+/// Offers each panel of a tile to the other.
+struct BothWays<'a> {
+    lists: &'a mut [Place],
+    places: usize,
+    roster: &'a Roster,
+}
+
+impl Visitor for BothWays<'_> {
+    #[inline(always)]
+    fn visit<S: Simd>(&mut self, simd: S, tile: &mut Tile, earlier: usize, later: usize) {
+        let (places, roster) = (self.places, self.roster);
+        offer(simd, &mut self.lists[earlier * places..][..places], tile, (roster, earlier), (roster, later));
+        if earlier < later {
+            tile.transpose(simd);
+            offer(
+                simd,
+                &mut self.lists[later * places..][..places],
+                tile,
+                (roster, later),
+                (roster, earlier),
+            );
         }
     }
 }

@@ -4,6 +4,7 @@ use fs_data::{Folds, Matrix, Samples};
 
 use super::search::{Neighbours, Roster};
 use crate::panels::Panels;
+use crate::triangle::Triangle;
 use crate::{FitError, OutOfFold, Scorer, Validator};
 
 /// Each hold-out keeps a copy of the table, so only a few are worth setting apart.
@@ -57,7 +58,8 @@ impl HoldOut {
 impl Validator for KnnValidator<'_> {
     fn scorer(&self) -> Box<dyn Scorer + '_> {
         let neighbours = Neighbours::new(self.k, self.samples.n_classes());
-        Box::new(KnnScorer { validator: self, neighbours, test: Panels::default(), train: Panels::default() })
+        let (test, train, triangle) = Default::default();
+        Box::new(KnnScorer { validator: self, neighbours, test, train, triangle })
     }
 }
 
@@ -66,6 +68,7 @@ struct KnnScorer<'a> {
     neighbours: Neighbours,
     test: Panels,
     train: Panels,
+    triangle: Triangle,
 }
 
 impl Scorer for KnnScorer<'_> {
@@ -73,8 +76,12 @@ impl Scorer for KnnScorer<'_> {
         let samples = self.validator.samples;
         match &self.validator.plan {
             Plan::Together(roster) => {
-                self.train.pack(samples.matrix(), columns);
-                self.neighbours.search_within((&self.train, roster));
+                if Triangle::leaves_threads_idle(samples.matrix(), columns) {
+                    self.train.pack(samples.matrix(), columns);
+                    self.neighbours.search((&self.train, roster), (&self.train, roster));
+                } else {
+                    self.neighbours.search_within(&mut self.triangle, samples.matrix(), columns, roster);
+                }
                 self.neighbours.vote(roster, out);
             }
             Plan::Apart(hold_outs) => {

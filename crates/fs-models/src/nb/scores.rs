@@ -9,23 +9,31 @@ use super::gaussian::Gaussian;
 use crate::OutOfFold;
 use crate::panels::Lanes;
 
-/// The most that one column can count against a class, so that no sum overflows.
-const STRONGEST_EVIDENCE: f64 = -1e30;
+/// The most that one column can count for or against a class, so that no sum overflows.
+const STRONGEST: f64 = 1e30;
 /// Rows whose log-densities are held in double precision at once.
 const BATCH: usize = 64;
 
-/// A score for each class and row, class after class.
+/// A score for each class and row, class after class. Of two classes only the second's lead is stored,
+/// which halves the memory to read; with more, a hopeless first class would drown the others' differences.
 #[derive(Clone, Default)]
 pub(super) struct Scores {
     values: Aligned<Lanes>,
     n_panels: usize,
     n_classes: usize,
+    /// One for two classes, else zero.
+    first_stored: usize,
 }
 
 impl Scores {
     pub fn new(n_rows: usize, n_classes: usize) -> Self {
-        let n_panels = n_rows.div_ceil(LANES);
-        Self { values: Aligned::zeroed(n_panels * n_classes), n_panels, n_classes }
+        let (n_panels, first_stored) = (n_rows.div_ceil(LANES), usize::from(n_classes == 2));
+        Self {
+            values: Aligned::zeroed(n_panels * (n_classes - first_stored)),
+            n_panels,
+            n_classes,
+            first_stored,
+        }
     }
 
     pub fn bytes(&self) -> usize {
@@ -34,35 +42,36 @@ impl Scores {
 
     #[inline(always)]
     fn class_mut(&mut self, class: usize) -> &mut [f32] {
-        self.values[class * self.n_panels..][..self.n_panels].as_flattened_mut()
+        self.values[(class - self.first_stored) * self.n_panels..][..self.n_panels].as_flattened_mut()
     }
 
     /// Gives these rows the log-priors of training classes of these sizes.
     pub fn set_priors(&mut self, rows: Range<usize>, class_counts: &[usize]) {
-        for (class, &count) in class_counts.iter().enumerate() {
-            self.class_mut(class)[rows.clone()].fill(libm::log(count as f64) as f32);
+        let unit = if self.first_stored == 1 { class_counts[0] } else { 1 };
+        for (class, &count) in class_counts.iter().enumerate().skip(self.first_stored) {
+            self.class_mut(class)[rows.clone()].fill(libm::log(count as f64 / unit as f64) as f32);
         }
     }
 
-    /// Gives the rows from `first` on the log-densities of `values`, less that of the likeliest class:
-    /// single precision is then spent only on what tells the classes apart.
+    /// Gives the rows from `first` on the log-densities of `values`, less those of the likeliest class (of
+    /// two, the first): single precision is then spent only on what tells the classes apart.
     pub fn set_evidence(&mut self, first: usize, values: &[f32], classes: &[Option<Gaussian>]) {
         vectorized!(_ => {
             for (start, values) in (first..).step_by(BATCH).zip(values.chunks(BATCH)) {
-                let mut likeliest = [f64::NEG_INFINITY; BATCH];
-                for gaussian in classes.iter().flatten() {
-                    for (best, &value) in likeliest.iter_mut().zip(values) {
+                let mut baseline = [f64::NEG_INFINITY; BATCH];
+                for gaussian in classes[..classes.len() - self.first_stored].iter().flatten() {
+                    for (best, &value) in baseline.iter_mut().zip(values) {
                         *best = best.max(gaussian.log_density(value));
                     }
                 }
-                for (class, gaussian) in classes.iter().enumerate() {
+                for (class, gaussian) in classes.iter().enumerate().skip(self.first_stored) {
                     let scores = &mut self.class_mut(class)[start..][..values.len()];
                     let Some(gaussian) = gaussian else {
                         scores.fill(0.0);
                         continue;
                     };
-                    for ((score, &value), best) in scores.iter_mut().zip(values).zip(&likeliest) {
-                        *score = (gaussian.log_density(value) - best).max(STRONGEST_EVIDENCE) as f32;
+                    for ((score, &value), best) in scores.iter_mut().zip(values).zip(&baseline) {
+                        *score = (gaussian.log_density(value) - best).clamp(-STRONGEST, STRONGEST) as f32;
                     }
                 }
             }
@@ -112,7 +121,10 @@ impl Scores {
 
     #[inline(always)]
     fn load<S: Simd>(&self, simd: S, class: usize, panel: usize) -> f32x16<S> {
-        f32x16::load_array_ref(simd, &self.values[class * self.n_panels + panel])
+        match class.checked_sub(self.first_stored) {
+            Some(stored) => f32x16::load_array_ref(simd, &self.values[stored * self.n_panels + panel]),
+            None => f32x16::splat(simd, 0.0),
+        }
     }
 
     /// The best class of each row in a panel, and its score.
@@ -134,10 +146,12 @@ impl Scores {
     #[inline(always)]
     fn posteriors<S: Simd>(&self, simd: S, panel: usize, rows: &mut [f32]) {
         let (best, zero) = (self.best(simd, panel).1, f32x16::splat(simd, 0.0));
-        let mut total = zero;
+        let (one, mut total) = (zero + 1.0, zero);
         for class in 0..self.n_classes {
             let score = self.load(simd, class, panel);
-            let odds = score.simd_gt(f32::NEG_INFINITY).select(math::exp(score - best), zero);
+            // A class without training rows is infinitely far behind.
+            let odds = (score - best).simd_gt(f32::NEG_INFINITY).select(math::exp(score - best), zero);
+            let odds = score.simd_eq(best).select(one, odds);
             total += odds;
             for (row, &odds) in rows.chunks_exact_mut(self.n_classes).zip(odds.as_slice()) {
                 row[class] = odds;

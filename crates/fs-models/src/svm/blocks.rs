@@ -4,14 +4,12 @@
 //! brings the other residuals up to date on all threads. A gap costs about as much to compute as to fetch
 //! from memory, so none is kept between rounds. Rows that have settled are set aside until the end.
 
-use fs_core::simd::*;
-use fs_core::vectorized;
 use fs_data::Matrix;
-use rayon::prelude::*;
 
-use super::dual::{Dual, Expansion, TOLERANCE, Unsolved, Weight};
-use super::kernel::{Gram, Kernel, Rows};
-use crate::panels::{Lanes, Panels, Tile};
+use super::dual::{Dual, TOLERANCE, Unsolved, Weight};
+use super::expansion::{Expansion, decisions};
+use super::kernel::{Gram, Kernel};
+use crate::panels::Panels;
 
 /// The rows that join a block in each round, from each side. As many stay on from the round before.
 const NEWCOMERS: usize = 256;
@@ -135,7 +133,7 @@ impl Solver<'_> {
 
     /// Returns the change in each row's coefficient.
     fn solve_block(&mut self, block: &[usize], tolerance: f32) -> Result<Vec<(usize, f64)>, Unsolved> {
-        self.gram.fill(self.kernel, &self.panels(block));
+        self.gram.fill(self.kernel, &self.rows.select(block, &self.columns), &self.columns);
         let mut dual = Dual::default();
         dual.set_rows(block.iter().map(|&row| self.state[row]));
         let steps = dual.solve(&self.gram, tolerance, self.budget)?;
@@ -157,35 +155,4 @@ impl Solver<'_> {
             self.state[row].1 -= effect;
         }
     }
-}
-
-/// The decision values of `machines`, whose rows are `support`: by panel of `queries`, then machine.
-pub(super) fn decisions(
-    kernel: Kernel,
-    support: &Panels,
-    machines: &[Expansion],
-    queries: &Panels,
-) -> Vec<Lanes> {
-    let mut values = vec![[0.0; LANES]; queries.n_panels() * machines.len()];
-    let scratch = || fs_core::Aligned::<Lanes>::zeroed(support.n_panels() * LANES);
-    let decide = |gaps: &mut fs_core::Aligned<Lanes>, (query, values): (usize, &mut [Lanes])| {
-        vectorized!(simd => {
-            let mut tile = Tile::default();
-            for (panel, gaps) in gaps.as_chunks_mut::<LANES>().0.iter_mut().enumerate() {
-                kernel.gaps(simd, queries.panel(query), support.panel(panel), &mut tile);
-                *gaps = tile.0;
-            }
-            for (values, machine) in values.iter_mut().zip(machines) {
-                *values = machine.decide(simd, Rows { values: gaps, n_panels: 1 }, 0);
-            }
-        });
-    };
-    let per_panel = machines.len().max(1);
-    if queries.worth_threads(support) {
-        values.par_chunks_mut(per_panel).enumerate().for_each_init(scratch, decide);
-    } else {
-        let mut gaps = scratch();
-        values.chunks_mut(per_panel).enumerate().for_each(|task| decide(&mut gaps, task));
-    }
-    values
 }

@@ -4,11 +4,11 @@ use fs_core::simd::LANES;
 use fs_data::Matrix;
 use serde::{Deserialize, Serialize};
 
+use super::Machine;
 use super::ballot::Ballot;
-use super::dual::Expansion;
+use super::expansion::{Expansion, decisions};
 use super::kernel::Kernel;
 use super::pairs::{ByClass, class_pairs};
-use super::{Machine, blocks};
 use crate::linear::hinge::Plane;
 use crate::panels::Panels;
 use crate::stored::require;
@@ -122,7 +122,7 @@ impl Classifier for Fitted {
                 }
             }
             Machines::Expansions { kernel, support, expansions } => {
-                let values = blocks::decisions(*kernel, &Panels::of(support), expansions, &Panels::of(rows));
+                let values = decisions(*kernel, &Panels::of(support), expansions, &Panels::of(rows));
                 for (machine, classes) in pairs.enumerate() {
                     for row in 0..n_rows {
                         ballot.cast(

@@ -4,14 +4,12 @@
 //! gaps here depend on the distance alone: the linear one needs no centring, and the diagonal is zero.
 
 use fs_core::simd::*;
-use fs_core::{Aligned, math, vectorized};
-use rayon::prelude::*;
+use fs_core::{Aligned, math};
+use fs_data::Matrix;
 use serde::{Deserialize, Serialize};
 
-use crate::panels::{Lanes, Panels, Tile};
-
-/// Panels that take turns at another while it is in the cache.
-const PANELS_A_BAND: usize = 4;
+use crate::panels::{Lanes, Tile};
+use crate::triangle::{Triangle, Visitor};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -58,10 +56,9 @@ impl Kernel {
         }
     }
 
-    /// The gaps between the rows of two panels.
+    /// Turns squared distances into gaps.
     #[inline(always)]
-    pub fn gaps<S: Simd>(self, simd: S, first: &[Lanes], second: &[Lanes], tile: &mut Tile) {
-        tile.fill(simd, first, second);
+    pub fn apply<S: Simd>(self, simd: S, tile: &mut Tile) {
         for lanes in &mut tile.0 {
             let distance = f32x16::load_array_ref(simd, lanes);
             let gap = match self {
@@ -79,6 +76,7 @@ pub(super) struct Gram {
     kernel: Kernel,
     values: Aligned<Lanes>,
     n_panels: usize,
+    triangle: Triangle,
 }
 
 impl Gram {
@@ -99,20 +97,13 @@ impl Gram {
         self.values.chunks_exact_mut(self.n_panels).map(<[Lanes]>::as_flattened_mut).take(n_rows)
     }
 
-    /// Computes the lower triangle of tiles and mirrors it.
-    pub fn fill(&mut self, kernel: Kernel, panels: &Panels) {
-        let n_panels = panels.n_panels();
-        drop(self.reshape(kernel, n_panels * LANES));
-        let band = |(band, rows): (usize, &mut [Lanes])| {
-            vectorized!(simd => fill_band(simd, kernel, panels, band * PANELS_A_BAND, rows));
-        };
-        let band_size = PANELS_A_BAND * LANES * n_panels;
-        if panels.worth_threads(panels) {
-            self.values.par_chunks_mut(band_size).with_max_len(1).enumerate().for_each(band);
-        } else {
-            self.values.chunks_mut(band_size).enumerate().for_each(band);
-        }
-        vectorized!(simd => mirror(simd, &mut self.values, n_panels));
+    pub fn fill(&mut self, kernel: Kernel, matrix: &Matrix, columns: &[usize]) {
+        drop(self.reshape(kernel, matrix.stride()));
+        self.triangle.visit(
+            matrix,
+            columns,
+            Mirror { kernel, values: &mut self.values, n_panels: self.n_panels },
+        );
     }
 }
 
@@ -130,32 +121,30 @@ impl<'a> Rows<'a> {
     }
 }
 
-#[inline(always)]
-fn fill_band<S: Simd>(simd: S, kernel: Kernel, panels: &Panels, first: usize, rows: &mut [Lanes]) {
-    let (n_panels, mut tile) = (panels.n_panels(), Tile::default());
-    let end = n_panels.min(first + PANELS_A_BAND);
-    for left in 0..end {
-        for top in first.max(left)..end {
-            kernel.gaps(simd, panels.panel(left), panels.panel(top), &mut tile);
-            for (row, lanes) in tile.0.iter().enumerate() {
-                rows[((top - first) * LANES + row) * n_panels + left] = *lanes;
-            }
+/// Writes each tile on both sides of the diagonal.
+struct Mirror<'a> {
+    kernel: Kernel,
+    values: &'a mut [Lanes],
+    n_panels: usize,
+}
+
+impl Mirror<'_> {
+    #[inline(always)]
+    fn write(&mut self, tile: &Tile, top: usize, left: usize) {
+        for (row, lanes) in tile.0.iter().enumerate() {
+            self.values[(top * LANES + row) * self.n_panels + left] = *lanes;
         }
     }
 }
 
-#[inline(always)]
-fn mirror<S: Simd>(simd: S, values: &mut [Lanes], n_panels: usize) {
-    let mut tile = Tile::default();
-    for top in 0..n_panels {
-        for right in top + 1..n_panels {
-            for (row, lanes) in tile.0.iter_mut().enumerate() {
-                *lanes = values[(right * LANES + row) * n_panels + top];
-            }
+impl Visitor for Mirror<'_> {
+    #[inline(always)]
+    fn visit<S: Simd>(&mut self, simd: S, tile: &mut Tile, earlier: usize, later: usize) {
+        self.kernel.apply(simd, tile);
+        self.write(tile, later, earlier);
+        if earlier < later {
             tile.transpose(simd);
-            for (row, lanes) in tile.0.iter().enumerate() {
-                values[(top * LANES + row) * n_panels + right] = *lanes;
-            }
+            self.write(tile, earlier, later);
         }
     }
 }

@@ -7,27 +7,30 @@
 mod ballot;
 mod blocks;
 mod dual;
+mod expansion;
+mod face;
 mod fitted;
 mod kernel;
 mod pairs;
+mod smo;
 mod validator;
 
 use fs_core::{Entry, Param, Params, Seed, SpecError};
 use fs_data::{Folds, Matrix, Samples};
 use rayon::prelude::*;
 
-use self::dual::{Dual, Expansion, TOLERANCE, Unsolved};
+use self::dual::{Dual, TOLERANCE, Unsolved};
+use self::expansion::Expansion;
 use self::fitted::Fitted;
 use self::kernel::{Gram, Kernel, Spread};
 use self::pairs::{ByClass, Pair};
 use crate::linear::hinge::{self, Plane};
-use crate::panels::Panels;
 use crate::weights::Weights;
 use crate::{Classifier, FitError, Model, Validator};
 
 pub(crate) const ENTRY: Entry<dyn Model> = Entry {
     name: "svm",
-    summary: "support vector machine, one against one",
+    summary: "Support vector machine, one against one",
     citation: "Cortes and Vapnik (1995), Machine Learning 20, 273-297",
     reconstruction: false,
     params: &[
@@ -95,7 +98,7 @@ impl Model for Svm {
         let kernel = self.kernel.unwrap_or_else(|| Kernel::scaled_to(spreads));
         let gram = (n_rows <= MAX_GRAM_ROWS && !self.prefers_primal(n_rows, n_columns)).then(|| {
             let mut gram = Gram::default();
-            gram.fill(kernel, &Panels::of(&sorted.matrix));
+            gram.fill(kernel, &sorted.matrix, &Vec::from_iter(0..n_columns));
             gram
         });
         let training =

@@ -11,11 +11,13 @@ use fs_core::{Seed, vectorized};
 use fs_data::{Folds, Samples};
 
 use super::ballot::Ballot;
-use super::dual::{Bias, Dual, Expansion, TOLERANCE, Unsolved};
+use super::dual::{Bias, Dual, TOLERANCE, Unsolved};
+use super::expansion::Expansion;
+use super::face::Face;
 use super::kernel::{Gram, Kernel, Spread};
 use super::pairs::{ByClass, Pair};
 use super::{MAX_GRAM_ROWS, Svm};
-use crate::panels::{Lanes, Panels};
+use crate::panels::Lanes;
 use crate::{FitError, OutOfFold, Refit, Scorer, Validator};
 
 /// The number of folds from which a solution on all rows pays for itself.
@@ -81,14 +83,13 @@ impl Plan {
 
 impl Validator for SvmValidator<'_> {
     fn scorer(&self) -> Box<dyn Scorer + '_> {
-        let (panels, gram, block, work) = Default::default();
-        Box::new(SvmScorer { validator: self, panels, gram, block, work })
+        let (gram, block, work) = Default::default();
+        Box::new(SvmScorer { validator: self, gram, block, work })
     }
 }
 
 struct SvmScorer<'a> {
     validator: &'a SvmValidator<'a>,
-    panels: Panels,
     gram: Gram,
     block: Gram,
     work: Work,
@@ -119,8 +120,7 @@ impl SvmScorer<'_> {
         columns: &[usize],
         odds: bool,
     ) -> Result<(), Unsolved> {
-        self.panels.pack(&plan.sorted.matrix, columns);
-        self.gram.fill(kernel, &self.panels);
+        self.gram.fill(kernel, &plan.sorted.matrix, columns);
         self.work.ballot.open(&plan.blank, odds);
         for pair in &plan.pairs {
             let (block, budget) =
@@ -202,6 +202,8 @@ struct Work {
     full: Solution,
     /// On one fold's training rows.
     part: Solution,
+    /// Of the solution on all rows.
+    face: Face,
     ballot: Ballot,
 }
 
@@ -223,6 +225,8 @@ impl Work {
             if solved_for.replace(costs) != Some(costs) {
                 self.full.dual.start(problem.pair.sizes(), costs);
                 self.full.solve(problem)?;
+                self.face.gather(self.full.dual.weights());
+                self.face.invert(problem.block.rows());
             }
             let Solution { dual, bias, .. } = &self.full;
             if problem.held_out(fold).all(|row| bias.is_unique && dual.weights()[row].value == 0.0) {
@@ -246,7 +250,8 @@ impl Work {
         Ok(())
     }
 
-    /// A vote needs only the sign of the decision value, which is clear long before its digits are.
+    /// A vote needs only the sign of the decision value, which is clear long before its digits are. It is
+    /// taken at the same point whether or not the odds are wanted, so labels never depend on that.
     fn leave_out(&mut self, problem: Problem<'_>, row: usize, position: usize) -> Result<(), Unsolved> {
         let (full, dual) = (&self.full, &mut self.part.dual);
         let mut decision = full.dual.decision(row, full.bias.value);
@@ -254,7 +259,7 @@ impl Work {
         let is_wrong = decision * full.dual.target(row) < -SAFETY * TOLERANCE;
         if !is_wrong || self.ballot.wants_odds() {
             dual.copy_from(&full.dual);
-            dual.withdraw(problem.block, row);
+            dual.release(problem.block, &mut self.face, row);
         }
         let mut solve_to = |tolerance| {
             dual.improve(problem.block, tolerance, problem.budget)
