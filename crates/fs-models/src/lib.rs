@@ -1,4 +1,4 @@
-//! Classifiers that fit, predict, and score feature subsets over folds very fast.
+#![doc = include_str!("../README.md")]
 
 mod dnn;
 mod knn;

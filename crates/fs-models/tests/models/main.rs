@@ -3,6 +3,10 @@
 mod conformance;
 mod dnn;
 mod fits;
+mod kernels;
+mod knn;
 mod linear;
+mod nb;
 mod support;
+mod svm;
 mod trees;
