@@ -4,7 +4,7 @@ use crate::element::{Element, style, tag};
 use crate::svg::Drawing;
 use crate::words::sentence;
 
-/// A page under construction, which numbers its own tables and figures.
+/// A page under construction.
 pub(crate) struct Page {
     title: String,
     /// What comes before the first section.
@@ -12,8 +12,9 @@ pub(crate) struct Page {
     sections: Vec<(String, Element)>,
     /// Figures that wait to be set side by side.
     figures: Vec<Element>,
-    n_tables: usize,
-    n_figures: usize,
+    /// How many tables and figures there are so far, if they are numbered.
+    n_tables: Option<usize>,
+    n_figures: Option<usize>,
 }
 
 /// The words that go with a table or figure.
@@ -30,8 +31,9 @@ impl Caption {
         Self { title: title.into(), text: text.into(), files: Vec::new() }
     }
 
-    fn element(&self, kind: &str, number: usize) -> Element {
-        let title = tag("b").text(format!("{kind} {number}. {}", sentence(&self.title)));
+    fn element(&self, kind: &str, number: Option<usize>) -> Element {
+        let number = number.map(|number| format!("{kind} {number}. ")).unwrap_or_default();
+        let title = tag("b").text(number).text(sentence(&self.title));
         let links = self.files.iter().map(|(label, path)| link(label, path));
         tag("figcaption").child(title).text(" ").text(&self.text).children(links)
     }
@@ -45,9 +47,14 @@ impl Page {
             opening: tag("header").child(tag("h1").text(title)).children(subtitle),
             sections: Vec::new(),
             figures: Vec::new(),
-            n_tables: 0,
-            n_figures: 0,
+            n_tables: None,
+            n_figures: None,
         }
+    }
+
+    /// Numbers the tables and figures. A study's page does not, since its titles cite the paper's numbers.
+    pub(crate) fn numbered(self) -> Self {
+        Self { n_tables: Some(0), n_figures: Some(0), ..self }
     }
 
     pub(crate) fn section(&mut self, heading: &str) {
@@ -80,13 +87,13 @@ impl Page {
     }
 
     pub(crate) fn table(&mut self, caption: &Caption, table: Element) {
-        self.n_tables += 1;
+        self.n_tables = self.n_tables.map(|count| count + 1);
         let figure = tag("figure").child(caption.element("Table", self.n_tables));
         self.add(figure.child(tag("div").class("scroll").child(table)));
     }
 
     pub(crate) fn figure(&mut self, caption: &Caption, drawing: &Drawing) {
-        self.n_figures += 1;
+        self.n_figures = self.n_figures.map(|count| count + 1);
         let figure = tag("figure").class(if drawing.is_wide() { "wide" } else { "" });
         let picture = drawing.element(&caption.title);
         self.figures.push(figure.child(picture).child(caption.element("Figure", self.n_figures)));

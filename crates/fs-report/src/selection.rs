@@ -41,7 +41,7 @@ fn report(answer: &Answer, details: &Details, toolbox: &Toolbox) -> String {
     if !data.source.name.is_empty() {
         title += &format!(" from {}", data.source.name);
     }
-    let mut page = Page::new(&title, Some(&table_in_words(data)));
+    let mut page = Page::new(&title, Some(&table_in_words(data))).numbered();
     let has_signal = answer.held_out.as_ref().is_some_and(|held_out| held_out.scores.shows_signal());
     page.callout(if has_signal { "lead" } else { "lead caution" }, &verdict(answer));
     page.callout("caution", &as_sentences(&data.source.warnings));

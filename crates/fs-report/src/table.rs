@@ -38,14 +38,43 @@ fn is_missing(value: &Value) -> bool {
     *value == Value::Missing
 }
 
-/// How many of a row's first cells repeat the row above, and can be left blank. The last key always shows.
-fn repeated_keys(table: &Table, row: usize) -> usize {
-    let Some(above) = row.checked_sub(1) else { return 0 };
-    let pairs = table.rows[row].iter().zip(&table.rows[above]).take(table.key_columns.saturating_sub(1));
-    pairs.take_while(|(cell, above)| cell == above).count()
+/// A heading over some neighbouring columns; a gap in the upper row if `name` is empty.
+struct Span<'a> {
+    name: &'a str,
+    width: usize,
 }
 
-/// Whether a rule belongs above this row, because its first key starts a new group.
-fn starts_group(table: &Table, row: usize) -> bool {
-    table.key_columns > 1 && row > 0 && repeated_keys(table, row) == 0
+/// Splits headings such as "accuracy, nested" into two rows, so that "accuracy" is said once over all its
+/// columns. There are no spans unless two neighbours share one.
+fn headings(table: &Table) -> (Vec<Span<'_>>, Vec<&str>) {
+    let parts: Vec<(&str, &str)> =
+        table.columns.iter().map(|heading| heading.rsplit_once(", ").unwrap_or(("", heading))).collect();
+    let spans: Vec<Span<'_>> =
+        parts.chunk_by(|a, b| a.0 == b.0).map(|run| Span { name: run[0].0, width: run.len() }).collect();
+    if spans.iter().any(|span| span.width > 1 && !span.name.is_empty()) {
+        (spans, parts.into_iter().map(|(_, own)| own).collect())
+    } else {
+        (Vec::new(), table.columns.iter().map(String::as_str).collect())
+    }
+}
+
+/// How a row stands to the one above it.
+#[derive(Clone, Copy, Default)]
+struct Grouping {
+    /// How many of its first cells repeat those above, and can be left blank. The last key always shows.
+    blank: usize,
+    /// Whether it starts a group of rows that share their first key.
+    starts_group: bool,
+}
+
+fn groupings(table: &Table) -> Vec<Grouping> {
+    let repeated = |pair: &[Vec<Value>]| {
+        let keys = pair[0].iter().zip(&pair[1]).take(table.key_columns.saturating_sub(1));
+        keys.take_while(|(above, cell)| above == cell).count()
+    };
+    let blanks: Vec<usize> = table.rows.windows(2).map(repeated).collect();
+    let has_groups = blanks.iter().any(|&blank| blank > 0);
+    let later_rows =
+        blanks.into_iter().map(|blank| Grouping { blank, starts_group: has_groups && blank == 0 });
+    [Grouping::default()].into_iter().chain(later_rows).collect()
 }

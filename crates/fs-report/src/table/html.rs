@@ -2,19 +2,28 @@
 
 use fs_study::document::{Table, Value};
 
-use super::{Column, columns, repeated_keys, starts_group};
+use super::{Column, Grouping, columns, groupings, headings};
 use crate::element::{Element, tag};
 
 /// Beyond this many columns a table is set in smaller type, to fit the page.
 const MOST_ROOMY_COLUMNS: usize = 9;
 
 pub(crate) fn render(table: &Table) -> Element {
-    let kinds = columns(table);
-    let headings = table.columns.iter().zip(&kinds).map(|(heading, &kind)| {
+    let (kinds, (spans, headings)) = (columns(table), headings(table));
+    let upper = spans.iter().map(|span| {
+        let cell = tag("th").attr("colspan", span.width);
+        if span.name.is_empty() { cell } else { cell.child(tag("span").text(span.name)) }
+    });
+    let upper = (!spans.is_empty()).then(|| tag("tr").class("spans").children(upper));
+    let lower = headings.iter().zip(&kinds).map(|(heading, &kind)| {
         tag("th").class(if kind == Column::Numbers { "number" } else { "" }).text(heading)
     });
-    let rows = (0..table.rows.len()).map(|row| body_row(table, &kinds, row));
-    assemble(headings, rows).class(if kinds.len() > MOST_ROOMY_COLUMNS { "dense" } else { "" })
+    let rows = groupings(table).into_iter().zip(0..table.rows.len());
+    let body = tag("tbody").children(rows.map(|(grouping, row)| body_row(table, &kinds, row, grouping)));
+    tag("table")
+        .class(if kinds.len() > MOST_ROOMY_COLUMNS { "dense many-columns" } else { "" })
+        .child(tag("thead").children(upper).child(tag("tr").children(lower)))
+        .child(body)
 }
 
 /// A table from its heading cells and its rows.
@@ -34,8 +43,7 @@ pub(crate) fn fill(cell: Element, value: &Value) -> Element {
     }
 }
 
-fn body_row(table: &Table, kinds: &[Column], row: usize) -> Element {
-    let blank = repeated_keys(table, row);
+fn body_row(table: &Table, kinds: &[Column], row: usize, grouping: Grouping) -> Element {
     let cells = table.rows[row].iter().zip(kinds).enumerate().map(|(column, (value, kind))| {
         let cell = tag(if column < table.key_columns { "th" } else { "td" });
         let setting = match kind {
@@ -44,7 +52,7 @@ fn body_row(table: &Table, kinds: &[Column], row: usize) -> Element {
             Column::Sentences => "",
         };
         let weight = if table.best.contains(&(row, column)) { "best" } else { "" };
-        if column < blank { cell } else { fill(cell.class(&format!("{setting} {weight}")), value) }
+        if column < grouping.blank { cell } else { fill(cell.class(&format!("{setting} {weight}")), value) }
     });
-    tag("tr").class(if starts_group(table, row) { "group" } else { "" }).children(cells)
+    tag("tr").class(if grouping.starts_group { "group" } else { "" }).children(cells)
 }

@@ -1,54 +1,92 @@
 //! Tables to `\input` into a paper.
 
+use std::ops::Range;
+
 use fs_study::document::{Table, Value};
 
-use super::{Column, columns, repeated_keys, starts_group};
+use super::{Column, Grouping, columns, groupings, headings};
 use crate::words::sentence;
 
-/// A table with more rows than this may break across pages.
-const ROWS_ON_A_PAGE: usize = 45;
+/// The lines that fit on a page below a caption. A longer table continues in further floats, which unlike a
+/// `longtable` can each shrink to the width of the text.
+const LINES_ON_A_PAGE: usize = 36;
+/// The letters that fit on one line of a wrapped column.
+const LETTERS_ON_A_LINE: usize = 36;
 
 pub(crate) fn render(table: &Table, caption: &str) -> String {
-    let kinds = columns(table);
+    let (kinds, groupings) = (columns(table), groupings(table));
     let layout: String = kinds.iter().map(|&kind| alignment(kind)).collect();
-    let caption = format!("\\caption{{{}}}", escape(&format!("{} {caption}", sentence(&table.title))));
-    let headings = line(table.columns.iter().map(|heading| escape(heading)));
-    let head = format!("\\toprule\n{headings}\\midrule\n");
-    let body: String = (0..table.rows.len()).map(|row| body_row(table, row)).collect();
-    if table.rows.len() > ROWS_ON_A_PAGE {
-        return format!(
-            "% Needs \\usepackage{{booktabs,longtable}}.\n\
-             {{\\footnotesize\\setlength{{\\tabcolsep}}{{3pt}}\n\\begin{{longtable}}{{{layout}}}\n\
-             {caption} \\\\\n{head}\\endfirsthead\n{head}\\endhead\n{body}\\bottomrule\n\\end{{longtable}}}}\n"
+    let (title, head) = (escape(&sentence(&table.title)), head(table));
+    let mut latex = "% Needs \\usepackage{array,booktabs,graphicx}.\n".to_owned();
+    for rows in pages(table) {
+        let first = rows.start;
+        let caption = match first {
+            0 => format!("\\caption{{{title} {}}}", escape(caption)),
+            _ => format!("\\addtocounter{{table}}{{-1}}\\caption[]{{{title} Continued.}}"),
+        };
+        let grouping = |row| if row == first { Grouping::default() } else { groupings[row] };
+        let body: String = rows.map(|row| body_row(table, &kinds, row, grouping(row))).collect();
+        latex += &format!(
+            "\\begin{{table}}[htbp]\n\\centering\\small\n{caption}\n\
+             \\resizebox{{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}}{{!}}{{%\n\
+             \\begin{{tabular}}{{{layout}}}\n{head}{body}\\bottomrule\n\\end{{tabular}}}}\n\\end{{table}}\n"
         );
     }
-    format!(
-        "% Needs \\usepackage{{booktabs,graphicx}}.\n\\begin{{table}}[htbp]\n\\centering\\small\n{caption}\n\
-         \\resizebox{{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}}{{!}}{{%\n\
-         \\begin{{tabular}}{{{layout}}}\n{head}{body}\\bottomrule\n\\end{{tabular}}}}\n\\end{{table}}\n"
-    )
+    latex
+}
+
+/// The rows of each page.
+fn pages(table: &Table) -> Vec<Range<usize>> {
+    let (mut pages, mut start, mut used) = (Vec::new(), 0, 0);
+    for (row, values) in table.rows.iter().enumerate() {
+        let longest = values.iter().map(|value| value.to_string().chars().count()).max();
+        let lines = longest.unwrap_or_default().div_ceil(LETTERS_ON_A_LINE).max(1);
+        if row > start && used + lines > LINES_ON_A_PAGE {
+            pages.push(start..row);
+            (start, used) = (row, 0);
+        }
+        used += lines;
+    }
+    pages.push(start..table.rows.len());
+    pages
 }
 
 fn alignment(kind: Column) -> &'static str {
     match kind {
         Column::Numbers => "r",
         Column::Words => "l",
-        Column::Sentences => "p{0.3\\linewidth}",
+        Column::Sentences => ">{\\raggedright\\arraybackslash}p{6cm}",
     }
 }
 
-fn body_row(table: &Table, row: usize) -> String {
-    let blank = repeated_keys(table, row);
-    let cells = table.rows[row].iter().enumerate().map(|(column, value)| {
-        if column < blank {
-            String::new()
-        } else if table.best.contains(&(row, column)) {
-            format!("\\textbf{{{}}}", cell(value))
-        } else {
-            cell(value)
+fn head(table: &Table) -> String {
+    let (spans, headings) = headings(table);
+    let mut head = "\\toprule\n".to_owned();
+    if !spans.is_empty() {
+        head += &line(
+            spans.iter().map(|span| format!("\\multicolumn{{{}}}{{c}}{{{}}}", span.width, escape(span.name))),
+        );
+        let mut before = 0;
+        for span in spans {
+            if !span.name.is_empty() {
+                head += &format!("\\cmidrule(lr){{{}-{}}}\n", before + 1, before + span.width);
+            }
+            before += span.width;
         }
+    }
+    head + &line(headings.into_iter().map(escape)) + "\\midrule\n"
+}
+
+fn body_row(table: &Table, kinds: &[Column], row: usize, grouping: Grouping) -> String {
+    let cells = table.rows[row].iter().zip(kinds).enumerate().map(|(column, (value, &kind))| {
+        let mut text = if column < grouping.blank { String::new() } else { cell(value) };
+        if kind == Column::Sentences {
+            // Lists of parameters have commas but no spaces.
+            text = text.replace(',', ",\\allowbreak{}");
+        }
+        if table.best.contains(&(row, column)) { format!("\\textbf{{{text}}}") } else { text }
     });
-    format!("{}{}", if starts_group(table, row) { "\\addlinespace\n" } else { "" }, line(cells))
+    format!("{}{}", if grouping.starts_group { "\\addlinespace\n" } else { "" }, line(cells))
 }
 
 fn line(cells: impl Iterator<Item = String>) -> String {

@@ -1,5 +1,5 @@
 use fs_report::{File, claims_markdown, index_page, study_files};
-use fs_study::document::{Document, Figure, Plot, Section, Series};
+use fs_study::document::{Document, Figure, Plot, Section, Series, Table, Value};
 
 use crate::sample::{figure, plots, study};
 use crate::{AWKWARD, contents, csv_rows, parse, visible_text};
@@ -107,4 +107,24 @@ fn a_long_curve_makes_a_small_file() {
     let points = (1..=200_000).map(|x| (f64::from(x), 1.0 / f64::from(x))).collect();
     let files = drawn(vec![figure("long", Plot::Lines(vec![Series { name: String::new(), points }]))]);
     assert!(contents(&files, "figures/long.svg").len() < 20_000);
+}
+
+#[test]
+fn a_measure_is_named_once_over_its_protocols_and_a_long_table_continues() {
+    let table = Table {
+        id: "long".to_owned(),
+        columns: ["set", "run", "error, published", "error, nested"].map(str::to_owned).into(),
+        key_columns: 2,
+        rows: (0..50).map(|run| [vec![Value::text("colon")], vec![Value::Count(run); 3]].concat()).collect(),
+        ..Table::default()
+    };
+    let sections = vec![Section { tables: vec![table], ..Section::default() }];
+    let files = study_files(&Document { sections, ..Document::default() });
+    assert_eq!(visible_text(contents(&files, "report.html")).matches("error").count(), 1);
+    assert_eq!(csv_rows(contents(&files, "tables/long.csv"))[0][3], "error, nested");
+    let latex = contents(&files, "tables/long.tex");
+    for on_each_page in [r"\begin{table}", r"\multicolumn{2}{c}{error}", r"\cmidrule(lr){3-4}", "colon"] {
+        assert_eq!(latex.matches(on_each_page).count(), 2, "{on_each_page}");
+    }
+    assert_eq!(latex.lines().filter(|line| line.matches(" & ").count() == 3).count(), 2 + 50);
 }
