@@ -36,13 +36,15 @@ fn the_first_line_says_whether_there_is_signal() {
 fn the_page_has_all_that_a_reviewer_asks_for() {
     let source =
         Source { checksum: "c0ffee".into(), command: "genesift select a.csv".into(), ..Source::default() };
-    let (answer, _) = select(&planted(1.0), &Request { permutations: 3, seed: 7, source, ..request(SEARCH) });
+    let (mut answer, _) =
+        select(&planted(1.0), &Request { permutations: 3, seed: 7, source, ..request(SEARCH) });
+    answer.details.as_mut().unwrap().genes[0].substitutes.push(("TP53".into(), 0.9));
     let page = visible_text(contents(&files(&answer), "report.html"));
     let estimate =
         format!("{:.1}% (95% interval", 100.0 * answer.held_out.as_ref().unwrap().scores.balanced_accuracy);
     let wanted = "Majority class|All features|ANOVA filter|optimistic|Permutation test|Confusion matrix|(positive)|\
                   ROC|Precision|calibration|misclassified|Accuracy against panel size|Chosen|Stability|higher in|\
-                  substitutes|Heat map|Convergence|seed was 7|c0ffee|genesift select a.csv";
+                  TP53|Heat map|Convergence|seed was 7|c0ffee|genesift select a.csv";
     for part in wanted.split('|').chain([estimate.as_str(), &methods_paragraph(&answer, &Toolbox::default())])
     {
         assert!(page.contains(part), "{part}");
