@@ -47,23 +47,25 @@ impl fmt::Display for Finding {
         let (noun, what, help) = match self {
             Self::GivesLabelAway(_) => (
                 "column",
-                "giving the label away",
-                "if that is a copy of the label, or known only afterwards, leave it out with --drop",
+                " giving the label away",
+                "a strong marker can tell every sample's class; if this is a copy of the label, or known only \
+                 afterwards, leave it out with --drop",
             ),
             Self::DuplicateSamples(_) => (
                 "duplicate sample",
-                "equal to an earlier one",
-                "copies on both sides of a split flatter the estimate; remove them, or name the patients with --group",
+                ", equal to an earlier one",
+                "a few coarse features can coincide by chance; true copies flatter the estimate, so remove \
+                 them, or name the patients with --group",
             ),
             Self::DatesAsNames(_) => (
                 "gene name",
-                "that a spreadsheet seems to have turned into a date",
+                " that a spreadsheet seems to have turned into a date",
                 "SEPT2 becomes 2-Sep and MARCH1 becomes 1-Mar; restore the names from the source",
             ),
-            Self::Constant(_) => ("constant column", "of no use", ""),
-            Self::Empty(_) => ("empty column", "of no use", ""),
+            Self::Constant(_) => ("constant column", "", ""),
+            Self::Empty(_) => ("empty column", "", ""),
         };
-        write!(out, "{} {what}: {}", count(self.names().len(), noun), listed(self.names()))?;
+        write!(out, "{}{what}: {}", count(self.names().len(), noun), listed(self.names()))?;
         if help.is_empty() { Ok(()) } else { write!(out, "\nhelp: {help}") }
     }
 }

@@ -1,7 +1,4 @@
-//! Labelled tables of medical data: readers, and preparation fitted on training rows.
-//!
-//! A [`Dataset`] holds values as they were read, with gaps and categories. Preparation turns some of its
-//! rows into [`Samples`], the dense numbers that filters and models work on. [`Folds`] name held-out rows.
+#![doc = include_str!("../README.md")]
 
 mod dataset;
 mod error;

@@ -135,13 +135,17 @@ impl Grid {
         self.rows.iter().map(move |row| self.text(row, column))
     }
 
-    /// The meanings of a column's cells, without its gaps.
-    pub fn meanings<'a>(&'a self, column: &'a Column) -> impl Iterator<Item = Meaning> + Clone {
-        let meaning = move |row: &Row| match &column.content {
+    #[inline]
+    pub fn meaning(&self, row: &Row, column: &Column) -> Meaning {
+        match &column.content {
             Content::Cells(index) => self.lexicon.meaning(self.cell(row.stored, *index)),
             Content::Annotation(texts) => self.lexicon.meaning_of(&texts[row.stored]),
-        };
-        self.rows.iter().map(meaning).filter(|&meaning| meaning != Meaning::Gap)
+        }
+    }
+
+    /// The meanings of a column's cells, without its gaps.
+    pub fn meanings<'a>(&'a self, column: &'a Column) -> impl Iterator<Item = Meaning> + Clone {
+        self.rows.iter().map(|row| self.meaning(row, column)).filter(|&meaning| meaning != Meaning::Gap)
     }
 
     /// Whether most of a column's first values are words.

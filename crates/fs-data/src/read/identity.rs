@@ -1,6 +1,8 @@
 //! Columns that say who a sample is. They must never be features: rows are often sorted by class, so an id
 //! predicts it well.
 
+use foldhash::HashSet;
+
 use super::ReadOptions;
 use super::cell::Meaning;
 use super::coded::Coded;
@@ -10,7 +12,7 @@ use super::spelling::{is_in, words};
 use crate::wording::{count, listed, quoted};
 
 const PATIENTS: &str = "patient pat pt subject subj participant donor individual person animal mouse case";
-const SAMPLES: &str = "sample specimen record array";
+const SAMPLES: &str = "sample specimen record";
 const SUFFIXES: &str = "id no nr num number code name barcode identifier codenumber";
 
 /// What a column identifies, from the best source of sample names to the worst.
@@ -31,7 +33,7 @@ pub(super) struct Identity {
 
 /// What a heading promises. `ID1` and `PID` are genes.
 fn naming_by(heading: &str) -> Option<Naming> {
-    if heading.ends_with(|last: char| last.is_ascii_digit()) || heading.ends_with("_at") {
+    if heading.bytes().any(|byte| byte.is_ascii_digit()) && !heading.ends_with(['d', 'D']) {
         return heading
             .get(..7)
             .filter(|start| start.eq_ignore_ascii_case("unnamed"))
@@ -43,7 +45,8 @@ fn naming_by(heading: &str) -> Option<Naming> {
         let mut rests = nouns.split(' ').filter_map(|noun| joined.strip_prefix(noun));
         rests.any(|rest| rest.is_empty() || is_in(SUFFIXES, rest))
     };
-    if names(PATIENTS) || is_in("mrn subjid usubjid patientnbr", &joined) {
+    // By themselves, `PT` and `PAT` are clinical tests.
+    if names(PATIENTS) && !is_in("pt pat", &joined) || is_in("mrn subjid usubjid patientnbr", &joined) {
         Some(Naming::Patient)
     } else if names(SAMPLES) || is_in("id ids identifier name barcode accession geoaccession", &joined) {
         Some(Naming::Sample)
@@ -82,7 +85,7 @@ pub(super) fn counts_rows(grid: &Grid, column: &Column) -> bool {
         (false, _) => 20,
     };
     let length = steps.count();
-    length >= least && length == grid.meanings(column).count()
+    length >= least && first.fract() == 0.0 && length == grid.meanings(column).count()
 }
 
 /// What a column identifies, judged by its heading and its values; `None` for a feature.
@@ -99,6 +102,9 @@ pub(super) fn naming(grid: &Grid, column: &Column) -> Option<Naming> {
     }
     let is_first = column.stored() == Some(0);
     if grid.is_text(column) {
+        if promised.is_none() && !is_first && is_clearly_a_category(grid, column) {
+            return None;
+        }
         return naming_of_words(&grid.coded(column), promised, is_first);
     }
     if promised.is_none() && !(is_first && grid.is_numbered) || !holds_no_measurements(grid, column) {
@@ -114,6 +120,15 @@ pub(super) fn naming(grid: &Grid, column: &Column) -> Option<Naming> {
     }
 }
 
+/// Whether rows spread over a long table hold only a few words, which spares a pass over all of them.
+fn is_clearly_a_category(grid: &Grid, column: &Column) -> bool {
+    const PROBES: usize = 500;
+    grid.rows.len() > PROBES && {
+        let probes = grid.rows.iter().step_by(grid.rows.len() / PROBES);
+        probes.map(|row| grid.text(row, column)).collect::<HashSet<_>>().len() < PROBES / 10
+    }
+}
+
 fn naming_of_words(coded: &Coded, promised: Option<Naming>, is_first: bool) -> Option<Naming> {
     let (distinct, n_rows) = (coded.levels.len(), coded.codes.len());
     let is_unique = !coded.has_repeats() && 2 * distinct > n_rows;
@@ -124,7 +139,15 @@ fn naming_of_words(coded: &Coded, promised: Option<Naming>, is_first: bool) -> O
         coded.levels.iter().all(is_code)
     };
     match promised {
-        Some(Naming::Patient) if distinct > 2 || is_unique => promised,
+        // `donor` may be `living`, `deceased` or `related`.
+        Some(Naming::Patient)
+            if is_unique
+                || distinct > 5
+                || distinct > 2
+                    && coded.levels.iter().all(|id| id.len() <= 2 || id.contains(char::is_numeric)) =>
+        {
+            promised
+        }
         // `sample` may be `tumour` or `normal`.
         Some(Naming::Sample | Naming::RowNumber)
             if is_unique || distinct > 2 && (4 * distinct >= n_rows || are_codes()) =>

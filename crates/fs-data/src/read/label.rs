@@ -103,6 +103,11 @@ pub(super) fn classes(grid: &mut Grid, column: &Column) -> Coded {
     for level in coded.levels.iter_mut().filter(|level| level.ends_with(".0")) {
         *level = level.parse::<f64>().map_or_else(|_| level.clone(), |number| number.to_string());
     }
+    // A dash is a class only beside a plus.
+    if !coded.levels.iter().any(|level| level.starts_with('+')) {
+        let is_label = |text: &&str| !is_in("- -- \u{2013} \u{2014}", text);
+        coded = Coded::new((0..coded.codes.len()).map(|row| coded.get(row).filter(is_label)), str::to_owned);
+    }
     let (coded, mut given_up) = coded.tidy();
     given_up.retain(|spelling| !coded.levels.contains(spelling));
     if !given_up.is_empty() {

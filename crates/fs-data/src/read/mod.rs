@@ -29,9 +29,10 @@ use std::path::Path;
 
 use crate::Dataset;
 use crate::wording::{count, listed, quoted};
+use cell::Meaning;
 pub use error::ReadError;
 use error::Result;
-use grid::{Grid, Role};
+use grid::{Grid, Role, Row};
 pub use memory::{ColumnValues, read_columns};
 pub use options::ReadOptions;
 pub use predict::{NewSamples, read_for_prediction};
@@ -90,8 +91,25 @@ fn load(
         let (joined, of_sheet) = sheet::attach(grid, path, options)?;
         (grid, checksum) = (joined, source::checksum((checksum + &of_sheet).as_bytes()));
     }
+    drop_units(&mut grid);
     grid.settle_names();
     Ok(Loaded { grid, format, checksum })
+}
+
+/// Drops a first row that has words, such as `years` or `-`, wherever the next rows have numbers.
+fn drop_units(grid: &mut Grid) {
+    let [first, second, third, ..] = &grid.rows[..] else { return };
+    let is_number = |row: &Row, column| matches!(grid.meaning(row, column), Meaning::Number(_));
+    let numeric = grid
+        .columns
+        .iter()
+        .filter(|column| column.stored().is_some() && is_number(second, column) && is_number(third, column));
+    let mut present = numeric.filter(|column| grid.meaning(first, column) != Meaning::Gap);
+    if present.clone().nth(1).is_some() && !present.any(|column| is_number(first, column)) {
+        grid.notes
+            .push("left out the first row, which holds units or other words above the numbers".to_owned());
+        grid.rows.remove(0);
+    }
 }
 
 fn labelled(Loaded { mut grid, format, checksum }: Loaded, options: &ReadOptions) -> Result<Reading> {

@@ -19,10 +19,16 @@ pub(super) fn names_features(heading: &str) -> bool {
     is_named(FEATURE_NAMES, heading)
 }
 
-/// The column that would name the features if they are in rows: the row names or the first column, but
-/// not a row number that has words beside it.
+/// The column that would name the features if they are in rows: the row names, the first column or
+/// else one headed like `gene`, but not a row number that has words beside it.
 pub(super) fn name_column(grid: &Grid) -> Option<usize> {
     let named = grid.columns.iter().position(|column| column.role == Role::RowNames);
+    let named = named.or_else(|| {
+        grid.columns
+            .iter()
+            .position(|column| names_features(&column.name))
+            .filter(|_| !grid.is_text(&grid.columns[0]))
+    });
     let first =
         named.or_else(|| grid.columns.iter().position(|column| grid.meanings(column).next().is_some()))?;
     let next = if grid.columns[first].stored().is_some() { first + 1 } else { 0 };

@@ -88,7 +88,8 @@ fn id_columns(grid: &Grid, options: &ReadOptions, is_sheet: bool) -> Vec<Ids> {
     let chosen = options.id.as_deref().and_then(|name| grid.find(name));
     let may_hold_ids = |index: usize| match identity::naming(grid, &grid.columns[index]) {
         Some(naming) => naming != Naming::RowNumber,
-        None => index == 0 && (is_sheet || grid.is_text(&grid.columns[0])),
+        None if index == 0 => is_sheet || grid.is_text(&grid.columns[0]),
+        None => is_sheet && grid.is_text(&grid.columns[index]),
     };
     let indices = (0..grid.columns.len())
         .filter(|&index| chosen.map_or_else(|| may_hold_ids(index), |chosen| chosen == index));

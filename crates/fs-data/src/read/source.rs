@@ -100,11 +100,9 @@ impl<'a> Source<'a> {
         self.buffer.drain(..std::mem::take(&mut self.start));
         // A last CR may be half of a CRLF.
         let settled = self.buffer.strip_suffix(b"\r").unwrap_or(&self.buffer);
-        self.end = match self.is_exhausted {
-            true => self.buffer.len(),
-            false => memchr::memrchr2(b'\n', b'\r', settled).map_or(0, |last| last + 1),
-        };
-        limits::check_line(self.buffer.len() - self.end).map_err(|error| error.at(self.line))
+        let terminated = memchr::memrchr2(b'\n', b'\r', settled).map_or(0, |last| last + 1);
+        self.end = if self.is_exhausted { self.buffer.len() } else { terminated };
+        limits::check_line(self.buffer.len() - terminated).map_err(|error| error.at(self.line))
     }
 
     /// All that is left, for formats that cannot be streamed.

@@ -89,7 +89,7 @@ fn attribute(declaration: &str) -> Option<Attribute> {
         (name.to_owned(), kind.trim())
     };
     if let Some(list) = kind.strip_prefix('{') {
-        let values = Fields::new(list[..list.rfind('}')?].as_bytes(), Dialect::ARFF).record()?;
+        let values = Fields::new(&list.as_bytes()[..list.rfind('}')?], Dialect::ARFF).record()?;
         let values: Vec<String> = values.iter().map(|value| decode(value).into_owned()).collect();
         // Two numbers carry the same information as two categories, and are what the table's CSV would give.
         let is_flag = values.len() <= 2 && values.iter().all(|value| value.parse::<f64>().is_ok());

@@ -114,15 +114,13 @@ impl<'a> Fields<'a> {
 
     fn bare(&mut self) -> &'a [u8] {
         let (rest, Dialect { separator, is_arff }) = (self.rest(), self.dialect);
-        let other = if separator == b' ' {
-            b'\t'
-        } else if is_arff {
-            b'%'
-        } else {
-            separator
-        };
-        let is_end = |&byte: &u8| byte == separator || byte == other || byte == b'\n' || byte == b'\r';
-        let length = rest.iter().position(is_end).unwrap_or(rest.len());
+        let position = |ends: [u8; 4]| rest.iter().position(|byte| ends.contains(byte));
+        let length = match separator {
+            b' ' => position(*b" \t\n\r"),
+            _ if is_arff => position(*b",%\n\r"),
+            _ => memchr::memchr3(separator, b'\n', b'\r', rest),
+        }
+        .unwrap_or(rest.len());
         self.position += length;
         rest[..length].trim_ascii_end()
     }

@@ -161,7 +161,9 @@ impl Layout {
             return Ok(true);
         }
         let text = start.rest()[..line_length(start.rest())].trim_ascii();
-        let is_prose = found == 1 && (text.contains(&b' ') || text.starts_with(b"```"));
+        let has_other_separator = text.iter().any(|byte| b"\t;|".contains(byte));
+        let is_prose =
+            found == 1 && !has_other_separator && (text.contains(&b' ') || text.starts_with(b"```"));
         if !is_blank {
             if !(is_prose || text.starts_with(b"#") && !text.starts_with(b"#N/A")) {
                 return Err(self.ragged(found));

@@ -1,0 +1,125 @@
+//! What becomes the label, an id, a patient or a feature when the user says nothing.
+
+use super::*;
+
+/// 24 samples, sorted by class, whose first column is under test.
+fn with_first_column(heading: &str, cell: impl Fn(usize) -> String) -> String {
+    let rows = (0..24).map(|row| format!("{},{}.5,{}\n", cell(row), row * 7 % 11, ["a", "b"][row / 12]));
+    format!("{heading},x,class\n{}", rows.collect::<String>())
+}
+
+#[test]
+fn ids_and_row_numbers_are_never_features() {
+    type Cell = fn(usize) -> String;
+    let cases: [(&str, Cell); 7] = [
+        ("n", |row| (row + 1).to_string()),
+        ("", |row| (row * 7 % 24).to_string()),
+        ("Unnamed: 0", |row| (row * 3).to_string()),
+        ("ID", |row| (5000 + row * row).to_string()),
+        ("patientID", |row| (5000 + row * row).to_string()),
+        ("Sample code number", |row| (5000 + row * row).to_string()),
+        ("whatever", |row| format!("GSM{row}")),
+    ];
+    for (heading, cell) in cases {
+        let data = reading(with_first_column(heading, cell)).data;
+        assert_eq!((names(&data), data.groups()), (vec!["x"], None), "{heading}");
+        assert_eq!(data.table().sample_ids()[3], cell(3));
+    }
+}
+
+#[test]
+fn a_measurement_is_kept_however_much_it_looks_like_an_id() {
+    for heading in ["age", "ID1", "PID1", "MID", "PT", "lipid"] {
+        let sorted_and_unique = with_first_column(heading, |row| (20 + 2 * row).to_string());
+        assert_eq!(names(&reading(sorted_and_unique).data), [heading, "x"]);
+    }
+    assert_eq!(names(&reading(with_first_column("NO", |row| format!("{row}.25"))).data), ["NO", "x"]);
+    assert_eq!(
+        names(&reading(with_first_column("patient", |row| (row % 2).to_string())).data),
+        ["patient", "x"]
+    );
+    let spared = ReadOptions { as_feature: vec!["day".to_owned()], ..ReadOptions::default() };
+    assert_eq!(
+        names(&reading_with(with_first_column("day", |row| row.to_string()), &spared).data),
+        ["day", "x"]
+    );
+}
+
+#[test]
+fn repeated_patient_ids_become_groups() {
+    for (heading, prefix) in [("patient", "P"), ("subject_id", "10"), ("who", "P")] {
+        let data = reading(with_first_column(heading, |row| format!("{prefix}{}", row / 3))).data;
+        assert_eq!(names(&data), ["x"]);
+        assert!(data.groups().unwrap().iter().copied().eq((0..24).map(|row| row / 3)), "{heading}");
+    }
+}
+
+#[test]
+fn ids_keep_their_spelling() {
+    let data = reading("sample,x,class\n007,1.5,a\n7,2.5,b\n12E3,1,a\n12345678901234567891,2,b\n").data;
+    assert_eq!(data.table().sample_ids(), ["007", "7", "12E3", "12345678901234567891"]);
+}
+
+#[test]
+fn an_unclear_or_continuous_label_is_refused() {
+    assert_mentions(
+        &refusal("sex,x,relapse\nf,1.5,yes\nm,2.5,no\nf,0.5,no\n"),
+        &["--label", "`relapse`", "`sex`"],
+    );
+    assert_mentions(&refusal("sex,x\nf,1.5\nm,2.5\nf,0.5\n"), &["--label"]);
+    let text = with_first_column("bmi", |row| format!("{}.5", 20 + row));
+    assert_mentions(&refusal_with(&text, &labelled_by("BMI")), &["`bmi`", "continuous"]);
+    assert_mentions(&refusal_with(&text, &labelled_by("outcome")), &["no column `outcome`", "`class`"]);
+    assert_mentions(&refusal("x,class\n1.5,a\n2.5,a\n"), &["only one class"]);
+}
+
+#[test]
+fn rows_without_a_label_are_left_out_and_counted() {
+    let reading = reading("x,y,class\n1.5,7,a\n2.5,8,\n3.5,9,NA\n4.5,6,b\n");
+    assert_eq!(describe(&reading.data), "x=1.5,4.5 y=7,6 -> a,b");
+    assert_mentions(&reading.notes.concat(), &["2 samples with no label", "`2`, `3`"]);
+}
+
+#[test]
+fn repeated_names_are_numbered_without_collision() {
+    assert_eq!(
+        names(&reading("A,A,A__2,A,class\n1.5,2,3,4,a\n5.5,6,7,8,b\n").data),
+        ["A", "A__3", "A__2", "A__4"]
+    );
+}
+
+#[test]
+fn categories_are_not_mistaken_for_gaps_numbers_or_each_other() {
+    for levels in
+        [["AA", "Aa", "aa"], ["none", "mild", "severe"], ["0", "I", "II"], ["0", "1", "2+"], ["-", "+", "++"]]
+    {
+        let data = reading(with_first_column("c", |row| levels[row % 3].to_owned())).data;
+        assert_eq!((data.table().features()[0].levels.len(), data.table().n_missing()), (3, 0), "{levels:?}");
+    }
+}
+
+#[test]
+fn the_users_gaps_categories_and_drops_are_obeyed() {
+    let list = |words: &str| words.split(' ').map(str::to_owned).collect();
+    let options = ReadOptions {
+        missing: list("-999 ND"),
+        categorical: list("site"),
+        drop: list("qc*"),
+        ..ReadOptions::default()
+    };
+    let data = reading_with("x,site,qc1,qc2,class\n-999,3,1,1,a\nnd,1,2,2,b\n4.5,3,1,2,a\n", &options).data;
+    assert_eq!(describe(&data), "x=?,?,4.5 site='3','1','3' -> a,b,a");
+}
+
+#[test]
+fn columns_in_memory_get_the_same_defaults() {
+    use fs_data::ColumnValues::{Numbers, Text};
+    let text = |words: [&str; 2]| Text(words.map(|word| Some(word.to_owned())).to_vec());
+    let columns =
+        [("id", text(["s1", "s2"])), ("x", Numbers(vec![1.5, f64::NAN])), ("class", text(["a", "b"]))];
+    let columns = columns.map(|(name, values)| (name.to_owned(), values)).to_vec();
+    assert_eq!(
+        describe(&fs_data::read_columns(columns, &ReadOptions::default()).unwrap().data),
+        "x=1.5,? -> a,b"
+    );
+}
