@@ -1,6 +1,7 @@
 //! Project tasks: reproduce the studies, fetch data, benchmark.
 
 mod bench;
+mod data;
 mod reproduce;
 
 use clap::Parser;
@@ -15,6 +16,9 @@ enum Task {
     Claims,
     /// Time genesift, alone or beside its Python rivals
     Bench(bench::Args),
+    /// Fetch and check the data sets
+    #[command(subcommand)]
+    Data(data::Args),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -22,5 +26,6 @@ fn main() -> anyhow::Result<()> {
         Task::Reproduce(args) => reproduce::run(&args),
         Task::Claims => reproduce::claims::rewrite_docs(),
         Task::Bench(args) => bench::run(&args),
+        Task::Data(args) => data::run(&args),
     }
 }

@@ -1,0 +1,94 @@
+//! `cargo xtask data`: the sets of `data/manifest.toml`.
+
+mod convert;
+mod manifest;
+mod origin;
+#[cfg(test)]
+mod tests;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail, ensure};
+
+use manifest::{Manifest, Set};
+use origin::Origin;
+
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../data");
+
+#[derive(clap::Subcommand)]
+pub enum Args {
+    /// Download the sets that are not bundled, check their hashes, and convert them into data/cache
+    Fetch {
+        /// Only these sets
+        ids: Vec<String>,
+        /// Take the upstream files from this folder, and download nothing
+        #[arg(long, value_name = "DIR")]
+        from: Option<PathBuf>,
+    },
+    /// List the sets, and whether each is present and intact
+    List,
+}
+
+pub fn run(args: &Args) -> Result<()> {
+    let folder = Path::new(FOLDER);
+    match args {
+        Args::Fetch { ids, from } => {
+            fetch(folder, ids, &from.clone().map_or_else(Origin::github, Origin::Folder))
+        }
+        Args::List => list(folder),
+    }
+}
+
+/// Fetches the upstream sets named by `ids`, or all of them. One that fails does not stop the others.
+fn fetch(folder: &Path, ids: &[String], origin: &Origin) -> Result<()> {
+    let manifest = Manifest::read(folder)?;
+    let sets: Vec<_> = manifest.sets.iter().filter_map(|set| Some((set, set.upstream.as_ref()?))).collect();
+    let known: Vec<&str> = sets.iter().map(|(set, _)| set.id.as_str()).collect();
+    if let Some(unknown) = ids.iter().find(|id| !known.contains(&id.as_str())) {
+        bail!("`{unknown}` is not a set to fetch\nhelp: those are {}", known.join(", "));
+    }
+    let mut failed = Vec::new();
+    for (set, upstream) in sets.into_iter().filter(|(set, _)| ids.is_empty() || ids.contains(&set.id)) {
+        if check(set, folder).is_ok() {
+            println!("{}: already there", set.id);
+            continue;
+        }
+        let fetched = convert::convert(upstream, origin).and_then(|stored| {
+            set.verify(&stored)?;
+            Ok(fs_data::write_whole(&set.path(folder), stored)?)
+        });
+        match fetched {
+            Ok(()) => println!("{}: {} samples x {} features", set.id, set.shape.samples, set.shape.features),
+            Err(error) => {
+                eprintln!("{}: {error:#}", set.id);
+                failed.push(set.id.as_str());
+            }
+        }
+    }
+    ensure!(
+        failed.is_empty(),
+        "could not fetch {}\nhelp: put the files that data/manifest.toml pins into a folder, and pass it with --from",
+        failed.join(", ")
+    );
+    Ok(())
+}
+
+fn list(folder: &Path) -> Result<()> {
+    for set in Manifest::read(folder)?.sets {
+        let state = match check(&set, folder) {
+            Ok(()) if set.upstream.is_some() => "fetched",
+            Ok(()) => "bundled",
+            Err(_) if set.path(folder).exists() => "damaged",
+            Err(_) => "absent",
+        };
+        println!(
+            "{:<18} {:>5} x {:<6} {state:<8} {}",
+            set.id, set.shape.samples, set.shape.features, set.citation
+        );
+    }
+    Ok(())
+}
+
+fn check(set: &Set, folder: &Path) -> Result<()> {
+    set.verify(&std::fs::read(set.path(folder))?)
+}

@@ -1,0 +1,106 @@
+use std::io::{BufRead, BufReader, Write};
+use std::net::TcpListener;
+use std::thread::JoinHandle;
+
+use fs_data::{Dataset, ReadOptions};
+use tempfile::TempDir;
+
+use super::*;
+
+const UPSTREAM: &str = "name;age;sex;sick\nann;54,5;f;1\nbob;;m;0\ncyd;47;f;1\n";
+
+fn read(path: PathBuf) -> Dataset {
+    fs_data::read(path, &ReadOptions::default()).unwrap().data
+}
+
+/// A data folder whose manifest pins [`UPSTREAM`].
+fn data_folder() -> TempDir {
+    let manifest = format!(
+        r#"[[set]]
+        id = "tiny"
+        citation = ""
+        shape = {{ samples = 3, features = 2, classes = 2, gaps = 1 }}
+        upstream.label = "sick"
+        upstream.rename = {{ 0 = "well", 1 = "ill" }}
+        upstream.files = [{{ repository = "lab/data", commit = "abc", path = "raw/my set.csv", sha256 = "{}" }}]"#,
+        fs_data::checksum(UPSTREAM.as_bytes())
+    );
+    let folder = TempDir::new().unwrap();
+    std::fs::write(folder.path().join("manifest.toml"), manifest).unwrap();
+    folder
+}
+
+/// A loopback server that answers one request, and then gives its first line.
+fn serve(status: &'static str, body: &'static str) -> (Origin, JoinHandle<String>) {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("http://{}", listener.local_addr().unwrap());
+    let server = std::thread::spawn(move || {
+        let (mut stream, _) = listener.accept().unwrap();
+        let lines = BufReader::new(&stream).lines().map(Result::unwrap);
+        let mut request: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
+        write!(stream, "HTTP/1.1 {status}\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
+        request.remove(0)
+    });
+    let agent = ureq::Agent::config_builder().proxy(None).build().into();
+    (Origin::Server { agent, address }, server)
+}
+
+#[test]
+fn a_download_is_converted_and_not_repeated() {
+    let (folder, (origin, server)) = (data_folder(), serve("200 OK", UPSTREAM));
+    fetch(folder.path(), &[], &origin).unwrap();
+    assert_eq!(server.join().unwrap(), "GET /lab/data/abc/raw/my%20set.csv HTTP/1.1");
+    let stored = std::fs::read(folder.path().join("cache/tiny.csv.gz")).unwrap();
+    let text = std::io::read_to_string(flate2::read::GzDecoder::new(&stored[..])).unwrap();
+    assert_eq!(text, "age,sex,class\n54.5,f,ill\n,m,well\n47,f,ill\n");
+    fetch(folder.path(), &[], &Origin::Folder(folder.path().join("nowhere"))).unwrap();
+}
+
+#[test]
+fn an_edited_or_absent_download_leaves_nothing_behind() {
+    for (status, body) in
+        [("200 OK", "name;age;sex;sick\nann;55;f;1\nbob;;m;0\ncyd;47;f;1\n"), ("404 Not Found", "")]
+    {
+        let (folder, (origin, server)) = (data_folder(), serve(status, body));
+        let error = fetch(folder.path(), &[], &origin).unwrap_err();
+        server.join().unwrap();
+        assert!(error.to_string().contains("could not fetch tiny"), "{error}");
+        assert!(!folder.path().join("cache").exists());
+    }
+}
+
+#[test]
+fn every_bundled_set_is_as_the_manifest_says() {
+    let folder = Path::new(FOLDER);
+    let bundled: Vec<Set> =
+        Manifest::read(folder).unwrap().sets.into_iter().filter(|set| set.upstream.is_none()).collect();
+    for set in &bundled {
+        assert!(set.sha256.is_some(), "{} has no checksum", set.id);
+        check(set, folder).unwrap_or_else(|error| panic!("{}: {error}", set.id));
+    }
+    let files = folder
+        .read_dir()
+        .unwrap()
+        .filter(|entry| entry.as_ref().unwrap().path().extension() == Some("gz".as_ref()));
+    assert_eq!(files.count(), bundled.len());
+}
+
+#[test]
+fn the_upstream_files_convert_to_an_independent_conversion() {
+    let reference = Path::new(FOLDER).join("../../shared/data");
+    if !reference.exists() {
+        return eprintln!("skipped: the upstream files are not beside the checkout");
+    }
+    let folder = TempDir::new().unwrap();
+    std::fs::copy(Path::new(FOLDER).join("manifest.toml"), folder.path().join("manifest.toml")).unwrap();
+    fetch(folder.path(), &[], &Origin::Folder(reference.join("upstream"))).unwrap();
+    for set in Manifest::read(folder.path()).unwrap().sets.iter().filter(|set| set.upstream.is_some()) {
+        let (ours, theirs) =
+            (read(set.path(folder.path())), read(reference.join(format!("converted/{}.csv.gz", set.id))));
+        assert_eq!((ours.classes(), ours.labels()), (theirs.classes(), theirs.labels()), "{}", set.id);
+        assert!(ours.table().features() == theirs.table().features(), "{}", set.id);
+        // The reference keeps twelve digits.
+        let agree = |(a, b): (&f64, &f64)| (a - b).abs() <= 1e-11 * a.abs() || a.is_nan() && b.is_nan();
+        assert!(ours.table().values().t().iter().zip(theirs.table().values().t()).all(agree), "{}", set.id);
+    }
+}
