@@ -15,7 +15,7 @@ use crate::input::read_text;
 #[serde(default, rename_all = "kebab-case")]
 #[command(next_help_heading = "Preparation")]
 pub struct PrepareFlags {
-    /// none, minmax, standard or robust [default: standard for models, none for filters]
+    /// none, minmax, standard, robust or soft [default: soft in auto, else standard; none for filters]
     #[arg(long)]
     pub scale: Option<Scale>,
     /// What fills a gap: mean, median or adjacent [default: median]

@@ -1,4 +1,4 @@
-//! The little linear algebra that the method needs, on slices padded to whole vectors.
+//! The little arithmetic that the method needs. Slices are padded to whole vectors.
 
 use fs_core::simd::*;
 use fs_core::vectorized;
@@ -75,6 +75,13 @@ pub fn padded(values: impl Iterator<Item = f32>) -> Vec<f32> {
     let mut values = Vec::from_iter(values);
     values.resize(values.len().max(1).next_multiple_of(LANES), 0.0);
     values
+}
+
+/// The value with this share of `values` below it, or 0 if there are none.
+pub fn quantile(values: impl Iterator<Item = f64>, share: f64) -> f64 {
+    let mut values = Vec::from_iter(values);
+    let place = (share * values.len() as f64) as usize;
+    if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(place, f64::total_cmp).1 }
 }
 
 /// Gram-Schmidt for ridge regression.

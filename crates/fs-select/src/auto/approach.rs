@@ -2,9 +2,9 @@
 
 use fs_core::{Seed, Spec};
 
-use super::design::Design;
 use super::forward::Forward;
-use super::{Plan, interactions, is_balanced, trust};
+use super::plan::{Plan, Shortlist, is_balanced};
+use super::{interactions, trust};
 use crate::error::Result;
 
 /// The heavy ridge penalty, for each feature of the panel, relative to a column's variance.
@@ -15,12 +15,18 @@ const SHRINKAGE: f64 = 0.6;
 const FEW_ROWS: f64 = 120.0;
 /// The light ridge penalty, as a number of rows.
 const LIGHT_PENALTY_ROWS: f32 = 4.0;
+/// The inverse strength of logistic regression's penalty.
+const LOGISTIC_C: f64 = 0.2;
 /// Trees in the final forest, in the one that ranks features, and in each that only tries a size.
 const FINAL_TREES: usize = 200;
 const RANKING_TREES: usize = 60;
 const TRIAL_TREES: usize = 30;
+/// A leaf holds the root of the number of rows, over this; so the panel file of a large table stays small.
+const LEAF_DIVISOR: usize = 16;
+/// Leaves are larger for ranking, since the last few splits credit noise.
+const RANKING_LEAF_DIVISOR: usize = 6;
 
-/// Simplest first: a later approach must do clearly better to be chosen.
+/// A way to rank features, and a classifier for them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Approach {
     /// Trusted genes under a heavy penalty, then a shrunken linear discriminant: for few patients.
@@ -44,8 +50,11 @@ impl Approach {
                 Spec::new("lda")
                     .with("shrinkage", format!("{:.2}", (SHRINKAGE * caution(n_rows) * own_share).max(0.01)))
             }
-            Self::Close => Spec::new("logistic"),
-            Self::Flexible => forest(if trial { TRIAL_TREES } else { FINAL_TREES }, n_rows),
+            Self::Close => Spec::new("logistic").with("c", LOGISTIC_C),
+            // Class weights do little in small leaves. Unweighted votes are divided by prevalence instead.
+            Self::Flexible => {
+                return forest(if trial { TRIAL_TREES } else { FINAL_TREES }, n_rows.isqrt() / LEAF_DIVISOR);
+            }
         };
         if is_balanced(&plan.task) { model.with("weights", "balanced") } else { model }
     }
@@ -59,30 +68,14 @@ impl Approach {
             Self::Cautious => return Ok(cautious_panels(plan, shortlist)),
             Self::Close => close_fit().chosen,
             Self::Flexible => {
-                let forest = forest(RANKING_TREES, design.n_rows()).with("weights", "balanced");
+                let forest = forest(RANKING_TREES, design.n_rows().isqrt() / RANKING_LEAF_DIVISOR)
+                    .with("weights", "balanced");
                 let forest = plan.task.toolbox.models.build(&forest)?;
                 interactions::rank(design, &close_fit().residuals, forest.as_ref(), seed)?
             }
         };
         let ranking = shortlist.in_table(&ranking);
         Ok(plan.sizes.iter().map(|&size| plan.task.limits.top(&ranking, size)).collect())
-    }
-}
-
-/// The features that one training set's panels are chosen from.
-pub struct Shortlist {
-    pub design: Design,
-    /// Each feature's index in the table.
-    pub features: Vec<usize>,
-    /// What each feature's spread earned it.
-    pub trust: Vec<f32>,
-    /// The places of those that must be in.
-    pub forced: Vec<usize>,
-}
-
-impl Shortlist {
-    fn in_table(&self, places: &[usize]) -> Vec<usize> {
-        places.iter().map(|&place| self.features[place]).collect()
     }
 }
 
@@ -106,7 +99,6 @@ fn caution(n_rows: usize) -> f64 {
     (FEW_ROWS / n_rows as f64).min(1.0)
 }
 
-/// Leaves grow with the table: class weights mean nothing in a leaf of one row, and the panel file stays small.
-fn forest(trees: usize, n_rows: usize) -> Spec {
-    Spec::new("rf").with("trees", trees).with("leaf", (n_rows.isqrt() / 6).max(1))
+fn forest(trees: usize, leaf: usize) -> Spec {
+    Spec::new("rf").with("trees", trees).with("leaf", leaf.max(1))
 }

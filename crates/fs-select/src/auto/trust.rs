@@ -7,7 +7,7 @@
 use fs_core::vectorized;
 use fs_data::Magnitude;
 
-use super::algebra::{RidgeBasis, add_scaled};
+use super::algebra::{RidgeBasis, add_scaled, quantile};
 use super::design::Design;
 
 /// No gene is written off altogether.
@@ -56,7 +56,7 @@ pub fn of_columns(design: &Design, by_spread: &[f32], n_screened: usize) -> Vec<
 
 /// The share of each column's variance that lies in patterns common to many columns: one less its scaled
 /// ridge leverage, which comes from orthogonalising the samples.
-fn communalities(design: &Design) -> Vec<f32> {
+pub fn communalities(design: &Design) -> Vec<f32> {
     let penalty = SHARED_PATTERN * design.n_columns() as f32 / design.n_rows() as f32;
     let (mut basis, mut shared) = (RidgeBasis::default(), vec![1.0; design.n_columns()]);
     for row in 0..design.n_rows() {
@@ -80,11 +80,4 @@ fn certainties(design: &Design, n_screened: usize) -> impl Iterator<Item = f32> 
         let statistic = -design.effective_rows * libm::logf((1.0 - between).max(f32::EPSILON));
         (statistic / by_luck - 1.0).clamp(0.0, 1.0)
     })
-}
-
-/// The value with this share of `values` below it, or 0 if there are none.
-pub fn quantile(values: impl Iterator<Item = f64>, share: f64) -> f64 {
-    let mut values = Vec::from_iter(values);
-    let place = (share * values.len() as f64) as usize;
-    if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(place, f64::total_cmp).1 }
 }

@@ -1,86 +1,102 @@
 //! Choosing a size and an approach from their inner predictions.
 
-use super::trust::quantile;
+use ndarray::ArrayView1;
+
+use super::algebra::quantile;
 use crate::Assessment;
 
-/// The width of the step in a [`SmoothError`], as a share of the typical margin.
-const SOFTNESS: f64 = 0.2;
-/// A smaller panel is preferred if its smooth error is no more than this above the best.
+/// The width of the step in [`smooth_errors`], as a share of the typical margin. It is narrower between
+/// classifiers, whose margins differ in shape, than between the sizes of one.
+const SOFTNESS_FOR_SIZES: f64 = 0.2;
+const SOFTNESS_FOR_APPROACHES: f64 = 0.1;
+/// A panel may lose this much to the best size.
 const TOLERANCE: f64 = 0.005;
-/// Keeps the margins of very confident predictions finite, and comparable between classifiers.
+/// It may lose this much to the largest size, even allowing one standard error for luck. So when the patients
+/// are too few to show that features can be spared, they are kept.
+const NON_INFERIORITY: f64 = 0.01;
+/// An approach is judged by the mean over this many sizes from its chosen one, since one alone may be lucky.
+const SIZES_AVERAGED: usize = 4;
+/// Keeps the margins of very confident predictions finite.
 const LEAST_PROBABILITY: f32 = 1e-3;
 
-/// The places in `trials`, which are approaches by sizes, of the one to use.
-pub fn winner(trials: &[Vec<Assessment>], is_balanced: bool) -> (usize, usize) {
-    let shares = shares(&trials[0][0], is_balanced);
-    let finalists = trials.iter().enumerate().map(|(approach, by_size)| {
-        let size = smallest_good_size(by_size, &shares);
-        (approach, size, SmoothError::new(&by_size[size], &shares, SOFTNESS))
-    });
-    let winner =
-        finalists.reduce(
-            |holder, challenger| {
-                if challenger.2.clearly_below(&holder.2, 1.0) { challenger } else { holder }
-            },
-        );
-    winner.map_or((0, 0), |(approach, size, _)| (approach, size))
-}
-
-/// The first that is about as good as the best.
-fn smallest_good_size(by_size: &[Assessment], shares: &[f64]) -> usize {
-    let errors: Vec<f64> =
-        by_size.iter().map(|trial| SmoothError::new(trial, shares, SOFTNESS).mean()).collect();
-    let least = errors.iter().copied().fold(f64::INFINITY, f64::min);
-    errors.iter().position(|&error| error <= least + TOLERANCE).unwrap_or(0)
-}
-
-/// The weight of each held-out row.
-fn shares(trial: &Assessment, is_balanced: bool) -> Vec<f64> {
-    let (truth, confusion) = (trial.truth(), trial.confusion());
-    let weight = |&label: &usize| if is_balanced { 1.0 / confusion.support(label) as f64 } else { 1.0 };
-    let total: f64 = truth.iter().map(weight).sum();
-    truth.iter().map(|label| weight(label) / total).collect()
-}
-
-/// An error rate that counts near misses and narrow escapes as part errors. Among a few dozen patients it is
-/// far less noisy than the count of errors.
-struct SmoothError<'a> {
-    /// For each prediction, from 0 for clearly right to 1 for clearly wrong.
-    errors: Vec<f64>,
+/// Weighs inner predictions, which all concern the same rows.
+pub struct Judge {
     /// Each prediction's weight; they add up to 1.
-    shares: &'a [f64],
+    shares: Vec<f64>,
 }
 
-impl<'a> SmoothError<'a> {
-    /// A prediction's margin is the log odds of its true class against the best other. Its error is a logistic
-    /// step in that margin, whose width is `softness` times the typical margin, so that a classifier gains
-    /// nothing by being sure of itself.
-    fn new(assessment: &Assessment, shares: &'a [f64], softness: f64) -> Self {
-        let margin = |(row, truth): (ndarray::ArrayView1<'_, f32>, usize)| {
-            let others = row.indexed_iter().filter(|&(class, _)| class != truth);
-            let rival = others.fold(0.0, |best, (_, &probability)| probability.max(best));
-            libm::log(f64::from((row[truth] + LEAST_PROBABILITY) / (rival + LEAST_PROBABILITY)))
-        };
-        let margins: Vec<f64> =
-            assessment.evidence().rows().into_iter().zip(assessment.truth()).map(margin).collect();
-        let width =
-            (softness * quantile(margins.iter().map(|margin| margin.abs()), 0.5)).max(f64::MIN_POSITIVE);
-        Self {
-            errors: margins.iter().map(|margin| 1.0 / (1.0 + libm::exp(margin / width))).collect(),
-            shares,
+impl Judge {
+    /// For trials like this one. If `is_balanced`, every class counts the same.
+    pub fn new(trial: &Assessment, is_balanced: bool) -> Self {
+        let (truth, confusion) = (trial.truth(), trial.confusion());
+        let weight = |&label: &usize| if is_balanced { 1.0 / confusion.support(label) as f64 } else { 1.0 };
+        let total: f64 = truth.iter().map(weight).sum();
+        Self { shares: truth.iter().map(|label| weight(label) / total).collect() }
+    }
+
+    /// The place of the winner in `trials`, which are approaches by sizes. To displace an earlier approach, a
+    /// later one must lead by so many `standard_errors`.
+    pub fn winner(&self, trials: &[Vec<Assessment>], standard_errors: f64) -> (usize, usize) {
+        let finalists = trials.iter().enumerate().map(|(approach, by_size)| {
+            let size = self.smallest_good_size(by_size);
+            let neighbours = &by_size[size..by_size.len().min(size + SIZES_AVERAGED)];
+            ((approach, size), self.mean_errors(neighbours))
+        });
+        let winner = finalists.reduce(|holder, challenger| {
+            if self.cautious_excess(&challenger.1, &holder.1, standard_errors) < 0.0 {
+                challenger
+            } else {
+                holder
+            }
+        });
+        winner.map_or((0, 0), |(place, _)| place)
+    }
+
+    fn smallest_good_size(&self, by_size: &[Assessment]) -> usize {
+        let errors: Vec<_> = by_size.iter().map(|trial| smooth_errors(trial, SOFTNESS_FOR_SIZES)).collect();
+        let largest = errors.len() - 1;
+        let least = errors.iter().map(|errors| self.mean(errors)).fold(f64::INFINITY, f64::min);
+        let is_near_best = |&size: &usize| self.mean(&errors[size]) <= least + TOLERANCE;
+        let safe = (0..=largest)
+            .filter(|&size| self.cautious_excess(&errors[size], &errors[largest], 1.0) <= NON_INFERIORITY);
+        safe.clone().find(is_near_best).or(safe.min()).unwrap_or(largest)
+    }
+
+    /// Each row's error, averaged over `trials`.
+    fn mean_errors(&self, trials: &[Assessment]) -> Vec<f64> {
+        let mut means = vec![0.0; self.shares.len()];
+        for errors in trials.iter().map(|trial| smooth_errors(trial, SOFTNESS_FOR_APPROACHES)) {
+            means.iter_mut().zip(errors).for_each(|(mean, error)| *mean += error / trials.len() as f64);
         }
+        means
     }
 
-    fn mean(&self) -> f64 {
-        self.errors.iter().zip(self.shares).map(|(error, share)| error * share).sum()
+    fn mean(&self, errors: &[f64]) -> f64 {
+        errors.iter().zip(&self.shares).map(|(error, share)| error * share).sum()
     }
 
-    /// Whether this is lower than `other` by so many standard errors of their paired difference.
-    fn clearly_below(&self, other: &Self, standard_errors: f64) -> bool {
-        let gain = other.mean() - self.mean();
-        let differences = other.errors.iter().zip(&self.errors).map(|(other, own)| other - own - gain);
+    /// By how much `errors` exceed `others`, plus so many standard errors of that paired difference.
+    fn cautious_excess(&self, errors: &[f64], others: &[f64], standard_errors: f64) -> f64 {
+        let excess = self.mean(errors) - self.mean(others);
+        let deviations = errors.iter().zip(others).map(|(error, other)| error - other - excess);
         let variance: f64 =
-            differences.zip(self.shares).map(|(difference, share)| (difference * share).powi(2)).sum();
-        gain > standard_errors * variance.sqrt()
+            deviations.zip(&self.shares).map(|(deviation, share)| (deviation * share).powi(2)).sum();
+        excess + standard_errors * variance.sqrt()
     }
+}
+
+/// For each prediction, from 0 for clearly right to 1 for clearly wrong. Near misses and narrow escapes count
+/// as part errors, which among a few dozen patients is far less noisy than counting mistakes.
+///
+/// The margin is the log odds of the true class against the best other. The error is a logistic step in it,
+/// as wide as `softness` times the typical margin, so that a classifier gains nothing by being sure of itself.
+fn smooth_errors(trial: &Assessment, softness: f64) -> Vec<f64> {
+    let margin = |(row, truth): (ArrayView1<'_, f32>, usize)| {
+        let others = row.indexed_iter().filter(|&(class, _)| class != truth);
+        let rival = others.fold(0.0, |best, (_, &probability)| probability.max(best));
+        libm::log(f64::from((row[truth] + LEAST_PROBABILITY) / (rival + LEAST_PROBABILITY)))
+    };
+    let margins: Vec<f64> = trial.evidence().rows().into_iter().zip(trial.truth()).map(margin).collect();
+    let width = (softness * quantile(margins.iter().map(|margin| margin.abs()), 0.5)).max(f64::MIN_POSITIVE);
+    margins.iter().map(|margin| 1.0 / (1.0 + libm::exp(margin / width))).collect()
 }

@@ -1,0 +1,149 @@
+//! What is settled before any panel is tried: the rows, the folds, the sizes and the shortlists.
+
+use fs_data::{Folds, Preparation, Scale, View};
+use fs_eval::{Cv, Metric};
+use rand::seq::IndexedRandom;
+
+use super::design::Design;
+use super::screen::Screening;
+use crate::error::Result;
+use crate::stage::size::ladder;
+use crate::{Limits, Task};
+
+/// The largest panel tried when the user sets no limit, unless the classes need more.
+const USUAL_MAX_SIZE: usize = 30;
+const MAX_SIZE_PER_CLASS: usize = 4;
+/// No larger panel is tried unless its size is demanded.
+const MAX_SIZE: usize = 100;
+/// Every size up to this is tried; larger ones go up in steps.
+const EVERY_SIZE_UP_TO: usize = 5;
+/// With more features than this, and than rows, a table is wide.
+const NARROW_FEATURES: usize = 100;
+/// The choice is made on at most this many rows. The final classifier is fitted on all.
+const MAX_ROWS: usize = 30_000;
+/// Above this many rows, one hold-out is as telling as five folds of fewer.
+const MAX_ROWS_FOR_FOLDS: usize = 8_000;
+
+/// What every inner fold has in common.
+pub struct Plan<'a> {
+    pub task: Task<'a>,
+    /// The task's pool in order of name, so that the order of columns changes nothing.
+    pub pool: Vec<usize>,
+    /// The panel sizes to try, ascending.
+    pub sizes: Vec<usize>,
+    /// None if there are too few patients to split.
+    pub folds: Option<Folds>,
+    /// The training rows of each fold, and last of all every row.
+    training_sets: Vec<Vec<usize>>,
+    pub screening: Screening,
+    /// Whether the table is taken for one assay of many like things, such as genes.
+    pub is_wide: bool,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(task: Task<'a>) -> Result<Self> {
+        let (train, n_rows) = (task.train, task.train.n_samples());
+        let mut pool = [task.pool, &task.limits.forced].concat();
+        pool.sort_by_key(|&feature| &train.features()[feature].name);
+        pool.dedup();
+        let folds = inner_folds(&task)?;
+        let of_folds = folds.iter().flat_map(|folds| (0..folds.n_folds()).map(|fold| folds.train(fold)));
+        let training_sets: Vec<Vec<usize>> = of_folds.chain([Vec::from_iter(0..n_rows)]).collect();
+        let is_wide = train.features().len() > NARROW_FEATURES.max(n_rows);
+        let screening = Screening::new(train, &pool, &training_sets, is_wide);
+        Ok(Self { sizes: sizes(&task, pool.len()), task, pool, folds, training_sets, screening, is_wide })
+    }
+
+    pub fn largest_size(&self) -> usize {
+        self.sizes[self.sizes.len() - 1]
+    }
+
+    /// How the classifier's features are prepared.
+    pub fn preparation(&self) -> Preparation {
+        Preparation { scale: self.task.recipe.scale.unwrap_or(Scale::Soft), ..self.task.recipe.preparation() }
+    }
+
+    /// The features to search in one fold, or with none in all rows.
+    pub fn shortlist(&self, fold: Option<usize>) -> Shortlist {
+        let set = fold.unwrap_or(self.training_sets.len() - 1);
+        let is_forced = |feature: usize| self.task.limits.forced.binary_search(&feature).is_ok();
+        let mut places = self.screening.shortlist(set, self.largest_size());
+        places.extend((0..self.pool.len()).filter(|&place| is_forced(self.pool[place])));
+        places.sort_unstable();
+        places.dedup();
+        let features: Vec<usize> = places.iter().map(|&place| self.pool[place]).collect();
+        let rows = self.task.train.rows(&self.training_sets[set]);
+        let soft = Preparation { scale: Scale::Soft, ..self.preparation() };
+        Shortlist {
+            design: Design::new(&rows, soft.samples(&rows, &features)),
+            trust: places.iter().map(|&place| self.screening.trust[place]).collect(),
+            forced: (0..features.len()).filter(|&place| is_forced(features[place])).collect(),
+            features,
+        }
+    }
+}
+
+/// The features that one training set's panels are chosen from.
+pub struct Shortlist {
+    pub design: Design,
+    /// Each feature's index in the table.
+    pub features: Vec<usize>,
+    /// What each feature's spread earned it.
+    pub trust: Vec<f32>,
+    /// The places of those that must be in.
+    pub forced: Vec<usize>,
+}
+
+impl Shortlist {
+    /// The table's indices of the features in these places.
+    pub fn in_table(&self, places: &[usize]) -> Vec<usize> {
+        places.iter().map(|&place| self.features[place]).collect()
+    }
+}
+
+/// Whether every class should count the same, rather than every sample.
+pub fn is_balanced(task: &Task<'_>) -> bool {
+    !matches!(task.recipe.metric(), Metric::Accuracy | Metric::Error)
+}
+
+fn sizes(task: &Task<'_>, n_features: usize) -> Vec<usize> {
+    let Limits { min, max, forced } = task.limits;
+    let usual = USUAL_MAX_SIZE.max(MAX_SIZE_PER_CLASS * task.train.classes().len());
+    let most = max.unwrap_or(forced.len() + usual).min(forced.len() + MAX_SIZE).max(*min).min(n_features);
+    let mut sizes = ladder(most.min(*min), most);
+    sizes.extend(*min..most.min(forced.len() + EVERY_SIZE_UP_TO));
+    sizes.sort_unstable();
+    sizes.dedup();
+    sizes
+}
+
+fn inner_folds(task: &Task<'_>) -> Result<Option<Folds>> {
+    let rows = task.train;
+    if task.stage.inner.is_some() {
+        return task.folds().map(Some);
+    }
+    let cv = if rows.n_samples() > MAX_ROWS_FOR_FOLDS { Cv::HoldOut { fraction: 0.3 } } else { task.cv() };
+    Ok(cv.split(rows.labels(), rows.groups(), task.seed.named("folds")).ok())
+}
+
+/// At most about [`MAX_ROWS`] of the training rows. Where classes count the same, common ones are thinned first.
+pub fn thinned<'a>(task: &Task<'a>) -> View<'a> {
+    let rows = task.train;
+    if rows.n_samples() <= MAX_ROWS {
+        return rows.clone();
+    }
+    let mut members = vec![Vec::new(); rows.classes().len()];
+    rows.labels().iter().enumerate().for_each(|(row, &label)| members[label].push(row));
+    members.sort_by_key(Vec::len);
+    let (mut stream, mut kept) = (task.seed.named("rows").stream(), Vec::new());
+    for (done, class) in members.iter().enumerate() {
+        let quota = if is_balanced(task) {
+            (MAX_ROWS - kept.len()) / (members.len() - done)
+        } else {
+            (MAX_ROWS * class.len()).div_ceil(rows.n_samples())
+        };
+        kept.extend(class.choose_multiple(&mut stream, quota));
+    }
+    kept.sort_unstable();
+    rows.rows(&kept)
+}

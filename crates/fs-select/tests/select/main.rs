@@ -1,0 +1,3 @@
+//! Recipes, their assessment and their panels, through the public API.
+
+mod auto;
