@@ -39,18 +39,11 @@ pub(crate) fn solve(rows: &Matrix, n_positive: usize, costs: [f64; 2]) -> Option
     let (n_rows, n_columns) = centred.shape();
     let costs = Vec::from_iter((0..n_rows).map(|row| costs[usize::from(row >= n_positive)]));
     let weights = if n_columns <= n_rows {
-        let read = |column, out: &mut [f64]| centred.read(column, 0..n_rows, out);
-        minimise(&signed(n_columns, n_rows, n_positive, read), &costs)?
+        minimise(&signed(&centred, n_positive), &costs)?
     } else {
         // The weights lie in the span of the rows, in which their Cholesky factor gives coordinates.
         let factor = Cholesky::new(centred.row_gram(), |_| 0.0);
-        let read = |column, out: &mut [f64]| {
-            out.iter_mut()
-                .zip(factor.rows().iter())
-                .skip(column)
-                .for_each(|(value, row)| *value = row[column]);
-        };
-        let mut mix = minimise(&signed(n_rows, n_rows, n_positive, read), &costs)?;
+        let mut mix = minimise(&signed(&factor, n_positive), &costs)?;
         factor.solve_transposed(&mut mix);
         let mut weights = vec![0.0; n_columns];
         centred.each(|column, values| weights[column] = dot(values, &mix));
@@ -101,12 +94,13 @@ impl Columns for Centred<'_> {
     }
 }
 
-/// The columns that `read` gives and a last one of ones, with the negative class's rows negated.
-fn signed(n_columns: usize, n_rows: usize, n_positive: usize, read: impl Fn(usize, &mut [f64])) -> Vectors {
+/// These columns and a last one of ones, with the negative class's rows negated.
+fn signed(columns: &impl Columns, n_positive: usize) -> Vectors {
+    let (n_rows, n_columns) = columns.shape();
     let mut design = Vectors::zeros(n_columns + 1, n_rows);
     for (column, values) in design.iter_mut().enumerate() {
         if column < n_columns {
-            read(column, values)
+            columns.read(column, 0..n_rows, values)
         } else {
             values.fill(1.0)
         }

@@ -64,15 +64,14 @@ enum Machine {
 impl Svm {
     fn parse(params: &Params<'_>) -> Result<Self, SpecError> {
         let is_linear = params.choice("kernel", &[("rbf", false), ("linear", true)])?;
-        let not_positive = |name, expected| params.invalid(name, expected);
         let gamma =
             (params.text("gamma") != "scale").then(|| params.number("gamma", f32::MIN_POSITIVE..=f32::MAX));
-        let gamma = gamma.transpose().map_err(|_| not_positive("gamma", "`scale` or a positive number"))?;
+        let gamma = gamma.transpose().map_err(|_| params.invalid("gamma", "`scale` or a positive number"))?;
         Ok(Self {
             kernel: if is_linear { Some(Kernel::Linear) } else { gamma.map(|gamma| Kernel::Rbf { gamma }) },
             c: params
                 .number("c", 1e-12..=1e12)
-                .map_err(|_| not_positive("c", "a number from 1e-12 to 1e12"))?,
+                .map_err(|_| params.invalid("c", "a number from 1e-12 to 1e12"))?,
             weights: Weights::parse(params)?,
         })
     }
