@@ -1,5 +1,4 @@
-//! What the genesift crates would otherwise each write: vector dispatch, seeded random streams, and
-//! registries of named methods.
+#![doc = include_str!("../README.md")]
 
 mod aligned;
 pub mod math;

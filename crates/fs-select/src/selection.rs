@@ -33,6 +33,7 @@ impl Recipe {
             let task =
                 Task { train, pool: &features, limits: &limits, recipe: self, stage, toolbox, seed, index };
             let choice = task.run()?;
+            tracing::debug!(%stage, rows = train.n_samples(), from = features.len(), kept = choice.features.len());
             features.clone_from(&choice.features);
             preparation = choice.preparation.unwrap_or(preparation);
             if let Some(chosen) = &choice.model {

@@ -7,6 +7,10 @@ use serde::Serialize;
 
 use crate::output::{print, print_json};
 
+const MARKDOWN_TITLE: &str = "# Catalogue\n\nWritten by `genesift list --markdown`. `genesift list` also explains each parameter.\n\n";
+
+type Layout = fn(&str, &[Item]) -> String;
+
 #[derive(clap::Args)]
 pub struct List {
     /// Show one kind only
@@ -53,8 +57,9 @@ impl List {
         if self.json {
             return print_json(&kinds);
         }
-        let section = if self.markdown { markdown } else { text };
-        print(kinds.iter().map(|(kind, items)| section(kind.title(), items)).collect::<Vec<_>>().join("\n\n"))
+        let (title, section) = if self.markdown { (MARKDOWN_TITLE, markdown as Layout) } else { ("", text as Layout) };
+        let sections = Vec::from_iter(kinds.iter().map(|(kind, items)| section(kind.title(), items)));
+        print(format_args!("{title}{}", sections.join("\n\n")))
     }
 }
 

@@ -1,5 +1,6 @@
 //! The real binary, run as users run it.
 
 mod commands;
+mod manual;
 mod select;
 mod support;
