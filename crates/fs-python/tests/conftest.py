@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -6,12 +7,15 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+# Without this, scikit-learn skips one of its estimator checks.
+os.environ["SCIPY_ARRAY_API"] = "1"
+
 DATA = Path(__file__).parents[3] / "data"
 
 
 def bundled(name):
     path = DATA / f"{name}.csv.gz"
-    X = pd.read_csv(path, float_precision="round_trip")
+    X = pd.read_csv(path)
     return path, X, X.pop("class")
 
 

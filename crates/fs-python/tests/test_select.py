@@ -68,7 +68,7 @@ def test_a_forgotten_log_transform_warns(colon):
         (lambda X, y: (X, y[::-1], {}), ValueError, "another order"),
         (lambda X, y: (X, y.where(y.index > 0), {}), ValueError, "missing"),
         (lambda X, y: (X, np.linspace(0, 1, 62), {}), ValueError, "continuous"),
-        (lambda X, y: (X.assign(bad=np.inf), y, {}), ValueError, "`bad`"),
+        (lambda X, y: (X.iloc[:, :3].assign(bad=np.inf), y, {}), ValueError, "`bad`"),
         (lambda X, y: (X.iloc[:, :3].assign(bad=[*range(61), "oops"]), y, {}), ValueError, "oops"),
     ],
 )

@@ -48,5 +48,5 @@ def test_a_grid_search_in_worker_processes_finds_the_useful_size():
 
 def test_groups_reach_the_inner_folds(colon):
     _, X, y = colon
-    with pytest.raises(ValueError, match="3 patients"):
+    with pytest.raises(ValueError, match="only 3"):
         PanelSelector(search="de", inner=5).fit(X, y, groups=np.arange(len(y)) % 3)
