@@ -45,7 +45,7 @@ struct Cli {
 /// Returns the exit code: 0 for success, 1 for a failure and 2 for a misused flag.
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>, toolbox: Toolbox) -> u8 {
     let args: Vec<OsString> = args.into_iter().map(Into::into).collect();
-    let words: Vec<String> = args.iter().skip(1).map(|word| word.to_string_lossy().into_owned()).collect();
+    let words: Vec<String> = args.iter().map(|word| word.to_string_lossy().into_owned()).collect();
     let cli = match Cli::try_parse_from(args) {
         Ok(cli) => cli,
         Err(error) => {

@@ -18,7 +18,9 @@ def test_scikit_learns_checks(estimator, check):
     check(estimator)
 
 
-@pytest.mark.parametrize("options", [{}, {"filter": "ig", "keep": "5%", "search": "de"}, {"method": "igndo", "size": 4}])
+@pytest.mark.parametrize(
+    "options", [{}, {"filter": "ig", "keep": "5%", "search": "de"}, {"method": "igndo", "size": 4}]
+)
 def test_the_panel_is_the_commands(colon, heart, command, options):
     flags = [word for name, value in options.items() for word in (f"--{name}", value)]
     for path, X, y in (colon, heart):

@@ -2,12 +2,23 @@
 
 use anyhow::Result;
 use fs_core::{Param, Registry};
+use fs_meta::Encoding;
 use fs_select::{Preset, Toolbox};
 use serde::Serialize;
 
 use crate::output::{print, print_json};
 
-const MARKDOWN_TITLE: &str = "# Catalogue\n\nWritten by `genesift list --markdown`. `genesift list` also explains each parameter.\n\n";
+const MARKDOWN_TITLE: &str =
+    "# Catalogue\n\nWritten by `genesift list --markdown`. `genesift list` also explains each parameter.\n\n";
+
+/// Stands last among the searches, so that the parameters which optimisers share are shown once.
+const ANY_OPTIMISER: Item = Item {
+    name: "*",
+    summary: "every optimiser that moves positions also takes these",
+    citation: "",
+    reconstruction: false,
+    parameters: &Encoding::PARAMS,
+};
 
 type Layout = fn(&str, &[Item]) -> String;
 
@@ -57,7 +68,9 @@ impl List {
         if self.json {
             return print_json(&kinds);
         }
-        let (title, section) = if self.markdown { (MARKDOWN_TITLE, markdown as Layout) } else { ("", text as Layout) };
+        kinds.entry(Kind::Searches).and_modify(|searches| searches.push(ANY_OPTIMISER));
+        let (title, section) =
+            if self.markdown { (MARKDOWN_TITLE, markdown as Layout) } else { ("", text as Layout) };
         let sections = Vec::from_iter(kinds.iter().map(|(kind, items)| section(kind.title(), items)));
         print(format_args!("{title}{}", sections.join("\n\n")))
     }
@@ -87,6 +100,12 @@ fn items<T: ?Sized>(registry: &Registry<T>) -> Vec<Item> {
 }
 
 impl Item {
+    /// Its parameters, less those of the encoding, which every optimiser has.
+    fn own_parameters(&self) -> impl Iterator<Item = &Param> {
+        let is_shared = |own: &Param| Encoding::PARAMS.iter().any(|shared| shared.help == own.help);
+        self.parameters.iter().filter(move |own| self.name == ANY_OPTIMISER.name || !is_shared(own))
+    }
+
     fn source(&self) -> String {
         format!("{}{}", self.citation, if self.reconstruction { " (a reconstruction)" } else { "" })
     }
@@ -97,7 +116,7 @@ fn text(title: &str, items: &[Item]) -> String {
     for item in items {
         lines.push(format!("  {:<12} {}", item.name, item.summary));
         let settings =
-            item.parameters.iter().map(|Param { name, default, help }| format!("  {name}={default}: {help}"));
+            item.own_parameters().map(|Param { name, default, help }| format!("  {name}={default}: {help}"));
         let below = Some(item.source()).filter(|source| !source.is_empty()).into_iter().chain(settings);
         lines.extend(below.map(|line| format!("  {:<12} {line}", "")));
     }
@@ -106,7 +125,7 @@ fn text(title: &str, items: &[Item]) -> String {
 
 fn markdown(title: &str, items: &[Item]) -> String {
     let row = |item: &Item| {
-        let settings = item.parameters.iter().map(|param| format!("`{}={}`", param.name, param.default));
+        let settings = item.own_parameters().map(|param| format!("`{}={}`", param.name, param.default));
         let cells = [
             format!("`{}`", item.name),
             item.summary.to_owned(),

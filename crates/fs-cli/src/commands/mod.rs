@@ -47,7 +47,7 @@ pub enum Command {
 }
 
 impl Command {
-    /// `words` is the command line, for the record.
+    /// `words` is the whole command line, from the program's name on.
     pub fn run(self, toolbox: &Toolbox, words: &[String]) -> Result<()> {
         match self {
             Self::Inspect(command) => command.run(),
@@ -56,7 +56,7 @@ impl Command {
             Self::Predict(command) => command.run(toolbox),
             Self::Evaluate(command) => command.run(toolbox),
             Self::Compare(command) => command.run(toolbox),
-            Self::Run(command) => command.run(toolbox),
+            Self::Run(command) => command.run(toolbox, &words[0]),
             Self::Report(command) => command.run(),
             Self::List(command) => command.run(toolbox),
             Self::Completions { shell } => {

@@ -53,7 +53,7 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn run(self, toolbox: &Toolbox) -> Result<()> {
+    pub fn run(self, toolbox: &Toolbox, program: &str) -> Result<()> {
         let choices = Choices { profile: self.profile.clone(), data: self.data.iter().cloned().collect() };
         let plan = Plan::new(&Experiment::read(&self.experiment)?, &choices, toolbox)?;
         plan.reading_notes().iter().for_each(|note| remark("note", note));
@@ -66,7 +66,7 @@ impl Run {
         };
         let store = Store::create(&out, &plan, self.force)?;
         if let Some(tasks) = self.slurm {
-            return self.submit(&plan, &store, tasks.get());
+            return self.submit(&plan, &store, tasks.get(), program);
         }
         let tally = study::execute(&plan, &store, shard)?;
         match self.shard {
@@ -75,8 +75,14 @@ impl Run {
         }
     }
 
-    fn submit(self, plan: &Plan, store: &Store, tasks: usize) -> Result<()> {
-        let (program, out) = (std::env::current_exe()?.into_os_string(), absolute(store.folder())?);
+    fn submit(self, plan: &Plan, store: &Store, tasks: usize, program: &str) -> Result<()> {
+        // Installed by pip, the program is a script, and the running executable is Python.
+        let program = if program.contains(std::path::is_separator) {
+            absolute(program)?
+        } else {
+            std::env::current_exe()?
+        };
+        let (program, out) = (program.into_os_string(), absolute(store.folder())?);
         let mut task =
             vec![program.clone(), "run".into(), absolute(&self.experiment)?.into(), flag("out", &out)];
         task.extend(self.profile.iter().map(|profile| flag("profile", profile)));

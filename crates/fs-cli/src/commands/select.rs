@@ -111,7 +111,7 @@ pub fn save(answer: &Answer, panel: &Panel, toolbox: &Toolbox, out: &Path, force
 /// The command line without the flags that cannot change the result, and with its seed.
 fn rerun_command(words: &[String], seed: u64) -> String {
     let mut kept = vec!["genesift".to_owned()];
-    let mut words = words.iter();
+    let mut words = words.iter().skip(1);
     while let Some(word) = words.next() {
         match word.split('=').next() {
             Some("--json" | "--force") => {}

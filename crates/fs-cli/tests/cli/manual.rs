@@ -10,7 +10,8 @@ fn root() -> PathBuf {
 
 fn pages() -> Vec<(PathBuf, String)> {
     let docs = std::fs::read_dir(root().join("docs")).unwrap().map(|entry| entry.unwrap().path());
-    let pages = docs.chain([root().join("README.md")]).filter(|path| path.extension().is_some_and(|end| end == "md"));
+    let pages =
+        docs.chain([root().join("README.md")]).filter(|path| path.extension().is_some_and(|end| end == "md"));
     pages.map(|path| (path.clone(), std::fs::read_to_string(path).unwrap())).collect()
 }
 
@@ -22,11 +23,14 @@ fn every_shell_block_runs() {
     for (page, text) in pages() {
         let blocks = text.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
         // Cargo cannot be run from inside its own test; CI runs those lines itself.
-        let script = String::from_iter(blocks.flat_map(|block| block.split_inclusive('\n')).filter(|line| !line.starts_with("cargo ")));
+        let script = String::from_iter(
+            blocks.flat_map(|block| block.split_inclusive('\n')).filter(|line| !line.starts_with("cargo ")),
+        );
         let desk = Desk::new();
         std::os::unix::fs::symlink(root().join("data"), desk.path("data")).unwrap();
         let mut shell = std::process::Command::new("bash");
-        let output = shell.args(["-e", "-c", &script]).env("PATH", &path).current_dir(desk.path("")).output().unwrap();
+        let output =
+            shell.args(["-e", "-c", &script]).env("PATH", &path).current_dir(desk.path("")).output().unwrap();
         assert!(output.status.success(), "{}: {}", page.display(), String::from_utf8_lossy(&output.stderr));
     }
 }
@@ -44,5 +48,8 @@ fn every_relative_link_leads_to_a_file() {
 #[test]
 fn the_catalogue_is_what_list_prints() {
     let catalogue = std::fs::read_to_string(root().join("docs/catalogue.md")).unwrap();
-    assert!(catalogue == Desk::new().run("list --markdown").0, "run `genesift list --markdown > docs/catalogue.md`");
+    assert!(
+        catalogue == Desk::new().run("list --markdown").0,
+        "run `genesift list --markdown > docs/catalogue.md`"
+    );
 }

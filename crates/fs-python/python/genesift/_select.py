@@ -94,7 +94,9 @@ def select(
         data = _convert.labelled(X, y, groups, positive)
     cv = None if assess is None else str(assess)
     settings = {"assess": cv, "permutations": permutations, "seed": seed, "details": details}
-    answer, panel = _native.select(data, recipe_json(recipe), json.dumps(settings, default=operator.index), threads or 0)
+    answer, panel = _native.select(
+        data, recipe_json(recipe), json.dumps(settings, default=operator.index), threads or 0
+    )
     for warning in answer.warnings():
         warnings.warn(warning, stacklevel=2)
     return Selection(answer, Panel(panel))

@@ -13,7 +13,7 @@ from genesift import _convert, _native
 from genesift._options import RecipeOptions, StrPath, recipe_json
 
 
-class PanelSelector(SelectorMixin, BaseEstimator):  # type: ignore[misc]  # scikit-learn has no type hints
+class PanelSelector(SelectorMixin, BaseEstimator):
     """Keeps the features that a genesift recipe chooses: the panel of `genesift select` with the same seed.
 
     The parameters are that command's flags, with `random_state` for `--seed`. The selector makes no estimate of its
