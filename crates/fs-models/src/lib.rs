@@ -16,7 +16,7 @@ mod weights;
 
 use fs_core::Registry;
 pub use model::{Classifier, FitError, Model, OutOfFold, Prediction, Scorer, Validator};
-pub use refit::Refit;
+use refit::Refit;
 
 /// Every built-in model, by name.
 pub fn registry() -> Registry<dyn Model> {

@@ -6,6 +6,8 @@ use fs_core::Seed;
 use fs_data::{Folds, Matrix, Samples};
 use ndarray::Array2;
 
+use crate::Refit;
+
 /// A fit that failed, as when a solver does not converge or a network diverges.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
@@ -20,9 +22,15 @@ pub trait Model: Send + Sync {
     fn load(&self, saved: &serde_json::Value) -> Result<Box<dyn Classifier>, serde_json::Error>;
 
     /// Does, once, the work that all subsets of columns share. Fold `f` predicts as would a
-    /// [`fit`](Self::fit) of its training rows with `seed.child(f)`.
-    fn validator<'a>(&'a self, samples: &'a Samples, folds: &'a Folds, seed: Seed)
-    -> Box<dyn Validator + 'a>;
+    /// [`fit`](Self::fit) of its training rows with `seed.child(f)`, which is what the default does.
+    fn validator<'a>(
+        &'a self,
+        samples: &'a Samples,
+        folds: &'a Folds,
+        seed: Seed,
+    ) -> Box<dyn Validator + 'a> {
+        Box::new(Refit::new(self, samples, folds, seed))
+    }
 }
 
 /// A fitted model.

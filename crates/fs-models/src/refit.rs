@@ -6,28 +6,27 @@ use fs_data::{Folds, Samples};
 use crate::{FitError, Model, OutOfFold, Scorer, Validator};
 
 /// The [`Validator`] of a model whose folds have no work to share: it fits each of them afresh.
-#[derive(Clone, Copy)]
-pub struct Refit<'a> {
-    model: &'a dyn Model,
+pub struct Refit<'a, M: ?Sized> {
+    model: &'a M,
     samples: &'a Samples,
     folds: &'a Folds,
     seed: Seed,
 }
 
-impl<'a> Refit<'a> {
+impl<'a, M: Model + ?Sized> Refit<'a, M> {
     /// Validates `model` through [`Model::fit`] alone.
-    pub fn new(model: &'a dyn Model, samples: &'a Samples, folds: &'a Folds, seed: Seed) -> Self {
+    pub fn new(model: &'a M, samples: &'a Samples, folds: &'a Folds, seed: Seed) -> Self {
         Self { model, samples, folds, seed }
     }
 }
 
-impl Validator for Refit<'_> {
+impl<M: Model + ?Sized> Validator for Refit<'_, M> {
     fn scorer(&self) -> Box<dyn Scorer + '_> {
-        Box::new(*self)
+        Box::new(Self { ..*self })
     }
 }
 
-impl Scorer for Refit<'_> {
+impl<M: Model + ?Sized> Scorer for Refit<'_, M> {
     fn predict(&mut self, columns: &[usize], mut out: OutOfFold<'_>) -> Result<(), FitError> {
         let (matrix, n_classes) = (self.samples.matrix(), self.samples.n_classes());
         let mut written = 0;

@@ -57,7 +57,7 @@ impl Command {
             Self::Evaluate(command) => command.run(toolbox),
             Self::Compare(command) => command.run(toolbox),
             Self::Run(command) => command.run(toolbox, &words[0]),
-            Self::Report(command) => command.run(),
+            Self::Report(command) => command.run(toolbox),
             Self::List(command) => command.run(toolbox),
             Self::Completions { shell } => {
                 let mut script = Vec::new();

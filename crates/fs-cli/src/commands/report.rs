@@ -2,16 +2,18 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
+use fs_select::{Answer, Toolbox};
 use fs_study::Results;
 
-use super::study;
+use super::{select, study};
+use crate::input::read_text;
 use crate::output::print_json;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  genesift report results")]
 pub struct Report {
-    /// A folder that `run` or `compare` wrote to
+    /// A folder that `select`, `run` or `compare` wrote to
     pub(super) dir: PathBuf,
     /// Print every table and figure as one JSON document
     #[arg(long)]
@@ -19,7 +21,14 @@ pub struct Report {
 }
 
 impl Report {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, toolbox: &Toolbox) -> Result<()> {
+        let summary = self.dir.join("summary.json");
+        if summary.exists() && !self.dir.join("plan.json").exists() {
+            let answer =
+                Answer::from_json(&read_text(&summary)?).with_context(|| summary.display().to_string())?;
+            select::write(&fs_report::selection_files(&answer, toolbox), &self.dir)?;
+            return select::show(&answer, self.json);
+        }
         let results = Results::read(&self.dir)?;
         let document = results.document();
         study::write_report(&document, &self.dir)?;

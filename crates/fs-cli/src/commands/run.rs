@@ -71,7 +71,7 @@ impl Run {
         let tally = study::execute(&plan, &store, shard)?;
         match self.shard {
             Some(_) => study::check_failures(&tally.failures),
-            None => Report { dir: out, json: self.json }.run(),
+            None => Report { dir: out, json: self.json }.run(toolbox),
         }
     }
 

@@ -73,7 +73,7 @@ impl Select {
 
         // Whichever of saving and printing fails, the other still delivers the result.
         let saved = self.out.as_ref().map(|out| save(&answer, &panel, toolbox, out, self.force));
-        let printed = if self.json { print_json(&answer.without_details()) } else { print(text(&answer)) };
+        let printed = show(&answer, self.json);
         if let Some((out, ())) = self.out.as_ref().zip(saved.transpose()?) {
             remark("note", format_args!("the report is {}", out.join("report.html").display()));
         }
@@ -104,6 +104,10 @@ pub fn save(answer: &Answer, panel: &Panel, toolbox: &Toolbox, out: &Path, force
         File { name: "summary.json".to_owned(), contents: serde_json::to_string_pretty(answer)? + "\n" },
     ];
     files.extend(fs_report::selection_files(answer, toolbox));
+    write(&files, out)
+}
+
+pub(super) fn write(files: &[File], out: &Path) -> Result<()> {
     let written = fs_data::write_together(files.iter().map(|file| (out.join(&file.name), &file.contents)));
     written.context("the result was not saved")
 }
@@ -127,6 +131,10 @@ fn quoted(word: &str) -> String {
     let is_plain =
         !word.is_empty() && word.chars().all(|c| c.is_ascii_alphanumeric() || "%+,-./:=_".contains(c));
     if is_plain { word.to_owned() } else { format!("'{}'", word.replace('\'', r"'\''")) }
+}
+
+pub(super) fn show(answer: &Answer, json: bool) -> Result<()> {
+    if json { print_json(&answer.without_details()) } else { print(text(answer)) }
 }
 
 /// The verdict, then the panel.

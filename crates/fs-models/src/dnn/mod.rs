@@ -8,7 +8,7 @@ mod network;
 mod optimizer;
 
 use fs_core::{Entry, Param, Params, Seed, SpecError};
-use fs_data::{Folds, Matrix, Samples};
+use fs_data::{Matrix, Samples};
 use ndarray::Array2;
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
@@ -20,7 +20,7 @@ use self::optimizer::{Optimizer, Rule, Schedule};
 use crate::present::Present;
 use crate::stored::require;
 use crate::weights::Weights;
-use crate::{Classifier, FitError, Model, Prediction, Refit, Validator};
+use crate::{Classifier, FitError, Model, Prediction};
 
 pub(crate) const ENTRY: Entry<dyn Model> = Entry {
     name: "dnn",
@@ -109,15 +109,6 @@ impl Model for Dnn {
             "finite layers that fit together",
         )?;
         Ok(Box::new(trained))
-    }
-
-    fn validator<'a>(
-        &'a self,
-        samples: &'a Samples,
-        folds: &'a Folds,
-        seed: Seed,
-    ) -> Box<dyn Validator + 'a> {
-        Box::new(Refit::new(self, samples, folds, seed))
     }
 }
 

@@ -9,6 +9,7 @@ use fs_data::Matrix;
 use serde::{Deserialize, Serialize};
 
 use super::algebra::{Cholesky, Columns, Vectors, add_scaled, dot};
+use super::centred::Centred;
 
 const MAX_STEPS: usize = 200;
 /// The duality gap at which to stop, as a share of the objective.
@@ -68,30 +69,6 @@ fn best_bias(scores: &[f64], n_positive: usize, costs: &[f64]) -> f64 {
         }
     }
     kinks[kinks.len() - 1].0
-}
-
-struct Centred<'a> {
-    rows: &'a Matrix,
-    means: Vec<f64>,
-}
-
-impl<'a> Centred<'a> {
-    fn new(rows: &'a Matrix) -> Self {
-        let sum = |column| rows.column(column).iter().map(|&value| f64::from(value)).sum::<f64>();
-        Self { rows, means: (0..rows.n_columns()).map(|column| sum(column) / rows.n_rows() as f64).collect() }
-    }
-}
-
-impl Columns for Centred<'_> {
-    fn shape(&self) -> (usize, usize) {
-        (self.rows.n_rows(), self.rows.n_columns())
-    }
-
-    fn read(&self, column: usize, rows: Range<usize>, out: &mut [f64]) {
-        for (out, &value) in out.iter_mut().zip(&self.rows.column(column)[rows]) {
-            *out = f64::from(value) - self.means[column];
-        }
-    }
 }
 
 /// These columns and a last one of ones, with the negative class's rows negated.

@@ -6,13 +6,13 @@
 use std::ops::Range;
 
 use fs_core::{Entry, Param, Seed};
-use fs_data::{Folds, Matrix, Samples};
+use fs_data::{Matrix, Samples};
 
 use super::Linear;
 use super::algebra::{Cholesky, Columns, Vectors, add_scaled, dot};
 use crate::present::Present;
 use crate::weights::Weights;
-use crate::{Classifier, FitError, Model, Refit, Validator};
+use crate::{Classifier, FitError, Model};
 
 pub(crate) const ENTRY: Entry<dyn Model> = Entry {
     name: "lda",
@@ -59,15 +59,6 @@ impl Model for Lda {
 
     fn load(&self, saved: &serde_json::Value) -> Result<Box<dyn Classifier>, serde_json::Error> {
         Linear::load(saved)
-    }
-
-    fn validator<'a>(
-        &'a self,
-        samples: &'a Samples,
-        folds: &'a Folds,
-        seed: Seed,
-    ) -> Box<dyn Validator + 'a> {
-        Box::new(Refit::new(self, samples, folds, seed))
     }
 }
 

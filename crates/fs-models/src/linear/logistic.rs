@@ -6,14 +6,15 @@
 use std::ops::Range;
 
 use fs_core::{Entry, Param, Seed};
-use fs_data::{Folds, Matrix, Samples};
+use fs_data::Samples;
 
 use super::Linear;
 use super::algebra::{Cholesky, Columns, Vectors, dot};
+use super::centred::Centred;
 use super::newton::minimise;
 use crate::present::Present;
 use crate::weights::Weights;
-use crate::{Classifier, FitError, Model, Refit, Validator};
+use crate::{Classifier, FitError, Model};
 
 pub(crate) const ENTRY: Entry<dyn Model> = Entry {
     name: "logistic",
@@ -49,15 +50,6 @@ impl Model for Logistic {
     fn load(&self, saved: &serde_json::Value) -> Result<Box<dyn Classifier>, serde_json::Error> {
         Linear::load(saved)
     }
-
-    fn validator<'a>(
-        &'a self,
-        samples: &'a Samples,
-        folds: &'a Folds,
-        seed: Seed,
-    ) -> Box<dyn Validator + 'a> {
-        Box::new(Refit::new(self, samples, folds, seed))
-    }
 }
 
 /// If `XXᵀ = LLᵀ`, weights `v` on the columns of `L` have the scores and the length of `XᵀL⁻ᵀv` on `X`.
@@ -87,35 +79,5 @@ impl Columns for Cholesky {
 
     fn read(&self, column: usize, rows: Range<usize>, out: &mut [f64]) {
         out.iter_mut().zip(rows).for_each(|(out, row)| *out = self.rows().get(row)[column]);
-    }
-}
-
-/// Each column less its mean.
-struct Centred<'a> {
-    matrix: &'a Matrix,
-    means: Vec<f64>,
-}
-
-impl<'a> Centred<'a> {
-    fn new(matrix: &'a Matrix) -> Self {
-        let mean = |column: usize| {
-            let mut sums = [0.0; 8];
-            for values in matrix.padded_column(column).as_chunks::<8>().0 {
-                sums.iter_mut().zip(values).for_each(|(sum, &value)| *sum += f64::from(value));
-            }
-            sums.iter().sum::<f64>() / matrix.n_rows() as f64
-        };
-        Self { matrix, means: (0..matrix.n_columns()).map(mean).collect() }
-    }
-}
-
-impl Columns for Centred<'_> {
-    fn shape(&self) -> (usize, usize) {
-        (self.matrix.n_rows(), self.matrix.n_columns())
-    }
-
-    fn read(&self, column: usize, rows: Range<usize>, out: &mut [f64]) {
-        let (values, mean) = (&self.matrix.column(column)[rows], self.means[column]);
-        out.iter_mut().zip(values).for_each(|(out, &value)| *out = f64::from(value) - mean);
     }
 }

@@ -1,6 +1,7 @@
 //! Models that give each class a linear score, and take the scores' softmax as probabilities.
 
 mod algebra;
+mod centred;
 pub(crate) mod hinge;
 pub(crate) mod lda;
 pub(crate) mod logistic;

@@ -1,0 +1,37 @@
+//! Centring columns as they are read, with no copy of the matrix.
+
+use std::ops::Range;
+
+use fs_data::Matrix;
+
+use super::algebra::Columns;
+
+/// Each column less its mean.
+pub(super) struct Centred<'a> {
+    matrix: &'a Matrix,
+    pub means: Vec<f64>,
+}
+
+impl<'a> Centred<'a> {
+    pub fn new(matrix: &'a Matrix) -> Self {
+        let mean = |column: usize| {
+            let mut sums = [0.0; 8];
+            for values in matrix.padded_column(column).as_chunks::<8>().0 {
+                sums.iter_mut().zip(values).for_each(|(sum, &value)| *sum += f64::from(value));
+            }
+            sums.iter().sum::<f64>() / matrix.n_rows() as f64
+        };
+        Self { matrix, means: (0..matrix.n_columns()).map(mean).collect() }
+    }
+}
+
+impl Columns for Centred<'_> {
+    fn shape(&self) -> (usize, usize) {
+        (self.matrix.n_rows(), self.matrix.n_columns())
+    }
+
+    fn read(&self, column: usize, rows: Range<usize>, out: &mut [f64]) {
+        let (values, mean) = (&self.matrix.column(column)[rows], self.means[column]);
+        out.iter_mut().zip(values).for_each(|(out, &value)| *out = f64::from(value) - mean);
+    }
+}
