@@ -105,7 +105,11 @@ pub(super) fn naming(grid: &Grid, column: &Column) -> Option<Naming> {
         if promised.is_none() && !is_first && is_clearly_a_category(grid, column) {
             return None;
         }
-        return naming_of_words(&grid.coded(column), promised, is_first);
+        // Measurements may start with a run of words like `<LOD`.
+        let n_words = grid.meanings(column).filter(|&meaning| meaning == Meaning::Text).count();
+        if 2 * n_words > grid.meanings(column).count() {
+            return naming_of_words(&grid.coded(column), promised, is_first);
+        }
     }
     if promised.is_none() && !(is_first && grid.is_numbered) || !holds_no_measurements(grid, column) {
         return None;

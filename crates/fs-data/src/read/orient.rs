@@ -48,7 +48,7 @@ pub(super) fn has_label_row(grid: &Grid, options: &ReadOptions) -> bool {
         Some(name) => grid.find(name).is_some(),
         None => grid.columns.iter().skip(1).any(|column| label::is_named_so(&column.name, options)),
     };
-    let Some(names) = name_column(grid).filter(|_| !has_label_column) else { return false };
+    let Some(names) = (!has_label_column).then(|| name_column(grid)).flatten() else { return false };
     // A word like `disease` that starts many rows is a class.
     grid.texts(&grid.columns[names]).filter(|name| label::is_named_so(name, options)).take(2).count() == 1
 }

@@ -46,6 +46,12 @@ fn a_measurement_is_kept_however_much_it_looks_like_an_id() {
 }
 
 #[test]
+fn a_measurement_that_starts_with_words_is_not_taken_for_free_text() {
+    let cell = |row: usize| if row < 5 { format!("<0.{row}") } else { format!("{row}.25") };
+    assert_mentions(&refusal(with_first_column("crp", cell)), &["line 2", "`crp`", "`<0.0`"]);
+}
+
+#[test]
 fn repeated_patient_ids_become_groups() {
     for (heading, prefix) in [("patient", "P"), ("subject_id", "10"), ("who", "P")] {
         let data = reading(with_first_column(heading, |row| format!("{prefix}{}", row / 3))).data;

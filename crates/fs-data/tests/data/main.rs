@@ -72,9 +72,9 @@ fn gzip(contents: &[u8]) -> Vec<u8> {
 }
 
 fn file(contents: impl AsRef<[u8]>) -> tempfile::TempPath {
-    let path = tempfile::NamedTempFile::new().unwrap().into_temp_path();
-    std::fs::write(&path, contents).unwrap();
-    path
+    let mut file = tempfile::NamedTempFile::new().unwrap();
+    std::io::Write::write_all(&mut file, contents.as_ref()).unwrap();
+    file.into_temp_path()
 }
 
 /// A file that another program wrote; the scripts lie beside it.
