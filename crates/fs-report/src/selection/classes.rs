@@ -128,6 +128,10 @@ pub(super) fn hard_samples(page: &mut Page, data: &DataSummary, samples: &[Sampl
         grouped(hard.len()),
         count(samples.len(), "sample")
     );
+    if hard.iter().take(MOST_SAMPLES_SHOWN).any(|sample| belief(sample) > 0.5) {
+        text += " A wrong call can come with a probability above 50%, because the probability is calibrated to \
+                 how common each class is, and the call is not.";
+    }
     if hard.len() > MOST_SAMPLES_SHOWN {
         text +=
             &format!(" These are the {MOST_SAMPLES_SHOWN} most confident mistakes; predictions.csv has all.");

@@ -1,5 +1,6 @@
 //! The answer in a few plain sentences.
 
+use fs_select::answer::Permutation;
 use fs_select::{Answer, Performance};
 
 use super::class_name;
@@ -14,13 +15,7 @@ pub fn verdict(answer: &Answer) -> Vec<String> {
             vec!["The panel was not assessed, so there is no estimate of how it will predict.".to_owned()]
         }
     };
-    lines.extend(answer.permutation.as_ref().map(|test| {
-        let shuffles = count(test.shuffled.len(), "shuffle");
-        format!(
-            "Permutation test of the whole procedure: p = {} ({shuffles} of the labels).",
-            p_value(test.p_value)
-        )
-    }));
+    lines.extend(answer.permutation.as_ref().map(permutation));
     lines.extend(answer.stability.map(stability));
     lines.push(format!(
         "The search score (accuracy {}, balanced {}) is optimistic, as the same samples chose the panel.",
@@ -53,7 +48,7 @@ fn other_scores(answer: &Answer, scores: &Performance) -> String {
     let mut line = format!("Accuracy is {accuracy}, against {majority} for the majority class{auc}.");
     if let Some(positive) = answer.data.positive {
         line += &format!(
-            " With {} as the positive class, sensitivity is {} and specificity {}.",
+            " With “{}” as the positive class, sensitivity is {} and specificity {}.",
             class_name(&answer.data, positive),
             percent(scores.sensitivity),
             percent(scores.specificity)
@@ -62,14 +57,21 @@ fn other_scores(answer: &Answer, scores: &Performance) -> String {
     line
 }
 
-/// The bands are those that Nogueira, Sechidis and Brown (2018) take from Fleiss.
+fn permutation(test: &Permutation) -> String {
+    let shuffles = test.shuffled.len();
+    let is_floor = test.p_value * ((shuffles + 1) as f64) < 1.5;
+    format!(
+        "Permutation test of the whole procedure: p = {}, {} {} of the labels.",
+        p_value(test.p_value),
+        if is_floor { "the lowest possible with" } else { "from" },
+        count(shuffles, "shuffle")
+    )
+}
+
 fn stability(index: f64) -> String {
-    let meaning = match index {
-        0.75.. => "high: other samples would give much the same panel",
-        0.4.. => "moderate: other samples would change part of the panel",
-        _ => "low: other samples would give a largely different panel",
-    };
-    format!("Stability is {index:.2}, which is {meaning}.")
+    format!(
+        "Stability is {index:.2}, where 1 means that every fold chose the same panel, and 0 is chance agreement."
+    )
 }
 
 /// A p-value to two significant digits, so that a small one never reads as zero.

@@ -52,7 +52,8 @@ fn stacked(edges: &[f64], series: &[BarSeries], x: Axis, y_label: &str) -> Drawi
             bands.drawing.add(column([bands.x.at(from), base], [bands.x.at(to), top]));
         }
     }
-    let scale = format!("Tallest bar: {tallest} {}", y_label.to_lowercase());
+    let scale =
+        format!("{} in the tallest bar: {tallest}", if y_label.is_empty() { "count" } else { y_label });
     bands.drawing.add(label([right, bands.drawing.height + 4.0], &scale, Anchor::End).attr("fill", GREY));
     bands.drawing.height += 14.0;
     bands.drawing

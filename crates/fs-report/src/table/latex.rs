@@ -15,9 +15,9 @@ const LETTERS_ON_A_LINE: usize = 36;
 
 pub(crate) fn render(table: &Table, caption: &str) -> String {
     let (kinds, groupings) = (columns(table), groupings(table));
-    let layout: String = kinds.iter().map(|&kind| alignment(kind)).collect();
+    let layout: String = kinds.iter().map(|&kind| if kind == Column::Numbers { 'r' } else { 'l' }).collect();
     let (title, head) = (escape(&sentence(&table.title)), head(table));
-    let mut latex = "% Needs \\usepackage{array,booktabs,graphicx}.\n".to_owned();
+    let mut latex = "% Needs \\usepackage{booktabs,graphicx}.\n".to_owned();
     for rows in pages(table) {
         let first = rows.start;
         let caption = match first {
@@ -27,7 +27,7 @@ pub(crate) fn render(table: &Table, caption: &str) -> String {
         let grouping = |row| if row == first { Grouping::default() } else { groupings[row] };
         let body: String = rows.map(|row| body_row(table, &kinds, row, grouping(row))).collect();
         latex += &format!(
-            "\\begin{{table}}[htbp]\n\\centering\\small\n{caption}\n\
+            "\\begin{{table}}[htbp]\n\\centering\\small\n{caption}\\smallskip\n\
              \\resizebox{{\\ifdim\\width>\\linewidth\\linewidth\\else\\width\\fi}}{{!}}{{%\n\
              \\begin{{tabular}}{{{layout}}}\n{head}{body}\\bottomrule\n\\end{{tabular}}}}\n\\end{{table}}\n"
         );
@@ -49,14 +49,6 @@ fn pages(table: &Table) -> Vec<Range<usize>> {
     }
     pages.push(start..table.rows.len());
     pages
-}
-
-fn alignment(kind: Column) -> &'static str {
-    match kind {
-        Column::Numbers => "r",
-        Column::Words => "l",
-        Column::Sentences => ">{\\raggedright\\arraybackslash}p{6cm}",
-    }
 }
 
 fn head(table: &Table) -> String {
@@ -82,7 +74,8 @@ fn body_row(table: &Table, kinds: &[Column], row: usize, grouping: Grouping) -> 
         let mut text = if column < grouping.blank { String::new() } else { cell(value) };
         if kind == Column::Sentences {
             // Lists of parameters have commas but no spaces.
-            text = text.replace(',', ",\\allowbreak{}");
+            let breakable = text.replace(',', ",\\allowbreak{}");
+            text = format!("\\parbox[t]{{6cm}}{{\\raggedright {breakable}\\strut}}");
         }
         if table.best.contains(&(row, column)) { format!("\\textbf{{{text}}}") } else { text }
     });
