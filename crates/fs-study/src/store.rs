@@ -112,8 +112,12 @@ impl Store {
 }
 
 fn write_json(path: &Path, value: &impl Serialize) -> Result<(), StudyError> {
-    let written =
-        serde_json::to_vec(value).map_err(Into::into).and_then(|json| fs_data::write_whole(path, json));
+    let write = |json: Vec<u8>| match std::fs::read(path) {
+        // Every shard would otherwise write the same outline again.
+        Ok(stored) if stored == json => Ok(()),
+        _ => fs_data::write_whole(path, json),
+    };
+    let written = serde_json::to_vec(value).map_err(Into::into).and_then(write);
     written.map_err(|error| {
         StudyError::Store(format!(
             "{error}\nhelp: finished cells are kept; once that is mended, run the same command"

@@ -1,0 +1,123 @@
+//! `compare`, `run` and `report`.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::Duration;
+
+use crate::support::{Desk, bundled};
+
+pub const GENESIFT: &str = env!("CARGO_BIN_EXE_genesift");
+
+/// A desk with `trial.toml`, of 32 cells, and the files that a plain run of it reports.
+pub fn trial() -> (Desk, BTreeMap<String, String>) {
+    let desk = Desk::new();
+    let experiment = format!(
+        "format = 1\nruns = 20\nprotocols = {{ as-published = {{}}, nested = {{}} }}\n\
+         data = [{{ name = 'wdbc', path = '{}' }}]\ngrid.search = ['gwo', 'hho', 'de', 'random']\n\
+         [[methods]]\nname = '{{search}}'\n\
+         recipe.stages = [{{ search = '{{search}}', evaluations = 40, inner = 'holdout:0.3' }}]",
+        bundled("wdbc")
+    );
+    desk.write("trial.toml", experiment);
+    desk.run("run trial.toml --out plain --threads 2");
+    let plain = reported(&desk.path("plain"));
+    (desk, plain)
+}
+
+/// The page, tables and figures in a folder, less those of timings.
+pub fn reported(folder: &Path) -> BTreeMap<String, String> {
+    let within = ["tables", "figures"].into_iter().flat_map(|name| std::fs::read_dir(folder.join(name)).unwrap());
+    let paths = within.map(|entry| entry.unwrap().path()).chain([folder.join("report.html")]);
+    let named = paths.map(|path| (path.file_name().unwrap().to_string_lossy().into_owned(), path));
+    let files = named.filter(|(name, _)| !name.contains("time"));
+    let files = BTreeMap::from_iter(files.map(|(name, path)| (name, std::fs::read_to_string(path).unwrap())));
+    assert!(files.len() > 10);
+    files
+}
+
+fn stored_cells(desk: &Desk) -> usize {
+    let entries = std::fs::read_dir(desk.path("out/cells")).into_iter().flatten().flatten();
+    entries.filter(|entry| entry.path().extension().is_some()).count()
+}
+
+#[test]
+fn a_killed_run_resumes_to_the_same_tables() {
+    let (desk, plain) = trial();
+    let mut command = Command::new(GENESIFT);
+    command.args(["run", "trial.toml", "--out", "out", "--threads", "1"]).current_dir(desk.path(""));
+    let mut child = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+    while stored_cells(&desk) < 2 && child.try_wait().unwrap().is_none() {
+        std::thread::sleep(Duration::from_millis(1));
+    }
+    child.kill().unwrap();
+    assert!(!child.wait().unwrap().success());
+
+    let kept = stored_cells(&desk);
+    let (_, notes) = desk.run("run trial.toml --out out");
+    assert!(kept >= 2 && notes.contains(&format!("{} cells run, {kept} already stored", 32 - kept)), "{notes}");
+    assert!(reported(&desk.path("out")) == plain);
+}
+
+#[test]
+fn four_shards_at_once_give_the_same_tables() {
+    let (desk, plain) = trial();
+    let shard = |number: usize| desk.run(&format!("run trial.toml --out out --shard {number}/4 --threads 1"));
+    std::thread::scope(|scope| (1..=3).for_each(|number| drop(scope.spawn(move || shard(number)))));
+    let early = desk.command("report out").output().unwrap();
+    assert!(!early.status.success() && String::from_utf8_lossy(&early.stderr).contains("cells not yet run"));
+    shard(4);
+    desk.run("report out");
+    assert!(reported(&desk.path("out")) == plain);
+}
+
+#[cfg(unix)]
+#[test]
+fn a_full_disk_loses_no_finished_cell() {
+    let (desk, plain) = trial();
+    desk.run("run trial.toml --out out --shard 1/2");
+    let kept = stored_cells(&desk);
+    // A limit on file size fails each write part of the way through, as a full disk does.
+    let script = r#"trap '' XFSZ; ulimit -f 1; exec "$0" run trial.toml --out out"#;
+    let output = Command::new("sh").args(["-c", script, GENESIFT]).current_dir(desk.path("")).output().unwrap();
+    let message = String::from_utf8_lossy(&output.stderr);
+    assert!(output.status.code() == Some(1) && message.contains("cannot write out/cells/"), "{message}");
+    assert_eq!(std::fs::read_dir(desk.path("out/cells")).unwrap().count(), kept);
+    assert!(desk.run("run trial.toml --out out").1.contains(&format!("{kept} already stored")));
+    assert!(reported(&desk.path("out")) == plain);
+}
+
+#[test]
+fn a_dry_run_lists_what_remains_and_writes_nothing() {
+    let (desk, _) = trial();
+    let (listed, _) = desk.run("run trial.toml --out out --dry-run");
+    assert!(listed.contains("hho on wdbc, nested, runs 16-20") && listed.contains("32 cells: roughly"));
+    assert!(!desk.path("out").exists());
+    assert!(desk.run("run trial.toml --out plain --dry-run").0.contains("\n0 cells"));
+}
+
+#[test]
+fn compare_ranks_methods_and_saves_an_experiment_that_repeats_it() {
+    let desk = Desk::new();
+    let line = "compare @hepatitis --methods de:population=5,crossover=0.5,gwo --runs 5 --evaluations 20 --out out";
+    let (ranking, _) = desk.run(line);
+    for expected in ["de:crossover=0.5,population=5", "random", "anova", "held-out", "stability", "ms a run"] {
+        assert!(ranking.contains(expected), "{ranking}");
+    }
+    desk.run("run out/experiment.toml --out again");
+    assert!(reported(&desk.path("again")) == reported(&desk.path("out")));
+
+    assert!(desk.run(line).1.contains("0 cells run"));
+    assert!(desk.error(&format!("{line} --seed 1")).contains("holds another comparison"));
+    assert!(desk.run(&format!("{} --force", line.replace("gwo", "hho"))).1.contains("1 cells run, 3 already stored"));
+}
+
+#[test]
+fn the_manuals_experiment_file_runs() {
+    let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/experiments.md")).unwrap();
+    let (example, _) = manual.split_once("```toml").and_then(|(_, rest)| rest.split_once("```")).unwrap();
+    let desk = Desk::new();
+    desk.write("example.toml", example.replace("\"../data/colon.csv.gz\"", &format!("'{}'", bundled("colon"))));
+    let document = desk.json("run example.toml --out out");
+    assert_eq!(document["sections"][0]["tables"][0]["rows"].as_array().unwrap().len(), 6);
+}
