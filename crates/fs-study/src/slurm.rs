@@ -11,7 +11,7 @@ use crate::StudyError;
 pub struct Submission {
     /// The jobs' name in the queue.
     pub name: String,
-    /// Where the scripts and logs go.
+    /// Where the scripts and logs go; an absolute path.
     pub folder: PathBuf,
     /// The number of tasks in the array.
     pub tasks: usize,
@@ -65,11 +65,21 @@ impl Submission {
         Ok(path)
     }
 
+    /// The folder as part of a Slurm file pattern, in which `%` is special and a backslash cannot be kept.
+    fn log_folder(&self) -> Result<String, StudyError> {
+        let folder = self.folder.to_str().filter(|folder| !folder.contains('\\'));
+        folder.map(|folder| folder.replace('%', "%%")).ok_or_else(|| {
+            let folder = self.folder.display();
+            StudyError::Slurm(format!("Slurm cannot write logs to {folder}\nhelp: choose a plainer path"))
+        })
+    }
+
     /// Names reach `sbatch` as arguments, never as `#SBATCH` lines, so none can add an option.
     fn sbatch(&self, script: &Path, log: &str, role: &str) -> Result<u64, StudyError> {
         let output = Command::new("sbatch")
             .current_dir(&self.folder)
-            .args(["--parsable", &format!("--job-name={}", self.name), &format!("--output={log}")])
+            .args(["--parsable", &format!("--job-name={}", self.name)])
+            .arg(format!("--output={}/{log}", self.log_folder()?))
             .args(&self.options)
             .arg(role)
             .args(script.file_name())

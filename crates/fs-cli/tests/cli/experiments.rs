@@ -27,7 +27,8 @@ pub fn trial() -> (Desk, BTreeMap<String, String>) {
 
 /// The page, tables and figures in a folder, less those of timings.
 pub fn reported(folder: &Path) -> BTreeMap<String, String> {
-    let within = ["tables", "figures"].into_iter().flat_map(|name| std::fs::read_dir(folder.join(name)).unwrap());
+    let within =
+        ["tables", "figures"].into_iter().flat_map(|name| std::fs::read_dir(folder.join(name)).unwrap());
     let paths = within.map(|entry| entry.unwrap().path()).chain([folder.join("report.html")]);
     let named = paths.map(|path| (path.file_name().unwrap().to_string_lossy().into_owned(), path));
     let files = named.filter(|(name, _)| !name.contains("time"));
@@ -55,7 +56,10 @@ fn a_killed_run_resumes_to_the_same_tables() {
 
     let kept = stored_cells(&desk);
     let (_, notes) = desk.run("run trial.toml --out out");
-    assert!(kept >= 2 && notes.contains(&format!("{} cells run, {kept} already stored", 32 - kept)), "{notes}");
+    assert!(
+        kept >= 2 && notes.contains(&format!("{} cells run, {kept} already stored", 32 - kept)),
+        "{notes}"
+    );
     assert!(reported(&desk.path("out")) == plain);
 }
 
@@ -79,7 +83,8 @@ fn a_full_disk_loses_no_finished_cell() {
     let kept = stored_cells(&desk);
     // A limit on file size fails each write part of the way through, as a full disk does.
     let script = r#"trap '' XFSZ; ulimit -f 1; exec "$0" run trial.toml --out out"#;
-    let output = Command::new("sh").args(["-c", script, GENESIFT]).current_dir(desk.path("")).output().unwrap();
+    let output =
+        Command::new("sh").args(["-c", script, GENESIFT]).current_dir(desk.path("")).output().unwrap();
     let message = String::from_utf8_lossy(&output.stderr);
     assert!(output.status.code() == Some(1) && message.contains("cannot write out/cells/"), "{message}");
     assert_eq!(std::fs::read_dir(desk.path("out/cells")).unwrap().count(), kept);
@@ -99,9 +104,11 @@ fn a_dry_run_lists_what_remains_and_writes_nothing() {
 #[test]
 fn compare_ranks_methods_and_saves_an_experiment_that_repeats_it() {
     let desk = Desk::new();
-    let line = "compare @hepatitis --methods de:population=5,crossover=0.5,gwo --runs 5 --evaluations 20 --out out";
+    let line =
+        "compare @hepatitis --methods de:population=5,crossover=0.5,gwo --runs 5 --evaluations 20 --out out";
     let (ranking, _) = desk.run(line);
-    for expected in ["de:crossover=0.5,population=5", "random", "anova", "held-out", "stability", "ms a run"] {
+    for expected in ["de:crossover=0.5,population=5", "random", "anova", "held-out", "stability", "ms a run"]
+    {
         assert!(ranking.contains(expected), "{ranking}");
     }
     desk.run("run out/experiment.toml --out again");
@@ -109,15 +116,23 @@ fn compare_ranks_methods_and_saves_an_experiment_that_repeats_it() {
 
     assert!(desk.run(line).1.contains("0 cells run"));
     assert!(desk.error(&format!("{line} --seed 1")).contains("holds another comparison"));
-    assert!(desk.run(&format!("{} --force", line.replace("gwo", "hho"))).1.contains("1 cells run, 3 already stored"));
+    assert!(
+        desk.run(&format!("{} --force", line.replace("gwo", "hho")))
+            .1
+            .contains("1 cells run, 3 already stored")
+    );
 }
 
 #[test]
 fn the_manuals_experiment_file_runs() {
-    let manual = std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/experiments.md")).unwrap();
+    let manual =
+        std::fs::read_to_string(concat!(env!("CARGO_MANIFEST_DIR"), "/../../docs/experiments.md")).unwrap();
     let (example, _) = manual.split_once("```toml").and_then(|(_, rest)| rest.split_once("```")).unwrap();
     let desk = Desk::new();
-    desk.write("example.toml", example.replace("\"../data/colon.csv.gz\"", &format!("'{}'", bundled("colon"))));
+    desk.write(
+        "example.toml",
+        example.replace("\"../data/colon.csv.gz\"", &format!("'{}'", bundled("colon"))),
+    );
     let document = desk.json("run example.toml --out out");
     assert_eq!(document["sections"][0]["tables"][0]["rows"].as_array().unwrap().len(), 6);
 }

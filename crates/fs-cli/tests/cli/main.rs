@@ -1,6 +1,8 @@
 //! The real binary, run as users run it.
 
 mod commands;
+mod experiments;
 mod manual;
 mod select;
+mod slurm;
 mod support;

@@ -17,7 +17,11 @@ struct Cluster {
 
 fn find(program: &str) -> Option<PathBuf> {
     let folders = std::env::split_paths(&std::env::var_os("PATH")?).collect::<Vec<_>>();
-    folders.into_iter().chain(["/usr/sbin".into()]).map(|folder| folder.join(program)).find(|path| path.is_file())
+    folders
+        .into_iter()
+        .chain(["/usr/sbin".into()])
+        .map(|folder| folder.join(program))
+        .find(|path| path.is_file())
 }
 
 fn answer(command: &mut Command) -> String {
@@ -47,8 +51,15 @@ impl Cluster {
         std::fs::set_permissions(&folder, std::fs::Permissions::from_mode(0o755)).unwrap();
         std::fs::write(folder.join("slurm.conf"), configuration(&folder, short)).unwrap();
         let file = |option: &str, name: &str| format!("--{option}={}", folder.join(name).display());
-        assert!(cluster.command("mungekey").args(["-c", &file("keyfile", "key")]).status().unwrap().success());
-        let files = [file("key-file", "key"), file("socket", "socket"), file("pid-file", "pid"), file("seed-file", "seed")];
+        assert!(
+            cluster.command("mungekey").args(["-c", &file("keyfile", "key")]).status().unwrap().success()
+        );
+        let files = [
+            file("key-file", "key"),
+            file("socket", "socket"),
+            file("pid-file", "pid"),
+            file("seed-file", "seed"),
+        ];
         cluster.spawn("munged", &[&["-F".to_owned()], &files[..]].concat());
         wait_until("munged", || folder.join("socket").exists());
         cluster.spawn("slurmctld", &["-D".to_owned()]);
@@ -111,7 +122,8 @@ fn configuration(folder: &Path, host: &str) -> String {
 fn a_run_through_slurm_gives_the_same_tables() {
     let Some(cluster) = Cluster::start() else {
         // Written past the test harness, which hides what a passing test prints.
-        return writeln!(std::io::stderr(), "SKIPPED: needs Slurm, munge and a host name on loopback").unwrap();
+        return writeln!(std::io::stderr(), "SKIPPED: needs Slurm, munge and a host name on loopback")
+            .unwrap();
     };
     let (desk, plain) = trial();
     let out = "it's 100%j \"$HOME\"; `x`";
@@ -127,5 +139,9 @@ fn a_run_through_slurm_gives_the_same_tables() {
     assert!(submitted.status.success(), "{}", String::from_utf8_lossy(&submitted.stderr));
     wait_until("the jobs", || answer(cluster.command("squeue").arg("-h")).is_empty());
     assert!(reported(&desk.path(out)) == plain);
-    assert_eq!(std::fs::read_dir(desk.path(out).join("slurm")).unwrap().count(), 5, "two scripts and three logs");
+    assert_eq!(
+        std::fs::read_dir(desk.path(out).join("slurm")).unwrap().count(),
+        5,
+        "two scripts and three logs"
+    );
 }

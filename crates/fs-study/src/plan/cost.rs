@@ -54,13 +54,13 @@ fn search(recipe: &Recipe, stage: &Stage, shape: &mut Shape) -> f64 {
     let cap = recipe.size.or(recipe.max_size).map_or(f64::INFINITY, |size| size as f64);
     shape.features = (pool.features / 2.0).min(cap).min(number(search, "slots", f64::INFINITY));
     if matches!(search.name(), "rfe" | "auto") {
-        evaluations = 30.0;
+        evaluations = 20.0;
     }
     // A subset is scored once, however often it is asked for.
     let subsets = if pool.features < 30.0 { f64::from(1_u32 << pool.features as u32) } else { f64::INFINITY };
     let scored = if stage.tune.is_empty() { evaluations.min(subsets) } else { evaluations };
     let scoring = validate(&recipe.model_for(Some(stage)), stage.inner.unwrap_or(Cv::k_fold(5)), *shape);
-    prepare(pool) + evaluations * (300.0 + 3.0 * pool.features) + scored * scoring
+    prepare(pool) + evaluations * (300.0 + 2.0 * pool.features) + scored * scoring
 }
 
 /// One subset over all folds.
@@ -69,12 +69,12 @@ fn validate(model: &Spec, cv: Cv, Shape { rows, features, classes }: Shape) -> f
     let trained = rows - held_out / fits;
     let depth = f64::from((trained as u64).max(2).ilog2());
     match model.name() {
-        "knn" => held_out * trained * (0.5 + 0.03 * features),
+        "knn" => held_out * trained * (0.08 + 0.006 * features),
         "nb" => held_out * classes * (5.0 + 0.1 * features),
-        "svm" => rows * rows * (0.03 * features + 3.0 * fits.sqrt() * classes),
+        "svm" => 1200.0 * held_out + rows * rows * (1.0 + 0.008 * features),
         "dt" => fits * trained * depth * features * 0.3,
-        "rf" => fits * number(model, "trees", 100.0) * trained * depth * features.sqrt() * 1.5,
-        "dnn" => fits * number(model, "epochs", 100.0) * trained * 100.0,
+        "rf" => fits * number(model, "trees", 100.0) * trained * depth * features.sqrt() * 0.6,
+        "dnn" => fits * number(model, "epochs", 100.0) * trained * 50.0,
         _ => fits * trained * features * features.min(trained),
     }
 }
