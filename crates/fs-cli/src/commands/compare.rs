@@ -138,12 +138,10 @@ fn specs(pieces: &[String]) -> Result<Vec<Spec>, SpecError> {
 
 /// Files keep timings apart so that the rest repeats exactly; on screen they go beside the scores.
 fn print_rankings(document: &Document) -> Result<()> {
-    let mut times = document.tables().filter(|table| table.timing);
-    for ranking in document.sections.iter().take(1).flat_map(|section| &section.tables) {
-        let times = ranking.columns.first().filter(|first| *first == "rank").and_then(|_| times.next());
-        study::print_table(&times.map_or_else(|| ranking.clone(), |times| beside(ranking, times)))?;
-    }
-    Ok(())
+    let named = |prefix: &'static str| document.tables().filter(move |table| table.id.starts_with(prefix));
+    let mut rankings = named("ranking").zip(named("time"));
+    rankings.try_for_each(|(ranking, times)| study::print_table(&beside(ranking, times)))?;
+    named("friedman").try_for_each(study::print_table)
 }
 
 /// `ranking` with the last column of `times`, whose first names the method.
