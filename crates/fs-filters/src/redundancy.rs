@@ -100,6 +100,16 @@ impl<'a> Taken<'a> {
         correlations
     }
 
+    /// Starts to fetch a feature from memory, by reading one value from each of its first few cache lines.
+    #[inline(always)]
+    pub fn fetch(&self, feature: usize) {
+        const LINES: usize = 8;
+        let values = self.samples.matrix().padded_column(self.samples.columns_of(feature).start);
+        std::hint::black_box(
+            values.iter().step_by(LANES).take(LINES).fold(0, |bits, value| bits | value.to_bits()),
+        );
+    }
+
     /// 1 for a number; for a category, one less than the number of levels that occur.
     fn dimension(&self, feature: usize) -> f64 {
         let varying =

@@ -3,7 +3,7 @@
 use anyhow::Result;
 use fs_core::Registry;
 use fs_data::{Planted, Samples, Scale};
-use fs_meta::SubsetProblem;
+use fs_meta::{Optimizer, SubsetProblem};
 
 use super::inputs::{SEED, TALL, samples};
 use super::searches::{free_search, per_candidate};
@@ -53,13 +53,15 @@ pub fn print(matching: &str) -> Result<()> {
         },
     );
 
+    // Searches with an end of their own refuse a budget too small to reach it.
+    let mut optimizers = names(&fs_meta::registry(), matching);
+    let open_ended =
+        |optimizer: Box<dyn Optimizer>| optimizer.natural_budget(&SubsetProblem::new(1)).is_none();
+    optimizers.retain(|name| fs_meta::registry().parse(name).is_ok_and(open_ended));
     let problems = [problem(2000, None), problem(16, None), problem(20_000, None), problem(20_000, Some(10))];
-    print_gaps(
-        "optimiser, one candidate",
-        &names(&fs_meta::registry(), matching),
-        &problems,
-        |name, problem| seconds_in_rounds_of(ROUND, free_search(name, problem.clone())?).map(per_candidate),
-    );
+    print_gaps("optimiser, one candidate", &optimizers, &problems, |name, problem| {
+        seconds_in_rounds_of(ROUND, free_search(name, problem.clone())?).map(per_candidate)
+    });
     Ok(())
 }
 
