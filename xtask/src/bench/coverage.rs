@@ -50,14 +50,7 @@ struct Outcome {
 pub fn run(args: &Args) -> Result<()> {
     print_header(&["patients", "classes", "effect", "true", "estimated", "covered", "width"]);
     for (index, (samples, classes, effect)) in SCENARIOS.into_iter().enumerate() {
-        let source = Planted {
-            samples,
-            classes,
-            effect,
-            features: FEATURES,
-            informative: INFORMATIVE,
-            ..Planted::default()
-        };
+        let source = Planted { samples, classes, effect, features: FEATURES, informative: INFORMATIVE };
         let runs = (0..usize::from(args.runs))
             .into_par_iter()
             .map(|run| study(source, SEED.child(index).child(run)));
