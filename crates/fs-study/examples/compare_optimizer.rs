@@ -1,4 +1,4 @@
-//! Enters a new optimiser in a comparison: `cargo run --release --example own_optimizer data/colon.csv.gz`.
+//! Enters a new optimiser in a comparison: `cargo run --release --example compare_optimizer [DATA]`.
 
 use fs_meta::{Entry, Optimizer, Param, Random, Search, Spec, Stop};
 use fs_select::Toolbox;
