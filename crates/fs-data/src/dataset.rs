@@ -1,8 +1,8 @@
 //! A table with a class for each sample.
 
-use std::collections::{BTreeSet, HashMap};
 use std::sync::Arc;
 
+use indexmap::IndexSet;
 use rand::seq::SliceRandom;
 
 use crate::{DataError, Table, natural_order};
@@ -212,12 +212,14 @@ fn check_length(what: &str, len: usize, table: &Table) -> Result<(), DataError> 
 
 /// The distinct words in natural order, and each word's index among them.
 fn number(words: &[impl AsRef<str>]) -> (Vec<String>, Vec<usize>) {
-    let distinct: BTreeSet<&str> = words.iter().map(AsRef::as_ref).collect();
-    let mut distinct = Vec::from_iter(distinct);
-    distinct.sort_by(|a, b| natural_order(a, b));
-    let index: HashMap<&str, usize> = distinct.iter().copied().zip(0..).collect();
-    let numbers = words.iter().map(|word| index[word.as_ref()]).collect();
-    (distinct.into_iter().map(str::to_owned).collect(), numbers)
+    let mut distinct = IndexSet::with_hasher(foldhash::fast::RandomState::default());
+    let appearances: Vec<usize> = words.iter().map(|word| distinct.insert_full(word.as_ref()).0).collect();
+    let mut order = Vec::from_iter(0..distinct.len());
+    order.sort_by(|&a, &b| natural_order(distinct[a], distinct[b]));
+    let mut numbers = vec![0; order.len()];
+    order.iter().enumerate().for_each(|(number, &appearance)| numbers[appearance] = number);
+    let names = order.iter().map(|&appearance| distinct[appearance].to_owned()).collect();
+    (names, appearances.into_iter().map(|appearance| numbers[appearance]).collect())
 }
 
 fn likely_positive(classes: &[String], labels: &[usize]) -> usize {

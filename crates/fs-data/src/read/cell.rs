@@ -50,6 +50,9 @@ impl Words {
     /// Takes over the words of `other`, and renumbers the `cells` that refer to them.
     pub fn absorb(&mut self, other: &Self, cells: &mut [Cell]) {
         let renumbered: Vec<Cell> = other.0.iter().map(|word| self.cell(word)).collect();
+        if renumbered.iter().enumerate().all(|(word, cell)| cell.word() == Some(word)) {
+            return;
+        }
         for cell in cells {
             *cell = cell.word().map_or(*cell, |word| renumbered[word]);
         }

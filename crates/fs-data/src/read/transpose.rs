@@ -2,8 +2,10 @@
 
 use rayon::prelude::*;
 
-/// The most rows in a band. Runs of this many cells are long enough to be moved at the speed of memory.
-const BAND: usize = 32;
+/// A band may always have this many rows: shorter runs of cells are slow to move.
+const BAND_ROWS: usize = 32;
+/// A narrow table's bands have more rows, up to as many cells as stay in cache.
+const BAND_CELLS: usize = 16 << 10;
 
 /// Reorders `cells`, which lie row after row, to lie column after column.
 ///
@@ -13,7 +15,7 @@ pub(super) fn transpose<T: Copy + Default + Send>(cells: &mut Vec<T>, rows: usiz
     if rows < 2 || columns < 2 {
         return;
     }
-    let bands = rows.div_ceil(BAND);
+    let bands = rows.div_ceil(BAND_ROWS.max(BAND_CELLS / columns));
     let run = rows.div_ceil(bands);
     let padded_rows = bands * run;
     cells.resize(padded_rows * columns, T::default());
@@ -55,7 +57,7 @@ mod tests {
     #[test]
     fn every_cell_reaches_its_place_whatever_the_shape() {
         for rows in [0, 1, 2, 31, 32, 33, 97, 200] {
-            for columns in [0, 1, 2, 7, 64, 101] {
+            for columns in [0, 1, 2, 7, 101, 600] {
                 let mut cells: Vec<usize> = (0..rows * columns).collect();
                 super::transpose(&mut cells, rows, columns);
                 let expected =

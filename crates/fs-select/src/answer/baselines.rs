@@ -12,8 +12,10 @@ use crate::{Assessment, Recipe, Selection, Task};
 /// Points of the size curve beyond this many would cost more than they show.
 const MAX_SIZES: usize = 12;
 
+type SizeCurve = Vec<(usize, f64)>;
+
 /// The baselines, and held-out balanced accuracy by panel size.
-pub fn compare(task: &Task<'_>, assessment: &Assessment) -> Result<(Vec<Baseline>, Vec<(usize, f64)>)> {
+pub fn compare(task: &Task<'_>, assessment: &Assessment) -> Result<(Vec<Baseline>, SizeCurve)> {
     let Task { train: rows, recipe, toolbox, seed, .. } = *task;
     let (folds, chosen) = (&assessment.folds, |fold: usize| &assessment.results[fold].selection);
     let refit = |recipe: &Recipe, selection_of: &(dyn Fn(usize) -> Result<Selection> + Sync)| {

@@ -29,6 +29,8 @@ pub fn runners_up(data: &Dataset, panel: &[usize], frequencies: &[f64]) -> Vec<(
 
 pub fn describe(data: &Dataset, panel: &[usize], frequencies: Option<&[f64]>) -> Vec<Gene> {
     let classes = data.positive().map_or(0..data.classes().len(), |positive| positive..positive + 1);
+    let class_counts = data.class_counts();
+    let strength = |gene: &Gene| strength(gene, &class_counts);
     let describe = |&feature: &usize| {
         let contrasts = measures(data, feature).flat_map(|(level, values)| {
             classes.clone().map(move |class| contrast(data, class, level, &values))
@@ -77,9 +79,12 @@ fn contrast(data: &Dataset, class: usize, level: Option<&str>, values: &[f64]) -
     }
 }
 
-/// A difference with no spread on either side is a perfect separation.
-fn strength(gene: &Gene) -> f64 {
-    gene.effect.map_or(if gene.mean_in_class == gene.mean_in_rest { 0.0 } else { f64::INFINITY }, f64::abs)
+/// The effect in standard errors, roughly, so that a class of two samples does not win by chance. A difference
+/// with no spread on either side is a perfect separation.
+fn strength(gene: &Gene, class_counts: &[usize]) -> f64 {
+    let (inside, total) = (class_counts[gene.class], class_counts.iter().sum::<usize>());
+    let undefined = if gene.mean_in_class == gene.mean_in_rest { 0.0 } else { f64::INFINITY };
+    gene.effect.map_or(undefined, |effect| effect.abs() * (inside as f64 * (total - inside) as f64).sqrt())
 }
 
 pub fn heat_map(data: &Dataset, panel: &[usize]) -> HeatMap {
