@@ -18,6 +18,7 @@ mod verdict;
 use approach::Approach;
 use fs_core::Entry;
 use fs_data::Folds;
+pub use plan::usual_cv;
 use plan::{Plan, is_balanced};
 use rayon::prelude::*;
 use verdict::Judge;

@@ -7,6 +7,7 @@ use rand::seq::IndexedRandom;
 use super::design::Design;
 use super::screen::Screening;
 use crate::error::Result;
+use crate::stage::five_folds;
 use crate::stage::size::ladder;
 use crate::{Limits, Task};
 
@@ -21,8 +22,10 @@ const EVERY_SIZE_UP_TO: usize = 5;
 const NARROW_FEATURES: usize = 100;
 /// The choice is made on at most this many rows. The final classifier is fitted on all.
 const MAX_ROWS: usize = 30_000;
-/// Above this many rows, one hold-out is as telling as five folds of fewer.
-const MAX_ROWS_FOR_FOLDS: usize = 8_000;
+/// From this many rows, one hold-out is as telling as five folds of fewer.
+const MIN_ROWS_FOR_HOLD_OUT: usize = 8_000;
+/// On a small, narrow table the approaches run close, and repeating the folds is cheap.
+const MAX_ROWS_FOR_REPEATS: usize = 400;
 
 /// What every inner fold has in common.
 pub struct Plan<'a> {
@@ -46,10 +49,10 @@ impl<'a> Plan<'a> {
         let mut pool = [task.pool, &task.limits.forced].concat();
         pool.sort_by_key(|&feature| &train.features()[feature].name);
         pool.dedup();
-        let folds = inner_folds(&task)?;
+        let folds = if task.stage.inner.is_some() { Some(task.folds()?) } else { task.folds().ok() };
         let of_folds = folds.iter().flat_map(|folds| (0..folds.n_folds()).map(|fold| folds.train(fold)));
         let training_sets: Vec<Vec<usize>> = of_folds.chain([Vec::from_iter(0..n_rows)]).collect();
-        let is_wide = train.features().len() > NARROW_FEATURES.max(n_rows);
+        let is_wide = is_wide(train);
         let screening = Screening::new(train, &pool, &training_sets, is_wide);
         Ok(Self { sizes: sizes(&task, pool.len()), task, pool, folds, training_sets, screening, is_wide })
     }
@@ -117,13 +120,17 @@ fn sizes(task: &Task<'_>, n_features: usize) -> Vec<usize> {
     sizes
 }
 
-fn inner_folds(task: &Task<'_>) -> Result<Option<Folds>> {
-    let rows = task.train;
-    if task.stage.inner.is_some() {
-        return task.folds().map(Some);
+fn is_wide(rows: &View<'_>) -> bool {
+    rows.features().len() > NARROW_FEATURES.max(rows.n_samples())
+}
+
+/// The inner folds, unless the user names others.
+pub fn usual_cv(rows: &View<'_>) -> Cv {
+    match rows.n_samples() {
+        MIN_ROWS_FOR_HOLD_OUT.. => Cv::HoldOut { fraction: 0.3 },
+        ..=MAX_ROWS_FOR_REPEATS if !is_wide(rows) => five_folds(rows, 3),
+        _ => five_folds(rows, 1),
     }
-    let cv = if rows.n_samples() > MAX_ROWS_FOR_FOLDS { Cv::HoldOut { fraction: 0.3 } } else { task.cv() };
-    Ok(cv.split(rows.labels(), rows.groups(), task.seed.named("folds")).ok())
 }
 
 /// At most about [`MAX_ROWS`] of the training rows. Where classes count the same, common ones are thinned first.

@@ -23,6 +23,8 @@ const LEAST_PROBABILITY: f32 = 1e-3;
 pub struct Judge {
     /// Each prediction's weight; they add up to 1.
     shares: Vec<f64>,
+    /// Each prediction's patient. Repeats and further samples of one patient are not independent evidence.
+    patients: Vec<usize>,
 }
 
 impl Judge {
@@ -31,7 +33,11 @@ impl Judge {
         let (truth, confusion) = (trial.truth(), trial.confusion());
         let weight = |&label: &usize| if is_balanced { 1.0 / confusion.support(label) as f64 } else { 1.0 };
         let total: f64 = truth.iter().map(weight).sum();
-        Self { shares: truth.iter().map(|label| weight(label) / total).collect() }
+        let patient = |row: usize| trial.groups.as_ref().map_or(row, |groups| groups[row]);
+        Self {
+            shares: truth.iter().map(|label| weight(label) / total).collect(),
+            patients: trial.folds.held_out().map(patient).collect(),
+        }
     }
 
     /// The place of the winner in `trials`, which are approaches by sizes. To displace an earlier approach, a
@@ -78,9 +84,11 @@ impl Judge {
     /// By how much `errors` exceed `others`, plus so many standard errors of that paired difference.
     fn cautious_excess(&self, errors: &[f64], others: &[f64], standard_errors: f64) -> f64 {
         let excess = self.mean(errors) - self.mean(others);
-        let deviations = errors.iter().zip(others).map(|(error, other)| error - other - excess);
-        let variance: f64 =
-            deviations.zip(&self.shares).map(|(deviation, share)| (deviation * share).powi(2)).sum();
+        let mut by_patient = vec![0.0; self.patients.iter().max().map_or(0, |last| last + 1)];
+        for (index, &patient) in self.patients.iter().enumerate() {
+            by_patient[patient] += (errors[index] - others[index] - excess) * self.shares[index];
+        }
+        let variance: f64 = by_patient.iter().map(|deviation| deviation * deviation).sum();
         excess + standard_errors * variance.sqrt()
     }
 }

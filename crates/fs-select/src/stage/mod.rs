@@ -13,7 +13,7 @@ use fs_eval::{Confusion, Cv};
 pub use limits::Limits;
 
 use crate::error::Result;
-use crate::{Recipe, SelectError, Stage, Toolbox};
+use crate::{Recipe, SelectError, Stage, Toolbox, auto};
 
 /// A method that needs the data themselves, not just a fitness.
 pub trait Selector: Send + Sync {
@@ -91,7 +91,10 @@ impl Task<'_> {
 
     /// The kind of inner folds.
     pub fn cv(&self) -> Cv {
-        self.stage.inner.unwrap_or_else(|| five_folds(self.train, 1))
+        let is_auto = self.stage.search.as_ref().is_some_and(|search| search.name() == auto::ENTRY.name);
+        self.stage
+            .inner
+            .unwrap_or_else(|| if is_auto { auto::usual_cv(self.train) } else { five_folds(self.train, 1) })
     }
 
     /// The classifier that scores subsets.
