@@ -9,6 +9,11 @@ pub(crate) const Z_95: f64 = 1.959_963_984_540_054;
 /// their errors are correlated, and an interval that counts every patient is too narrow.
 const CROSS_VALIDATION_DISCOUNT: f64 = 0.5;
 
+/// With more than two classes, the upper end's patients are divided by 1 plus this times the share of the way
+/// from chance to perfection. Each class then has few patients, so a panel fitted to all of them gains much
+/// over those of the folds, provided that there is something to learn. Set by simulation.
+const LEARNING_ALLOWANCE: f64 = 3.0;
+
 /// A 95% confidence interval. Stored as `[low, high]`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(from = "[f64; 2]", into = "[f64; 2]")]
@@ -39,10 +44,15 @@ impl Interval {
 /// [held-out patients](patients_per_class). Repeats of the folds add no patients, and do not narrow it.
 ///
 /// A mean of `c` recalls varies at most as one proportion of `c² / Σ(1/nₖ)` trials does; this is Wilson's
-/// interval for half that many. Classes with no patients are left out; `None` if that is all of them.
+/// interval for half that many. With more than two classes the upper end reaches further, as the estimate is
+/// then pessimistic. Classes with no patients are left out; `None` if that is all of them.
 pub fn balanced_accuracy_interval(recalls: &[f64], patients: &[usize]) -> Option<Interval> {
     let (mean, trials) = as_one_proportion(recalls, patients)?;
-    Some(Interval::wilson(mean, trials * CROSS_VALIDATION_DISCOUNT))
+    let trials = trials * CROSS_VALIDATION_DISCOUNT;
+    let classes = patients.iter().filter(|&&count| count > 0).count() as f64;
+    let skill = if classes > 2.0 { ((mean * classes - 1.0) / (classes - 1.0)).max(0.0) } else { 0.0 };
+    let high = Interval::wilson(mean, trials / (1.0 + LEARNING_ALLOWANCE * skill)).high;
+    Some(Interval { high, ..Interval::wilson(mean, trials) })
 }
 
 /// As [`balanced_accuracy_interval`], for one fixed classifier on new patients, all of whom count.

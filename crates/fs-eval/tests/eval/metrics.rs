@@ -113,6 +113,14 @@ fn the_interval_counts_patients_and_a_rare_class_widens_it() {
 }
 
 #[test]
+fn with_three_classes_only_the_upper_end_allows_for_further_learning() {
+    // Sixty patients count as 30; halfway from chance to perfection, the upper end counts 30 / 2.5.
+    let interval = fs_eval::balanced_accuracy_interval(&[2.0 / 3.0; 3], &[20; 3]).unwrap();
+    // Wilson's bounds for 20 of 30 and for 8 of 12.
+    assert!((interval.low - 0.4878).abs() < 1e-4 && (interval.high - 0.8619).abs() < 1e-4, "{interval:?}");
+}
+
+#[test]
 fn stability_is_one_for_equal_panels_and_undefined_without_a_choice() {
     assert_eq!(fs_eval::stability(&[[3, 7], [7, 3]], 2000).unwrap().index, 1.0);
     assert_eq!(fs_eval::stability(&[[0, 1], [0, 1]], 2), None);
