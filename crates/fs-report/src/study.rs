@@ -11,6 +11,10 @@ use crate::{File, svg, table};
 const REPORT: &str = "report.html";
 const TIMES: &str = "time.html";
 
+const PROTOCOLS: &str = "Each claim is set beside three results of ours. As published follows our reading of the \
+    study's protocol, in which the samples that are scored also guide the selection. Nested scores only samples that \
+    the selection never saw. Shuffled labels repeats the study's protocol where there is nothing to find.";
+
 /// An experiment's `report.html`, with `tables/<id>.csv`, `tables/<id>.tex` and `figures/<id>.svg`.
 ///
 /// Timings go to a page of their own, `time.html`. They appear only in files with `time` in their names, so
@@ -21,6 +25,7 @@ pub fn study_files(study: &Document) -> Vec<File> {
     report.page.callout("caution", &study.warnings);
     if let Some(claims) = study.claims_table() {
         report.page.section("Claims");
+        report.page.paragraph(PROTOCOLS);
         let caption = report.export(&claims);
         report.page.table(&caption, claims_html(&study.claims));
     }
@@ -47,15 +52,13 @@ pub fn study_files(study: &Document) -> Vec<File> {
 /// named after the study.
 pub fn index_page(studies: &[Document]) -> File {
     let mut page = Page::new("Studies reproduced", None);
-    page.paragraph(
-        "Each claim is set beside three results of ours. As published follows our reading of the study's \
-         protocol, in which the samples that are scored also guide the selection. Nested scores only samples \
-         that the selection never saw. Shuffled labels repeats the study's protocol where there is nothing \
-         to find.",
-    );
+    page.paragraph(PROTOCOLS);
     for study in studies {
         page.section(&study.title);
-        page.add(tag("p").class("subtitle").text(study.citation.as_deref().unwrap_or(&study.summary)));
+        if let Some(citation) = &study.citation {
+            page.add(tag("p").class("subtitle").text(citation));
+        }
+        page.paragraph(&study.summary);
         page.callout("caution", &study.warnings);
         if !study.claims.is_empty() {
             let caption = Caption::new(format!("Claims of {}", study.name), with_profile("", study));

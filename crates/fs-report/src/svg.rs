@@ -16,17 +16,24 @@ pub(crate) mod shapes;
 pub(crate) use drawing::Drawing;
 use fs_study::document::{Figure, Plot};
 
+use self::axis::Axis;
+use self::ink::Ink;
+
 /// Draws a figure of an experiment.
 pub(crate) fn draw(figure: &Figure) -> Drawing {
     let (x_label, y_label) = (figure.x_label.as_str(), figure.y_label.as_str());
+    let ink = figure.origin.map_or(Ink::nth_other(0), Ink::of);
+    let scale = |title| {
+        Axis::covering(title, figure.plot.extent().into_iter().chain(figure.range.into_iter().flatten()))
+    };
     match &figure.plot {
         Plot::Lines(series) => series::lines(series, x_label, y_label),
-        Plot::Scatter { series, reference } => series::scatter(series, *reference, x_label, y_label),
-        Plot::Boxes(boxes) => boxes::draw(boxes, y_label),
-        Plot::Bars { categories, series } => bars::draw(categories, series, x_label, y_label),
-        Plot::Histogram { edges, series } => histogram::draw(edges, series, x_label, y_label),
+        Plot::Scatter { series, reference } => series::scatter(series, *reference, ink, x_label, y_label),
+        Plot::Boxes(boxes) => boxes::draw(boxes, scale(y_label), ink),
+        Plot::Bars { categories, series } => bars::draw(categories, series, x_label, scale(y_label)),
+        Plot::Histogram { edges, series } => histogram::draw(edges, series, scale(x_label), y_label, ink),
         Plot::CriticalDifference { methods, critical_difference, cliques } => {
-            ranks::draw(methods, *critical_difference, cliques)
+            ranks::draw(methods, *critical_difference, cliques, ink)
         }
     }
 }

@@ -86,6 +86,15 @@ impl Measure {
         Value::number(value, decimals)
     }
 
+    /// A difference between two values, in words.
+    pub fn gap(self, difference: f64) -> String {
+        if self.is_percentage() {
+            format!("{difference:.2} points")
+        } else {
+            self.cell(difference).to_string()
+        }
+    }
+
     /// Its name in a sentence.
     pub fn in_words(self) -> String {
         match self {

@@ -10,12 +10,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::record::{Run, Search};
 
-/// What a stage weighs size by unless it says otherwise.
-const USUAL_SIZE_WEIGHT: f64 = 0.01;
-
+/// Which rows choose the features, and which score them.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
-pub(crate) enum Protocol {
+pub enum Protocol {
     /// Select on all rows, and score on those same rows.
     AsPublished,
     /// Select inside an outer fold, and score the rows that it held out.
@@ -25,8 +23,9 @@ pub(crate) enum Protocol {
 }
 
 impl Protocol {
-    pub const ALL: [Self; 3] = [Self::AsPublished, Self::Nested, Self::Shuffled];
+    pub(crate) const ALL: [Self; 3] = [Self::AsPublished, Self::Nested, Self::Shuffled];
 
+    /// Its name in a heading.
     pub fn label(self) -> &'static str {
         match self {
             Self::AsPublished => "as published",
@@ -125,7 +124,7 @@ impl Procedure {
         let loss = |confusion| Some(metric.loss(metric.of(confusion, positive)?));
         match (self.protocol, self.recipe.stages.last(), loss(scored).zip(loss(&score.confusion))) {
             (Protocol::Nested, Some(stage), Some((held_out, seen))) => {
-                score.fitness + (1.0 - stage.size_weight.unwrap_or(USUAL_SIZE_WEIGHT)) * (held_out - seen)
+                score.fitness + (1.0 - stage.size_weight()) * (held_out - seen)
             }
             _ => score.fitness,
         }

@@ -50,6 +50,12 @@ pub(crate) struct DataFacts {
 }
 
 impl DataFacts {
+    /// The accuracy, as a fraction, of always naming the largest class.
+    pub fn largest_share(&self) -> f64 {
+        let counts = || self.classes.iter().map(|&(_, count)| count);
+        counts().max().unwrap_or(0) as f64 / counts().sum::<usize>() as f64
+    }
+
     /// Its name wherever it is shown.
     pub fn label(&self) -> String {
         if self.stand_in.is_some() { format!("{} (stand-in)", self.name) } else { self.name.clone() }

@@ -114,6 +114,12 @@ impl Runs<'_> {
         self.each(measure)?.chunks(self.per_repeat).map(mean).collect()
     }
 
+    /// The value for one class against the rest, with all runs pooled.
+    pub fn of_class(&self, class: usize, measure: Measure) -> Option<f64> {
+        let pooled = pool(self.runs.iter().map(|run| &run.confusion));
+        Self { average: Average::Class(class), ..*self }.of_confusion(&pooled, measure)
+    }
+
     /// The mean score that the searches saw.
     pub fn search_score(&self, measure: Measure) -> Option<f64> {
         let score = |run: &Run| self.of_confusion(&run.search.as_ref()?.confusion, measure);
@@ -177,7 +183,7 @@ impl Runs<'_> {
 }
 
 /// The sum of some matrices of one size.
-pub(crate) fn pool<'a>(confusions: impl IntoIterator<Item = &'a Confusion>) -> Confusion {
+fn pool<'a>(confusions: impl IntoIterator<Item = &'a Confusion>) -> Confusion {
     let mut confusions = confusions.into_iter();
     let mut pooled = confusions.next().cloned().unwrap_or_else(|| Confusion::new(0));
     confusions.for_each(|confusion| pooled.merge(confusion));

@@ -51,6 +51,17 @@ impl Drawing {
     /// Lengthens the sheet by a legend that starts at `left`: one row if that fits, or else columns. A lone
     /// series needs none.
     pub(crate) fn legend(&mut self, names: &[impl AsRef<str>], swatch: Swatch, left: f64) {
+        self.legend_in(Ink::nth, names, swatch, left);
+    }
+
+    /// A [legend](Self::legend) whose series have inks of their own.
+    pub(super) fn legend_in(
+        &mut self,
+        ink: impl Fn(usize) -> Ink,
+        names: &[impl AsRef<str>],
+        swatch: Swatch,
+        left: f64,
+    ) {
         const ROW: f64 = 17.0;
         const GAP: f64 = 14.0;
         if names.len() < 2 {
@@ -71,8 +82,8 @@ impl Drawing {
                 (x, y) = (left, y + ROW);
             }
             self.add(match swatch {
-                Swatch::Line => curve([[x, y], [x + 22.0, y]], Ink::nth(series), 2.0),
-                Swatch::Area => bar([x, y - 5.5], [x + 11.0, y + 5.5], Ink::nth(series)),
+                Swatch::Line => curve([[x, y], [x + 22.0, y]], ink(series), 2.0),
+                Swatch::Area => bar([x, y - 5.5], [x + 11.0, y + 5.5], ink(series)),
             });
             self.add(label([x + indent, y], name, Anchor::Start));
             x += width + GAP;

@@ -1,13 +1,18 @@
 //! Colours and strokes that stay apart for colour-blind readers.
 
+use fs_study::document::{Origin, Protocol};
+
 pub(crate) const BLACK: &str = "#1d232a";
 pub(crate) const GREY: &str = "#7b848e";
 pub(crate) const GRID: &str = "#e6e9ed";
 pub(crate) const BLUE: &str = "#0072b2";
-pub(crate) const PALE_BLUE: &str = "#cfe4f2";
+const VERMILION: &str = "#d55e00";
 
 /// Okabe and Ito's (2008) colours, less the yellow that is lost on white.
-const COLOURS: [&str; 7] = [BLUE, "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#3d444c"];
+const COLOURS: [&str; 7] = [BLUE, VERMILION, "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#3d444c"];
+/// Seven more, from those and Paul Tol's, that leave blue and vermilion to the protocols.
+const OTHER_COLOURS: [&str; 7] =
+    ["#332288", "#009e73", "#e69f00", "#cc79a7", "#88ccee", "#882255", "#999933"];
 pub(super) const SOLID: &str = "none";
 const DASHES: [&str; 5] = [SOLID, "6 3", "1.5 2.5", "8 2.5 1.5 2.5", "12 4"];
 const OPACITIES: [f64; 3] = [1.0, 0.5, 0.25];
@@ -28,9 +33,29 @@ impl Ink {
     pub(crate) const DISTINCT: usize = COLOURS.len();
 
     pub(crate) fn nth(series: usize) -> Self {
-        let round = series / COLOURS.len();
+        Self::from_palette(COLOURS, series)
+    }
+
+    /// For a method or classifier, which must not be taken for a protocol.
+    pub(super) fn nth_other(series: usize) -> Self {
+        Self::from_palette(OTHER_COLOURS, series)
+    }
+
+    /// The same in every figure: blue for held-out scores, vermilion for optimistic ones.
+    pub(super) fn of(origin: Origin) -> Self {
+        let colour = match origin {
+            Origin::Published => "#3d444c",
+            Origin::Ours(Protocol::AsPublished) => VERMILION,
+            Origin::Ours(Protocol::Nested) => BLUE,
+            Origin::Ours(Protocol::Shuffled) => "#a9b1ba",
+        };
+        Self { colour, ..Self::nth(0) }
+    }
+
+    fn from_palette(colours: [&'static str; Self::DISTINCT], series: usize) -> Self {
+        let round = series / colours.len();
         Self {
-            colour: COLOURS[series % COLOURS.len()],
+            colour: colours[series % colours.len()],
             dashes: DASHES[round % DASHES.len()],
             opacity: OPACITIES[round % OPACITIES.len()],
         }

@@ -5,7 +5,7 @@ use fs_study::document::RankedMethod;
 
 use super::axis::Axis;
 use super::drawing::{Drawing, WIDE};
-use super::ink::{BLACK, BLUE, GREY, Ink};
+use super::ink::{BLACK, GREY, Ink};
 use super::shapes::{Anchor, curve, dot, label, line, shortened, widest};
 
 /// The height of the line of ranks.
@@ -17,6 +17,7 @@ pub(super) fn draw(
     methods: &[RankedMethod],
     critical_difference: f64,
     cliques: &[(usize, usize)],
+    ink: Ink,
 ) -> Drawing {
     let name =
         |method: &RankedMethod| format!("{} ({:.2})", shortened(&method.name, 190.0), method.mean_rank);
@@ -44,7 +45,8 @@ pub(super) fn draw(
     for (level, &(first, last)) in cliques.iter().enumerate() {
         if let Some([first, .., last]) = methods.get(first..=last) {
             let y = LINE + 12.0 + CLIQUE_PITCH * level as f64;
-            let bar = line([axis.at(first.mean_rank) - 3.0, y], [axis.at(last.mean_rank) + 3.0, y], BLUE);
+            let bar =
+                line([axis.at(first.mean_rank) - 3.0, y], [axis.at(last.mean_rank) + 3.0, y], ink.colour);
             drawing.add(bar.attr("stroke-width", 4).attr("stroke-linecap", "round"));
         }
     }

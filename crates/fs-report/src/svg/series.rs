@@ -14,9 +14,9 @@ pub(crate) fn lines(series: &[Series], x_label: &str, y_label: &str) -> Drawing 
     let mut chart = chart_of(series, x_label, y_label);
     // The first series is the one of interest, so it is drawn last, on top.
     for (index, series) in series.iter().enumerate().rev() {
-        chart.curve(points(series), Ink::nth(index));
+        chart.curve(points(series), Ink::nth_other(index));
         if let [(x, y)] = series.points[..] {
-            chart.drawing.add(dot(chart.at([x, y]), 3.0, Ink::nth(index).colour));
+            chart.drawing.add(dot(chart.at([x, y]), 3.0, Ink::nth_other(index).colour));
         }
     }
     with_legend(chart, series, Swatch::Line)
@@ -25,6 +25,7 @@ pub(crate) fn lines(series: &[Series], x_label: &str, y_label: &str) -> Drawing 
 pub(super) fn scatter(
     series: &[Series],
     reference: Option<(f64, f64)>,
+    own_ink: Ink,
     x_label: &str,
     y_label: &str,
 ) -> Drawing {
@@ -32,8 +33,9 @@ pub(super) fn scatter(
     if let Some((intercept, slope)) = reference {
         chart.guide(intercept, slope);
     }
+    let alone = series.len() == 1;
     for (index, series) in series.iter().enumerate() {
-        let ink = Ink::nth(index);
+        let ink = if alone { own_ink } else { Ink::nth_other(index) };
         // One dot for each pixel is all that can be seen.
         let pixels: BTreeSet<[i32; 2]> =
             points(series).map(|point| chart.at(point).map(|pixel| pixel.round() as i32)).collect();
@@ -58,6 +60,6 @@ fn chart_of(series: &[Series], x_label: &str, y_label: &str) -> Chart {
 
 fn with_legend(mut chart: Chart, series: &[Series], swatch: Swatch) -> Drawing {
     let names: Vec<&str> = series.iter().map(|series| series.name.as_str()).collect();
-    chart.drawing.legend(&names, swatch, chart.x.ends[0]);
+    chart.drawing.legend_in(Ink::nth_other, &names, swatch, chart.x.ends[0]);
     chart.drawing
 }

@@ -5,7 +5,7 @@ use fs_study::document::*;
 pub fn figure(id: &str, plot: Plot) -> Figure {
     let [id, title, caption, x_label, y_label] =
         [id, id, "What is drawn.", "Across", "Up"].map(str::to_owned);
-    Figure { id, title, caption, x_label, y_label, timing: false, plot }
+    Figure { id, title, caption, x_label, y_label, timing: false, origin: None, range: None, plot }
 }
 
 /// Each kind of plot, of these methods; `value` gives a method's numbers.
@@ -17,6 +17,7 @@ pub fn plots(names: &[&str], value: impl Fn(usize, usize) -> f64) -> Vec<Figure>
     let bars: Vec<BarSeries> = methods()
         .map(|(method, name)| BarSeries {
             name,
+            origin: None,
             values: vec![Some(value(method, 0)), None, Some(value(method, 2))],
         })
         .collect();

@@ -1,5 +1,7 @@
 use fs_report::{File, claims_markdown, index_page, study_files};
-use fs_study::document::{Document, Figure, Plot, Section, Series, Table, Value};
+use fs_study::document::{
+    BarSeries, Document, Figure, Origin, Plot, Protocol, Section, Series, Table, Value,
+};
 
 use crate::sample::{figure, plots, study};
 use crate::{AWKWARD, contents, csv_rows, parse, visible_text};
@@ -100,6 +102,27 @@ fn a_far_outlier_is_drawn_inside_the_figure() {
     let number = |node: roxmltree::Node, name| node.attribute(name).unwrap().parse::<f64>().unwrap();
     let outlier = picture.descendants().find(|node| node.has_tag_name("circle")).unwrap();
     assert!((0.0..number(picture.root_element(), "width") / 4.0).contains(&number(outlier, "cx")));
+}
+
+#[test]
+fn a_protocol_has_one_colour_in_every_figure_and_no_method_takes_it() {
+    let colours = |figures| {
+        let files = drawn(figures);
+        let pictures = files.iter().filter(|file| file.name.ends_with(".svg"));
+        Vec::from_iter(pictures.map(|file| ["#0072b2", "#d55e00"].map(|ink| file.contents.contains(ink))))
+    };
+    let plain = || plots(&["a", "b", "c"], |method, x| (method + x) as f64);
+    assert!(colours(plain()).iter().all(|found| *found == [false, false]));
+    for (protocol, expected) in [(Protocol::Nested, [true, false]), (Protocol::AsPublished, [false, true])] {
+        let origin = Some(Origin::Ours(protocol));
+        let bar = |origin| BarSeries { name: String::new(), origin, values: vec![Some(1.0)] };
+        let bars = |series| figure("bars", Plot::Bars { categories: vec![String::new()], series });
+        let mut figures = plain();
+        figures.retain(|figure| ["boxes", "histogram", "ranks"].contains(&figure.id.as_str()));
+        figures.iter_mut().for_each(|figure| figure.origin = origin);
+        figures.extend([bars(vec![bar(origin)]), bars(vec![bar(Some(Origin::Published)), bar(origin)])]);
+        assert_eq!(colours(figures), [expected; 5]);
+    }
 }
 
 #[test]

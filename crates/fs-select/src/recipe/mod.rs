@@ -137,6 +137,13 @@ impl Recipe {
     }
 }
 
+impl Stage {
+    /// The weight of size in the search's fitness.
+    pub fn size_weight(&self) -> f64 {
+        self.size_weight.unwrap_or(0.01)
+    }
+}
+
 impl std::fmt::Display for Recipe {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let mut steps: Vec<String> = self.stages.iter().map(Stage::to_string).collect();

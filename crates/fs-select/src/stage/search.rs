@@ -9,7 +9,6 @@ use super::{Choice, SearchScore, Task};
 use crate::error::Result;
 
 const USUAL_EVALUATIONS: usize = 1000;
-const USUAL_SIZE_WEIGHT: f64 = 0.01;
 /// The loss of a model that could not be fitted.
 const FAILED: f64 = 1.0;
 
@@ -75,7 +74,7 @@ impl Fitness<'_> {
 
 impl Objective for Fitness<'_> {
     fn worker(&self) -> Worker<'_> {
-        let weight = self.task.stage.size_weight.unwrap_or(USUAL_SIZE_WEIGHT);
+        let weight = self.task.stage.size_weight();
         let per_feature = weight / self.task.pool.len() as f64;
         let mut judge = self.shared.as_ref().map(|validators| self.splits.judge(validators));
         Box::new(move |features, choices| {

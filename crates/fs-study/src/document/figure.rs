@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Origin;
+
 /// One plot with its labels.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Figure {
@@ -17,6 +19,10 @@ pub struct Figure {
     pub y_label: String,
     /// Whether it shows timings, which differ from run to run.
     pub timing: bool,
+    /// Where its numbers come from, if all share that.
+    pub origin: Option<Origin>,
+    /// The least and greatest value of the figures that it is read against, which share its scale.
+    pub range: Option<[f64; 2]>,
     /// What to draw.
     pub plot: Plot,
 }
@@ -61,6 +67,26 @@ pub enum Plot {
     },
 }
 
+impl Plot {
+    /// The values that the scale of a box plot, bar chart or histogram must cover.
+    pub fn extent(&self) -> Vec<f64> {
+        match self {
+            Self::Boxes(boxes) => {
+                let marks =
+                    |item: &BoxSummary| [&item.whiskers[..], &item.quartiles, &item.outliers].concat();
+                boxes.iter().flat_map(marks).collect()
+            }
+            Self::Bars { series, .. } => series
+                .iter()
+                .flat_map(|series| series.values.iter().flatten().copied())
+                .chain([0.0])
+                .collect(),
+            Self::Histogram { edges, .. } => edges.clone(),
+            _ => Vec::new(),
+        }
+    }
+}
+
 /// Named points.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Series {
@@ -75,6 +101,8 @@ pub struct Series {
 pub struct BarSeries {
     /// The name in the legend.
     pub name: String,
+    /// Where the numbers come from, if that is what tells the series apart.
+    pub origin: Option<Origin>,
     /// The heights; `None` leaves a gap.
     pub values: Vec<Option<f64>>,
 }

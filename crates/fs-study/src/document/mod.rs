@@ -9,6 +9,28 @@ use serde::{Deserialize, Serialize};
 pub use figure::{BarSeries, BoxSummary, Figure, Plot, RankedMethod, Series};
 pub use table::{Table, Value};
 
+pub use crate::protocol::Protocol;
+
+/// Where a number comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Origin {
+    /// The study's own text.
+    Published,
+    /// Our runs under a protocol.
+    Ours(Protocol),
+}
+
+impl Origin {
+    /// Its name in a heading.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Published => "published",
+            Self::Ours(protocol) => protocol.label(),
+        }
+    }
+}
+
 /// The findings of one experiment: a page.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Document {

@@ -83,7 +83,7 @@ pub(crate) struct Item {
     /// Also list published methods that were not run.
     #[serde(default)]
     pub quoted: bool,
-    /// The published name of each tuned parameter, where it differs.
+    /// The published name of each tuned parameter or class, where it differs.
     #[serde(default)]
     pub published_as: BTreeMap<String, String>,
     /// The method that `improvement` is relative to.

@@ -1,9 +1,9 @@
 //! Bar charts of means.
 
 use super::exhibit::Exhibit;
-use super::lens::{Lens, Origin};
+use super::lens::Lens;
 use crate::distinct;
-use crate::document::{BarSeries, Figure, Plot};
+use crate::document::{BarSeries, Figure, Origin, Plot};
 use crate::experiment::layout::Names;
 use crate::measure::Column;
 use crate::protocol::Protocol;
@@ -19,24 +19,28 @@ pub(super) fn bars(exhibit: &Exhibit<'_>) -> Vec<Figure> {
     let (lens, column) = (&exhibit.lens, column(exhibit));
     let methods = lens.methods(&exhibit.item.methods);
     let categories = || methods.iter().map(|(name, _)| (*name).to_owned()).collect();
-    let series = |name: &str, origin, classifier: Option<&str>| {
+    let caption = if lens.data.len() > 1 { lens.data_in_words() } else { String::new() };
+    let values = |origin, classifier: Option<&str>| {
         let value = |(_, entrants): &(_, Vec<&Entrant>)| {
             let entrant =
                 entrants.iter().find(|entrant| classifier.is_none_or(|name| entrant.classifier == name))?;
             lens.value(&[entrant], column, origin)
         };
-        BarSeries { name: name.to_owned(), values: methods.iter().map(value).collect() }
+        methods.iter().map(value).collect()
     };
     if methods.iter().all(|(_, entrants)| entrants.len() == 1) {
-        let series = exhibit.origins().into_iter().map(|origin| series(origin.label(), origin, None));
-        return Vec::from_iter(chart(exhibit, "", categories(), series.collect()));
+        let series = exhibit.origins().into_iter().map(|origin| of_origin(origin, values(origin, None)));
+        return Vec::from_iter(chart(exhibit, &caption, categories(), series.collect()));
     }
     let classifiers = distinct(exhibit.entrants().into_iter().map(|entrant| entrant.classifier.as_str()));
-    let by_classifier = |(exhibit, protocol): (Exhibit<'_>, Protocol)| {
-        let series = classifiers.iter().map(|name| series(name, Origin::Ours(protocol), Some(name)));
-        chart(&exhibit, "", categories(), series.collect())
-    };
-    exhibit.each_protocol().into_iter().filter_map(by_classifier).collect()
+    exhibit.figure_per_protocol(|exhibit, protocol| {
+        let series = classifiers.iter().map(|&name| BarSeries {
+            name: name.to_owned(),
+            origin: None,
+            values: values(Origin::Ours(protocol), Some(name)),
+        });
+        chart(exhibit, &caption, categories(), series.collect())
+    })
 }
 
 /// For each data set, the best of the methods beside the best of their rivals.
@@ -51,15 +55,18 @@ pub(super) fn best_of(exhibit: &Exhibit<'_>) -> Option<Figure> {
             lens.entrants(names).into_iter().filter_map(merit).max_by(|a, b| a.1.total_cmp(&b.1))?;
         lens.value(&[best], column, origin)
     };
-    let mut series = Vec::new();
-    for origin in exhibit.origins() {
-        for (side, names) in [("rival", &exhibit.item.rivals), ("method", &exhibit.item.methods)] {
-            let values = exhibit.lens.each_data().map(|lens| best(&lens, names, origin)).collect();
-            series.push(BarSeries { name: format!("best {side}, {}", origin.label()), values });
-        }
-    }
+    let sides = [("best rival", &exhibit.item.rivals), ("best method", &exhibit.item.methods)];
+    let groups =
+        Vec::from_iter(exhibit.lens.each_data().flat_map(|lens| sides.map(|side| (lens.clone(), side))));
+    let categories = groups.iter().map(|(lens, (side, _))| format!("{}: {side}", lens.data[0].label()));
+    let values = |origin| groups.iter().map(|(lens, (_, names))| best(lens, names, origin)).collect();
+    let series = exhibit.origins().into_iter().map(|origin| of_origin(origin, values(origin)));
     let caption = "Nested bars show the method that was best as published.";
-    chart(exhibit, caption, exhibit.lens.data.iter().map(|facts| facts.label()).collect(), series)
+    chart(exhibit, caption, categories.collect(), series.collect())
+}
+
+fn of_origin(origin: Origin, values: Vec<Option<f64>>) -> BarSeries {
+    BarSeries { name: origin.label().to_owned(), origin: Some(origin), values }
 }
 
 fn chart(

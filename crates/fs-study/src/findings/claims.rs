@@ -3,10 +3,10 @@
 use fs_eval::stats::{Side, mean};
 
 use super::ALPHA;
-use super::lens::{Lens, Origin};
+use super::lens::Lens;
 use super::significance::test_runs;
 use crate::Results;
-use crate::document::{Claim, Value, Verdict};
+use crate::document::{Claim, Origin, Value, Verdict};
 use crate::experiment::layout::{ClaimKind, ClaimSpec, Names};
 use crate::measure::{Column, Measure, Statistic};
 use crate::protocol::Protocol;
@@ -22,17 +22,25 @@ const NOISE: f64 = 1e-9;
 const MOST_NAMED: usize = 3;
 
 pub(super) const RULE: &str = "A claim reproduces if it is met as published, and holds if it is also met nested. A \
-    figure is met if ours is no more than 2 points worse; where the claim is of a best run, the nested figure is \
-    still the mean. An improvement is met if it exceeds 2 points, a first place if no rival is ahead, and \
-    significance if the method wins every test at p < 0.05. A claim is not comparable if any of its data are a \
-    stand-in or absent, or if the published figure cannot be a target.";
+    figure is met if ours is no more than 2 points worse and the panel is as small as claimed; where the claim is of \
+    a best run, nested figures are still means. An improvement is met if it exceeds 2 points, a first place if no \
+    rival is ahead, and significance if the method wins every test at p < 0.05. A claim is not comparable if any of \
+    its data are a stand-in or absent, or if the published figure cannot be a target. Not reproduced means by our \
+    reading and at this profile's budget; it does not show that the study is wrong.";
 
 /// What one protocol gave.
 #[derive(Default)]
 struct Finding {
     value: Value,
     met: bool,
-    remark: Option<String>,
+    /// What the value does not say, in a few words each.
+    details: Vec<String>,
+}
+
+impl Finding {
+    fn remark(&self, heading: &str) -> Option<String> {
+        (!self.details.is_empty()).then(|| format!("{heading}: {}.", self.details.join("; ")))
+    }
 }
 
 struct Judge<'a> {
@@ -58,7 +66,7 @@ pub(super) fn judge(results: &Results, spec: &ClaimSpec) -> Claim {
     let verdict =
         if objection.is_some() && outcome != Verdict::NotRun { Verdict::NotComparable } else { outcome };
     let [as_published, nested, shuffled] = [as_published, nested, shuffled].map(Option::unwrap_or_default);
-    let remarks = [objection, as_published.remark, nested.remark];
+    let remarks = [objection, judge.context(), as_published.remark("As published"), nested.remark("Nested")];
     Claim {
         text: spec.text.clone(),
         published: judge.published(),
@@ -88,7 +96,29 @@ impl Judge<'_> {
             (true, false) => Some(format!("On stand-in data, without {absent}")),
             (false, false) => Some(format!("Without {absent}")),
         };
-        self.spec.not_comparable.clone().or(data.map(|data| format!("{data}: {}.", outcome.label())))
+        // A comparison of methods still says something on other data; a figure does not.
+        let met = match outcome {
+            _ if self.spec.kind == ClaimKind::Reaches => "",
+            Verdict::Holds => ", it is met as published and nested",
+            Verdict::AsPublishedOnly => ", it is met as published only",
+            Verdict::NotReproduced => ", it is not met as published",
+            _ => "",
+        };
+        self.spec.not_comparable.clone().or(data.map(|data| format!("{data}{met}.")))
+    }
+
+    /// What the figures should be read against: guessing, or the study's own tables where they disagree.
+    fn context(&self) -> Option<String> {
+        match (self.spec.kind, self.spec.column.measure, &self.lens.data[..]) {
+            (ClaimKind::Reaches, Measure::Accuracy, [facts]) => {
+                Some(format!("Always naming the largest class scores {:.1}.", 100.0 * facts.largest_share()))
+            }
+            (ClaimKind::First, ..) => {
+                let printed = self.first(Origin::Published).filter(|printed| !printed.met)?;
+                Some(format!("By the study's tables for these data it is {}.", printed.value))
+            }
+            _ => None,
+        }
     }
 
     fn published(&self) -> Value {
@@ -97,8 +127,8 @@ impl Judge<'_> {
             ClaimKind::Improves => {
                 self.spec.column.measure.cell(self.spec.value.or(self.gain(Origin::Published)))
             }
-            ClaimKind::First => Value::text("first"),
-            ClaimKind::Significant => Value::text("all"),
+            ClaimKind::First => Value::text("1st"),
+            ClaimKind::Significant => Value::text("all tests"),
         }
     }
 
@@ -110,10 +140,10 @@ impl Judge<'_> {
                 Some(Finding {
                     value: self.spec.column.measure.cell(gain),
                     met: gain > self.margin(),
-                    remark: None,
+                    details: Vec::new(),
                 })
             }
-            ClaimKind::First => self.first(protocol),
+            ClaimKind::First => self.first(Origin::Ours(protocol)),
             ClaimKind::Significant => self.significant(protocol),
         }
     }
@@ -145,30 +175,29 @@ impl Judge<'_> {
 
     fn reaches(&self, protocol: Protocol) -> Option<Finding> {
         let (column, origin) = (self.spec.column, Origin::Ours(protocol));
-        let (mut value, mut remark, mut small_enough) = (self.value(&self.own, origin)?, None, true);
-        let mean_of =
-            |measure: Measure| measure.cell(self.lens.value(&self.own, Column::mean(measure), origin));
-        match (self.spec.fewer_than, protocol) {
-            (Some(_), Protocol::Nested) => {
-                remark = Some(format!("Nested panels: {} features.", mean_of(Measure::Size)))
-            }
-            (Some(limit), _) => match self.among_small_panels(limit, protocol) {
-                Some(among_small) => value = among_small,
-                None => {
-                    small_enough = false;
-                    remark = Some(format!(
-                        "No run had fewer than {limit} features (mean {}).",
-                        mean_of(Measure::Size)
-                    ));
-                }
-            },
-            (None, Protocol::AsPublished) if column.statistic == Statistic::Best => {
-                remark = Some(format!("Mean as published: {}.", mean_of(column.measure)));
-            }
-            (None, _) => {}
+        let (mut value, mut details, mut small_enough) = (self.value(&self.own, origin)?, Vec::new(), true);
+        let mean_of = |measure| self.lens.value(&self.own, Column::mean(measure), origin);
+        if self.column(origin).statistic == Statistic::Best {
+            details.push(format!("mean {}", column.measure.cell(mean_of(column.measure))));
         }
-        let met = small_enough && column.merit(value - self.target()?) >= -self.margin() - NOISE;
-        Some(Finding { value: column.measure.cell(value), met, remark })
+        if let Some(limit) = self.spec.fewer_than {
+            let size = mean_of(Measure::Size)?;
+            details.push(format!("{} features on average", Measure::Size.cell(size)));
+            if protocol == Protocol::Nested {
+                small_enough = size < limit as f64;
+            } else if let Some(among_small) = self.among_small_panels(limit, protocol) {
+                value = among_small;
+            } else {
+                small_enough = false;
+                details.push(format!("no run had fewer than {limit}"));
+            }
+        }
+        let shortfall = column.merit(self.target()? - value);
+        let met = small_enough && shortfall <= self.margin() + NOISE;
+        if met && shortfall > NOISE {
+            details.push(format!("{} short, within the margin", column.measure.gap(shortfall)));
+        }
+        Some(Finding { value: column.measure.cell(value), met, details })
     }
 
     /// The claim's column over the runs with fewer than `limit` features; `None` if a data set has none.
@@ -185,17 +214,24 @@ impl Judge<'_> {
         mean(&values)
     }
 
-    fn first(&self, protocol: Protocol) -> Option<Finding> {
-        let origin = Origin::Ours(protocol);
+    /// The place among the rivals. Places may rest on noise, so the gap to the best rival goes with it.
+    fn first(&self, origin: Origin) -> Option<Finding> {
         let own = self.value(&self.own, origin)?;
         let mut leads = Vec::new();
         for rivals in self.rivals.chunk_by(|a, b| a.method == b.method) {
-            leads.push(self.spec.column.merit(self.value(rivals, origin)? - own));
+            leads.push((self.spec.column.merit(self.value(rivals, origin)? - own), &rivals[0].method));
         }
-        let ahead = leads.iter().filter(|&&lead| lead > NOISE).count();
-        let tied = if leads.iter().any(|lead| lead.abs() <= NOISE) { " (tied)" } else { "" };
-        let value = Value::Text(format!("{} of {}{tied}", ahead + 1, leads.len() + 1));
-        (!leads.is_empty()).then_some(Finding { value, met: ahead == 0, remark: None })
+        let &(lead, rival) = leads.iter().rev().max_by(|a, b| a.0.total_cmp(&b.0))?;
+        let ahead = leads.iter().filter(|(lead, _)| *lead > NOISE).count();
+        let tied = leads.iter().filter(|(lead, _)| lead.abs() <= NOISE).count();
+        let side = if lead > 0.0 { "behind" } else { "ahead of" };
+        let gap = format!("{} {side} {rival}", self.spec.column.measure.gap(lead.abs()));
+        let details = [(lead.abs() > NOISE).then_some(gap), (tied > 0).then(|| format!("tied with {tied}"))];
+        Some(Finding {
+            value: Value::Text(format!("{} of {}", ordinal(ahead + 1), leads.len() + 1)),
+            met: ahead == 0,
+            details: details.into_iter().flatten().collect(),
+        })
     }
 
     fn significant(&self, protocol: Protocol) -> Option<Finding> {
@@ -214,9 +250,20 @@ impl Judge<'_> {
             }
         }
         (tests > 0).then(|| Finding {
-            value: Value::Text(format!("{wins} of {tests}")),
+            value: Value::Text(format!("{wins} of {tests} tests")),
             met: wins == tests,
-            remark: None,
+            details: Vec::new(),
         })
     }
+}
+
+fn ordinal(place: usize) -> String {
+    let suffix = match (place % 100, place % 10) {
+        (11..=13, _) => "th",
+        (_, 1) => "st",
+        (_, 2) => "nd",
+        (_, 3) => "rd",
+        _ => "th",
+    };
+    format!("{place}{suffix}")
 }

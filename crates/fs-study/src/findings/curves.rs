@@ -43,7 +43,8 @@ pub(super) fn training(exhibit: &Exhibit<'_>, protocol: Protocol) -> Option<Figu
         Some((0..).map_while(point).collect())
     })?;
     let y_label = if wants_accuracy { "training accuracy %" } else { "training loss" };
-    Some(exhibit.figure("The final model, averaged over the runs.", "epoch", y_label, Plot::Lines(series)))
+    let caption = "The final model on the training rows of one fold, averaged over the runs.";
+    Some(exhibit.figure(caption, "epoch", y_label, Plot::Lines(series)))
 }
 
 fn curves(

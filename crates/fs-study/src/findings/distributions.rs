@@ -16,7 +16,10 @@ pub(super) fn boxes(exhibit: &Exhibit<'_>, protocol: Protocol) -> Option<Figure>
         Some(BoxSummary { name, quartiles, whiskers, outliers })
     };
     let boxes = names.into_iter().zip(&samples).filter_map(summarise).collect();
-    let caption = format!("Quartiles of {} runs; whiskers reach 1.5 box lengths.", samples.first()?.len());
+    let caption = format!(
+        "Quartiles of {} runs; whiskers end at the last run within 1.5 box lengths.",
+        samples.first()?.len()
+    );
     Some(exhibit.figure(&caption, "", &exhibit.measure().heading(), Plot::Boxes(boxes)))
 }
 
@@ -24,10 +27,11 @@ pub(super) fn histogram(exhibit: &Exhibit<'_>, protocol: Protocol) -> Option<Fig
     let (names, samples) = exhibit.samples(protocol);
     let histograms = Histogram::of_each(&samples, BINS).ok()?;
     let counts = |histogram: &Histogram| histogram.counts.iter().map(|&count| Some(count as f64)).collect();
-    let series = names
-        .into_iter()
-        .zip(&histograms)
-        .map(|(name, histogram)| BarSeries { name, values: counts(histogram) });
+    let series = names.into_iter().zip(&histograms).map(|(name, histogram)| BarSeries {
+        name,
+        origin: None,
+        values: counts(histogram),
+    });
     let plot = Plot::Histogram { edges: histograms.first()?.edges.clone(), series: series.collect() };
     Some(exhibit.figure("", &exhibit.measure().heading(), "runs", plot))
 }

@@ -1,7 +1,7 @@
 //! One table or figure in the making: its lens, its names, and what its kinds share.
 
-use super::lens::{Lens, Origin, label};
-use crate::document::{Figure, Plot, Table, Value};
+use super::lens::{Lens, label};
+use crate::document::{Figure, Origin, Plot, Table, Value};
 use crate::experiment::layout::Item;
 use crate::experiment::slug;
 use crate::measure::Measure;
@@ -15,11 +15,12 @@ pub(super) struct Exhibit<'a> {
     pub lens: Lens<'a>,
     id: String,
     title: String,
+    protocol: Option<Protocol>,
 }
 
 impl<'a> Exhibit<'a> {
     pub fn new(item: &'a Item, lens: Lens<'a>) -> Self {
-        Self { item, lens, id: slug(&item.id), title: item.title.clone() }
+        Self { item, lens, id: slug(&item.id), title: item.title.clone(), protocol: None }
     }
 
     /// One exhibit for each data set.
@@ -28,6 +29,7 @@ impl<'a> Exhibit<'a> {
             id: format!("{}-{}", self.id, slug(&lens.data[0].name)),
             title: format!("{}: {}", self.title, lens.data[0].label()),
             item: self.item,
+            protocol: self.protocol,
             lens,
         };
         self.lens.each_data().map(narrow).collect()
@@ -44,8 +46,21 @@ impl<'a> Exhibit<'a> {
         let only_nested = protocols == [Protocol::Nested];
         protocols
             .iter()
-            .map(|&protocol| (if only_nested { self.clone() } else { named(protocol) }, protocol))
+            .map(|&protocol| {
+                let exhibit = if only_nested { self.clone() } else { named(protocol) };
+                (Self { protocol: Some(protocol), ..exhibit }, protocol)
+            })
             .collect()
+    }
+
+    /// A figure for each protocol, all on one scale so that the eye can compare them.
+    pub fn figure_per_protocol(&self, make: impl Fn(&Self, Protocol) -> Option<Figure>) -> Vec<Figure> {
+        let each = self.each_protocol().into_iter();
+        let mut figures = Vec::from_iter(each.filter_map(|(exhibit, protocol)| make(&exhibit, protocol)));
+        let values = figures.iter().flat_map(|figure| figure.plot.extent()).map(|value| [value; 2]);
+        let range = values.reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])]);
+        figures.iter_mut().for_each(|figure| figure.range = range);
+        figures
     }
 
     /// The protocols asked for; unless asked, those of as-published and nested that were run.
@@ -120,6 +135,8 @@ impl<'a> Exhibit<'a> {
             x_label: x_label.to_owned(),
             y_label: y_label.to_owned(),
             timing: self.is_timing(),
+            origin: self.protocol.map(Origin::Ours),
+            range: None,
             plot,
         }
     }

@@ -2,29 +2,15 @@
 
 use fs_eval::stats::mean;
 
-use crate::document::Value;
+use crate::document::{Origin, Value};
 use crate::experiment::layout::Names;
-use crate::measure::Column;
-use crate::protocol::Protocol;
+use crate::measure::{Column, Measure};
 use crate::published::Printed;
 use crate::record::{Arm, DataFacts, Entrant};
 use crate::{Results, distinct};
 
-/// Where a number comes from.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Origin {
-    Published,
-    Ours(Protocol),
-}
-
-impl Origin {
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Published => "published",
-            Self::Ours(protocol) => protocol.label(),
-        }
-    }
-}
+/// More data sets than this are counted, not listed.
+const MOST_LISTED: usize = 6;
 
 #[derive(Clone)]
 pub(super) struct Lens<'a> {
@@ -44,6 +30,17 @@ impl<'a> Lens<'a> {
     /// The same lens on each data set alone.
     pub fn each_data(&self) -> impl Iterator<Item = Self> {
         self.data.iter().map(|&facts| Self { data: vec![facts], ..self.clone() })
+    }
+
+    /// What a mean over the data sets rests on, as a sentence.
+    pub fn data_in_words(&self) -> String {
+        if self.data.len() <= MOST_LISTED {
+            let labels = Vec::from_iter(self.data.iter().map(|facts| facts.label()));
+            return format!("Data: {}.", labels.join(", "));
+        }
+        let stand_ins = self.data.iter().filter(|facts| facts.stand_in.is_some()).count();
+        let among = if stand_ins == 0 { String::new() } else { format!(" (stand-ins: {stand_ins})") };
+        format!("Data: {} sets{among}.", self.data.len())
     }
 
     /// The arms in view of these methods, in the order of `methods` and then of the experiment.
@@ -117,7 +114,13 @@ impl<'a> Lens<'a> {
         Some(printed.number()? * scale)
     }
 
-    /// The printed value of a column, and what turns it into the unit shown.
+    /// The published value for one class of the first data set, by the study's name for the class.
+    pub fn published_of_class(&self, entrant: &Entrant, measure: Measure, class: &str) -> Option<f64> {
+        let names = [format!("{}:{class}", measure.published_name())];
+        let (printed, scale) = self.printed_as(&self.data[0].published_as, entrant, measure, &names, "")?;
+        Some(printed.number()? * scale)
+    }
+
     fn printed_column(
         &self,
         dataset: &str,
@@ -125,7 +128,18 @@ impl<'a> Lens<'a> {
         column: Column,
         suffix: &str,
     ) -> Option<(&'a Printed, f64)> {
-        let names = column.published_names();
+        self.printed_as(dataset, entrant, column.measure, &column.published_names(), suffix)
+    }
+
+    /// The value printed under the first of `names`, and what turns it into the unit shown.
+    fn printed_as(
+        &self,
+        dataset: &str,
+        entrant: &Entrant,
+        measure: Measure,
+        names: &[String],
+        suffix: &str,
+    ) -> Option<(&'a Printed, f64)> {
         let of_entrant = |printed: &&Printed| {
             printed.dataset == dataset
                 && printed.method == entrant.method
@@ -135,7 +149,7 @@ impl<'a> Lens<'a> {
         names.iter().find_map(|name| {
             rows.iter().find_map(|&printed| {
                 match printed.metric.strip_prefix(name.as_str())?.strip_suffix(suffix)? {
-                    "" if column.measure.is_percentage() => Some((printed, column.measure.scale())),
+                    "" if measure.is_percentage() => Some((printed, measure.scale())),
                     "" | "_pct" => Some((printed, 1.0)),
                     _ => None,
                 }

@@ -65,8 +65,7 @@ fn show(results: &Results, item: &Item, section: &mut Section) {
         Vec::from_iter(exhibits.iter().filter_map(make))
     };
     let figures = |make: fn(&Exhibit<'_>, Protocol) -> Option<Figure>| {
-        let exhibits = apart.iter().flat_map(Exhibit::each_protocol);
-        Vec::from_iter(exhibits.filter_map(|(exhibit, protocol)| make(&exhibit, protocol)))
+        Vec::from_iter(apart.iter().flat_map(|exhibit| exhibit.figure_per_protocol(make)))
     };
     match item.kind {
         Kind::Data => section.tables.extend(setup::data(&whole)),

@@ -5,9 +5,8 @@ use ndarray::Array2;
 
 use super::ALPHA;
 use super::exhibit::Exhibit;
-use super::lens::Origin;
 use super::significance::test_runs;
-use crate::document::{Figure, Plot, RankedMethod, Table, Value};
+use crate::document::{Figure, Origin, Plot, RankedMethod, Table, Value};
 use crate::measure::{Column, Measure};
 use crate::protocol::Protocol;
 use crate::results::Runs;
@@ -110,11 +109,12 @@ pub(super) fn across_data(exhibit: &Exhibit<'_>, protocol: Protocol) -> Option<(
     };
     let caption = format!(
         "Friedman's test of {} over {} data sets: p = {}, so the methods {}. By Nemenyi's test, mean ranks differ \
-         if they are more than {critical_difference:.2} apart.",
+         if they are more than {critical_difference:.2} apart. {}",
         measure.in_words(),
         test.n_sets,
         Value::P(test.p_value),
         if test.p_value < ALPHA { "differ" } else { "cannot be told apart" },
+        lens.data_in_words(),
     );
     let headings = vec!["mean rank".to_owned(), measure.heading(), "p against first".to_owned()];
     let table = exhibit.table(&caption, &["method"], headings, order.iter().map(row).collect())?;
@@ -126,8 +126,9 @@ pub(super) fn across_data(exhibit: &Exhibit<'_>, protocol: Protocol) -> Option<(
         methods,
         critical_difference,
     };
-    let mut figure =
-        exhibit.figure("A bar joins methods that Nemenyi's test cannot tell apart.", "mean rank", "", plot);
+    let caption =
+        format!("A bar joins methods that Nemenyi's test cannot tell apart. {}", lens.data_in_words());
+    let mut figure = exhibit.figure(&caption, "mean rank", "", plot);
     figure.id += "-diagram";
     Some((table, figure))
 }

@@ -1,16 +1,16 @@
 //! Tables of measures, ours beside the published ones.
 
-use fs_eval::Average;
-
 use super::exhibit::Exhibit;
-use super::lens::{Lens, Origin};
+use super::lens::Lens;
 use crate::distinct;
-use crate::document::{Table, Value};
+use crate::document::{Origin, Table, Value};
 use crate::experiment::layout::PerData;
 use crate::measure::{Column, Measure, Statistic};
 use crate::protocol::Protocol;
 use crate::record::Entrant;
-use crate::results::pool;
+
+/// A table may be printed alone, and these two headings are easily confused.
+const BESIDE_PUBLISHED: &str = "Published is the study's figure; as published is our run of its protocol.";
 
 /// One row for each data set and entrant, and one column for each measure and origin.
 pub(super) fn scores(exhibit: &Exhibit<'_>) -> Option<Table> {
@@ -69,8 +69,10 @@ fn improvement(lens: &Lens<'_>, entrant: &Entrant, baseline: Option<&str>, origi
 fn caption(exhibit: &Exhibit<'_>, columns: &[Column]) -> String {
     let nested = exhibit.protocols().contains(&Protocol::Nested);
     let any = |wanted: fn(&Column) -> bool| columns.iter().any(wanted);
+    let averaged = format!("Averaged over the data sets. {}", exhibit.lens.data_in_words());
     let sentences = [
-        (exhibit.item.per_data == PerData::Mean, "Averaged over the data sets."),
+        (exhibit.item.per_data == PerData::Mean, averaged.as_str()),
+        (!exhibit.item.published.is_empty(), BESIDE_PUBLISHED),
         (nested && any(|column| column.measure.is_pooled()), "Nested scores pool the folds of each repeat."),
         (
             nested && any(|column| column.statistic != Statistic::Mean),
@@ -87,29 +89,27 @@ fn caption(exhibit: &Exhibit<'_>, columns: &[Column]) -> String {
 
 /// False-positive and false-negative rates of each class against the rest.
 pub(super) fn classes(exhibit: &Exhibit<'_>) -> Option<Table> {
-    let (facts, protocols) = (exhibit.lens.data[0], exhibit.protocols());
+    let (lens, origins) = (&exhibit.lens, exhibit.origins());
+    let pairs =
+        [Measure::Fpr, Measure::Fnr].map(|measure| origins.iter().map(move |&origin| (measure, origin)));
+    let pairs = Vec::from_iter(pairs.into_iter().flatten());
     let mut rows = Vec::new();
     for entrant in exhibit.entrants() {
-        let runs = protocols.iter().map(|&protocol| exhibit.lens.results.runs(facts, entrant, protocol));
-        let pooled = Vec::from_iter(runs.map(|runs| Some(pool(runs?.runs.iter().map(|run| &run.confusion)))));
-        for (class, (name, _)) in facts.classes.iter().enumerate() {
-            let class = Average::Class(class);
-            let rates = pooled.iter().flat_map(|confusion| {
-                let confusion = confusion.as_ref();
-                [
-                    confusion.map(|all| all.false_positive_rate(class)),
-                    confusion.map(|all| all.false_negative_rate(class)),
-                ]
-            });
+        for (class, (name, _)) in lens.data[0].classes.iter().enumerate() {
+            let printed_name = exhibit.item.published_as.get(name).unwrap_or(name);
+            let rate = |measure, origin| match origin {
+                Origin::Published => lens.published_of_class(entrant, measure, printed_name),
+                Origin::Ours(protocol) => {
+                    lens.results.runs(lens.data[0], entrant, protocol)?.of_class(class, measure)
+                }
+            };
             let keys = [&entrant.method, &entrant.classifier, name].map(Value::text);
-            let cells = rates.map(|rate| Measure::Fpr.cell(rate.map(|rate| rate * Measure::Fpr.scale())));
+            let cells = pairs.iter().map(|&(measure, origin)| measure.cell(rate(measure, origin)));
             rows.push(keys.into_iter().chain(cells).collect());
         }
     }
-    let headings = protocols.iter().flat_map(|protocol| {
-        [Measure::Fpr, Measure::Fnr].map(|measure| format!("{}, {}", measure.heading(), protocol.label()))
-    });
-    let caption = "Each class against the rest, with the predictions of all runs pooled.";
+    let headings = pairs.iter().map(|(measure, origin)| format!("{}, {}", measure.heading(), origin.label()));
+    let caption = "Each class against the rest, with the predictions of all our runs pooled.";
     exhibit.table(caption, &["method", "classifier", "class"], headings.collect(), rows)
 }
 

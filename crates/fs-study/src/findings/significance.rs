@@ -4,8 +4,8 @@
 use fs_eval::stats::{self, Comparison, PValue, Side, Undefined};
 
 use super::exhibit::Exhibit;
-use super::lens::{Lens, Origin, label};
-use crate::document::{Table, Value};
+use super::lens::{Lens, label};
+use crate::document::{Origin, Table, Value};
 use crate::measure::{Column, Measure};
 use crate::protocol::Protocol;
 use crate::published::Printed;
@@ -97,8 +97,9 @@ pub(super) fn signed_rank(exhibit: &Exhibit<'_>) -> Option<Table> {
     }
     let caption = format!(
         "Wilcoxon's signed-rank test of mean {}, paired by data set and classifier; two-sided and unadjusted. \
-         Pairs that share a data set are not independent.",
-        measure.in_words()
+         Pairs that share a data set are not independent. {}",
+        measure.in_words(),
+        lens.data_in_words()
     );
     let headings = ["p, published".to_owned()].into_iter().chain(outcome_headings(&protocols));
     exhibit.table(&caption, &["method", "against"], headings.collect(), rows)

@@ -1,6 +1,8 @@
 //! Stored runs are replaced by chosen ones, so that each number can be worked out by hand.
 
-use fs_study::document::{Document, Plot, Verdict};
+use fs_select::Toolbox;
+use fs_study::document::{Document, Plot, Value, Verdict};
+use fs_study::{Choices, Experiment, Plan};
 use serde_json::json;
 
 use crate::support::{HEAD, Lab, cell, json, method};
@@ -15,7 +17,7 @@ fn right(counts: [usize; 5]) -> [Matrix; 5] {
 /// The findings on methods `a` and `b`, whose as-published and then nested runs are those given.
 fn rigged(layout: &str, a: [[Matrix; 5]; 2], b: [[Matrix; 5]; 2]) -> Document {
     let lab = Lab::new();
-    lab.write("printed.csv", "table,dataset,method,classifier,metric,value\n1,noise,a,,accuracy_pct,96\n1,noise,b,,accuracy_mean,0.9\n1,noise,a,,n_features_lt,5\n");
+    lab.write("printed.csv", "table,dataset,method,classifier,metric,value\n1,noise,a,,accuracy_pct,96\n1,noise,b,,accuracy_mean,0.9\n1,noise,a,,n_features_lt,5\n1,noise,a,,fnr:cancer,0.17\n");
     let settings =
         "metric = 'accuracy'\npublished = 'printed.csv'\nprotocols = { as-published = {}, nested = {} }";
     lab.run(&lab.plan(format!("{HEAD}{settings}\n{layout}\n{}{}", method("a", "gwo"), method("b", "de"))));
@@ -120,10 +122,25 @@ fn verdicts_follow_the_stated_rule() {
             NotComparable,
             ["96.0", "94.0", "84.0"],
         ),
+        // Panels have 1 to 5 features: some run has fewer than 3, but the mean is 3.
+        (
+            "kind = 'reaches', column = 'accuracy', value = 80, fewer-than = 3",
+            AsPublishedOnly,
+            ["80.0", "91.0", "84.0"],
+        ),
+        (
+            "kind = 'reaches', column = 'accuracy', value = 80, fewer-than = 4",
+            Holds,
+            ["80.0", "92.0", "84.0"],
+        ),
         ("kind = 'improves', column = 'accuracy', rivals = ['b']", AsPublishedOnly, ["6.0", "14.0", "1.0"]),
-        ("kind = 'first', column = 'error'", Holds, ["first", "1 of 2", "1 of 2"]),
-        ("kind = 'first', column = 'sd accuracy'", NotReproduced, ["first", "2 of 2", "2 of 2"]),
-        ("kind = 'significant', column = 'error'", AsPublishedOnly, ["all", "1 of 1", "0 of 1"]),
+        ("kind = 'first', column = 'error'", Holds, ["1st", "1st of 2", "1st of 2"]),
+        ("kind = 'first', column = 'sd accuracy'", NotReproduced, ["1st", "2nd of 2", "2nd of 2"]),
+        (
+            "kind = 'significant', column = 'error'",
+            AsPublishedOnly,
+            ["all tests", "1 of 1 tests", "0 of 1 tests"],
+        ),
     ];
     let claims = cases.map(|(claim, ..)| format!("{{ text = '', method = 'a', {claim} }}")).join(", ");
     let a = [right([90, 92, 94, 96, 98]), right([70, 77, 84, 91, 98])];
@@ -132,6 +149,58 @@ fn verdicts_follow_the_stated_rule() {
         let shown = [&claim.published, &claim.as_published, &claim.nested].map(ToString::to_string);
         assert_eq!((claim.verdict, shown), (verdict, figures.map(str::to_owned)), "{text}");
     }
+}
+
+#[test]
+fn remarks_give_the_gaps_behind_a_verdict() {
+    let claims = "claims = [{ text = '', method = 'b', kind = 'first', column = 'accuracy' }, \
+                  { text = '', method = 'a', kind = 'reaches', column = 'accuracy' }]";
+    let claims = rigged(claims, [right([95; 5]), right([80; 5])], [right([97; 5]), right([80; 5])]).claims;
+    assert_eq!(
+        claims[0].remark,
+        "By the study's tables for these data it is 2nd of 2. As published: 2.00 points ahead of a. Nested: tied with 1."
+    );
+    assert_eq!(
+        claims[1].remark,
+        "Always naming the largest class scores 50.0. As published: 1.00 points short, within the margin."
+    );
+}
+
+#[test]
+fn rates_by_class_stand_beside_those_published_under_another_name() {
+    let layout = showing("kind = 'classes', published = ['1'], published-as = { tumor = 'cancer' }");
+    let document = rigged(&layout, [right([90; 5]), right([80; 5])], [right([80; 5]); 2]);
+    let rates = ["published", "as published", "nested"]
+        .map(|of| cell(&document, "t-noise", "tumor", &format!("FNR %, {of}")));
+    assert_eq!(rates, ["17.0", "20.0", "40.0"]);
+}
+
+#[test]
+fn the_figures_of_two_protocols_share_a_scale() {
+    let document = rigged(&showing("kind = 'boxes'"), [right([100; 5]), right([75; 5])], [right([80; 5]); 2]);
+    let ranges = Vec::from_iter(document.sections[0].figures.iter().map(|figure| figure.range));
+    assert_eq!(ranges, [Some([75.0, 100.0]); 2]);
+}
+
+#[test]
+fn every_claim_of_the_studies_has_a_shuffled_figure() {
+    for name in ["gahba-dnn", "gw-dto", "igndo"] {
+        let study = Experiment::read(format!("{}/../../experiments/{name}.toml", env!("CARGO_MANIFEST_DIR")));
+        let smoke = Choices { profile: Some("smoke".to_owned()), ..Choices::default() };
+        let plan = Plan::new(&study.unwrap(), &smoke, &Toolbox::default()).unwrap();
+        for claim in plan.run(|_| {}).document().claims {
+            assert_eq!(claim.shuffled == Value::Missing, claim.verdict == Verdict::NotRun, "{}", claim.text);
+        }
+    }
+}
+
+#[test]
+fn a_mean_over_data_sets_names_its_stand_ins() {
+    let data = "data = [{ name = 'x', sources = [{ path = 'noise.csv', stand-in = '' }] }, { name = 'y', path = 'noise.csv' }]";
+    let layout = showing("kind = 'scores', per-data = 'mean'");
+    let text = format!("format = 1\nruns = 5\n{data}\n{layout}\n{}", method("a", "de"));
+    let document = Lab::new().plan(text).run(|_| {}).document();
+    assert!(document.sections[0].tables[0].caption.contains("Data: x (stand-in), y."));
 }
 
 #[test]
