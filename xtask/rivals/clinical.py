@@ -7,9 +7,10 @@ The folds and the preparation are those of panels.py; categories become indicato
 
 from pathlib import Path
 
-from panels import all_features, read, record, recorded_folds
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression
+
+from panels import all_features, read, record, recorded_folds
 
 MODELS = {
     "logistic": LogisticRegression(class_weight="balanced", max_iter=1000),

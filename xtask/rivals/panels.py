@@ -126,14 +126,22 @@ def best_subset(x: NDArray, y: NDArray) -> Panels:
 
     top, panels = np.argsort(-relevance(x, y))[:500], {}
     for k in SIZES:
-        model = (abess.LogisticRegression if y.max() == 1 else abess.MultinomialRegression)(support_size=[k], alpha=[1.0])
+        model = (abess.LogisticRegression if y.max() == 1 else abess.MultinomialRegression)(
+            support_size=[k], alpha=[1.0]
+        )
         weight = np.abs(model.fit(x[:, top], y, sample_weight=compute_sample_weight("balanced", y)).coef_)
         panels[k] = top[np.flatnonzero(weight if weight.ndim == 1 else weight.sum(1))]
     return panels
 
 
-SELECTORS = {"anova": anova, "mrmr": mrmr, "svm-rfe": svm_rfe, "lasso": sparse_path(1.0),
-             "elastic net": sparse_path(0.5), "abess": best_subset}
+SELECTORS = {
+    "anova": anova,
+    "mrmr": mrmr,
+    "svm-rfe": svm_rfe,
+    "lasso": sparse_path(1.0),
+    "elastic net": sparse_path(0.5),
+    "abess": best_subset,
+}
 
 
 def by_size(x: NDArray, y: NDArray) -> dict[str, dict[int, float]]:

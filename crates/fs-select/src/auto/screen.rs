@@ -83,10 +83,10 @@ impl Batch {
         let (transform, samples) = quick.fit_with_samples(rows, features);
         let mut scores = Vec::with_capacity(features.len() * contrasts.n_columns());
         let mut row_sums = vec![0.0; contrasts.stride()];
-        for feature in 0..features.len() {
-            let columns = || samples.columns_of(feature).map(|column| samples.matrix().padded_column(column));
+        for (place, &feature) in features.iter().enumerate() {
+            let columns = || samples.columns_of(place).map(|column| samples.matrix().padded_column(column));
             columns().for_each(|column| add_scaled(&mut row_sums, 1.0, column));
-            let is_category = rows.features()[features[feature]].is_category();
+            let is_category = rows.features()[feature].is_category();
             let unit = |column: &[f32]| if is_category { per_indicator_deviation(column, rows) } else { 1.0 };
             scores.extend(contrasts.padded().chunks_exact(contrasts.stride()).map(|contrast| {
                 columns().map(|column| dot(column, contrast).abs() * unit(column)).fold(0.0, f32::max)

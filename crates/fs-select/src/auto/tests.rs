@@ -11,8 +11,7 @@ use super::trust::communalities;
 
 /// A design with unequal classes, and its columns and targets as plain matrices.
 fn design(classes: usize, seed: u64) -> (Design, Array2<f64>, Array2<f64>) {
-    let planted =
-        Planted { samples: 45, features: 70, classes, informative: 9, effect: 1.0, ..Planted::default() };
+    let planted = Planted { samples: 45, features: 70, classes, informative: 9, effect: 1.0 };
     let data = planted.generate(Seed(seed)).unwrap();
     let rows = data.rows((0..45).filter(|row| row % classes != 0 || *row < 20).collect());
     let design = Design::new(&rows, Preparation::default().samples(&rows, &Vec::from_iter(0..70)));
