@@ -51,7 +51,7 @@ pub fn study_files(study: &Document) -> Vec<File> {
 /// `index.html`, with each study's claims. It expects a study's [files](study_files) in a folder beside it,
 /// named after the study.
 pub fn index_page(studies: &[Document]) -> File {
-    let mut page = Page::new("Studies reproduced", None);
+    let mut page = Page::new("Published claims, run again", None);
     page.paragraph(PROTOCOLS);
     for study in studies {
         page.section(&study.title);

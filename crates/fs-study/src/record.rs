@@ -50,10 +50,13 @@ pub(crate) struct DataFacts {
 }
 
 impl DataFacts {
-    /// The accuracy, as a fraction, of always naming the largest class.
-    pub fn largest_share(&self) -> f64 {
-        let counts = || self.classes.iter().map(|&(_, count)| count);
-        counts().max().unwrap_or(0) as f64 / counts().sum::<usize>() as f64
+    pub fn n_samples(&self) -> usize {
+        self.classes.iter().map(|(_, count)| count).sum()
+    }
+
+    /// How many samples the largest class has.
+    pub fn largest_class(&self) -> usize {
+        self.classes.iter().map(|&(_, count)| count).max().unwrap_or(0)
     }
 
     /// Its name wherever it is shown.

@@ -66,7 +66,14 @@ pub(super) fn judge(results: &Results, spec: &ClaimSpec) -> Claim {
     let verdict =
         if objection.is_some() && outcome != Verdict::NotRun { Verdict::NotComparable } else { outcome };
     let [as_published, nested, shuffled] = [as_published, nested, shuffled].map(Option::unwrap_or_default);
-    let remarks = [objection, judge.context(), as_published.remark("As published"), nested.remark("Nested")];
+    let shuffled_mean = judge.shuffled_mean();
+    let remarks = [
+        objection,
+        as_published.remark("As published"),
+        nested.remark("Nested"),
+        shuffled_mean,
+        judge.context(),
+    ];
     Claim {
         text: spec.text.clone(),
         published: judge.published(),
@@ -111,7 +118,9 @@ impl Judge<'_> {
     fn context(&self) -> Option<String> {
         match (self.spec.kind, self.spec.column.measure, &self.lens.data[..]) {
             (ClaimKind::Reaches, Measure::Accuracy, [facts]) => {
-                Some(format!("Always naming the largest class scores {:.1}.", 100.0 * facts.largest_share()))
+                let (samples, largest) = (facts.n_samples(), facts.largest_class());
+                let share = 100.0 * largest as f64 / samples as f64;
+                Some(format!("The largest class is {share:.1}% of {samples} samples."))
             }
             (ClaimKind::First, ..) => {
                 let printed = self.first(Origin::Published).filter(|printed| !printed.met)?;
@@ -119,6 +128,13 @@ impl Judge<'_> {
             }
             _ => None,
         }
+    }
+
+    /// The shuffled figure of a best run is a best too, and so is not to be set against a nested mean.
+    fn shuffled_mean(&self) -> Option<String> {
+        let Column { statistic, measure } = self.spec.column;
+        let mean = self.lens.value(&self.own, Column::mean(measure), Origin::Ours(Protocol::Shuffled))?;
+        (statistic == Statistic::Best).then(|| format!("Shuffled: mean {}.", measure.cell(mean)))
     }
 
     fn published(&self) -> Value {

@@ -13,7 +13,7 @@ pub(super) fn data(exhibit: &Exhibit<'_>) -> Option<Table> {
         let classes = facts.classes.iter().map(|(class, count)| format!("{class} {count}"));
         vec![
             Value::Text(facts.label()),
-            Value::Count(facts.classes.iter().map(|(_, count)| count).sum()),
+            Value::Count(facts.n_samples()),
             Value::Count(facts.features),
             Value::Count(facts.missing),
             Value::Text(Vec::from_iter(classes).join(", ")),

@@ -158,11 +158,11 @@ fn remarks_give_the_gaps_behind_a_verdict() {
     let claims = rigged(claims, [right([95; 5]), right([80; 5])], [right([97; 5]), right([80; 5])]).claims;
     assert_eq!(
         claims[0].remark,
-        "By the study's tables for these data it is 2nd of 2. As published: 2.00 points ahead of a. Nested: tied with 1."
+        "As published: 2.00 points ahead of a. Nested: tied with 1. By the study's tables for these data it is 2nd of 2."
     );
     assert_eq!(
         claims[1].remark,
-        "Always naming the largest class scores 50.0. As published: 1.00 points short, within the margin."
+        "As published: 1.00 points short, within the margin. The largest class is 50.0% of 40 samples."
     );
 }
 
