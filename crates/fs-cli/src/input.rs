@@ -3,13 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use fs_data::{NewSamples, ReadError, ReadOptions, Reading};
-use fs_select::Panel;
+use fs_data::{ReadOptions, Reading};
 
 use crate::output;
-
-/// What to give in place of a file, for the Wisconsin diagnostic breast cancer set.
-const EXAMPLE: &str = "example:wdbc";
 
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Reading")]
@@ -91,28 +87,10 @@ impl ReadFlags {
 
     /// Reads the table and passes on what the reader decided.
     pub fn read(&self, path: &Path) -> Result<Reading> {
-        let reading = read_table(path, &self.options())?;
+        let reading = fs_data::read(path, &self.options())?;
         reading.notes.iter().for_each(|note| output::remark("note", note));
         Ok(reading)
     }
-}
-
-/// Reads a file as every command does: `example:wdbc` names the built-in data set.
-pub fn read_table(path: &Path, options: &ReadOptions) -> Result<Reading, ReadError> {
-    if path == Path::new(EXAMPLE) {
-        return fs_data::read_bytes(EXAMPLE, include_bytes!("../data/wdbc.csv.gz"), options);
-    }
-    fs_data::read(path, options)
-}
-
-/// Reads the features that `panel` needs, and any labels.
-pub fn read_new_samples(path: &Path, options: &ReadOptions, panel: &Panel) -> Result<NewSamples, ReadError> {
-    if path == Path::new(EXAMPLE) {
-        let Reading { data, notes, .. } = read_table(path, options)?;
-        let labels = data.labels().iter().map(|&label| Some(data.classes()[label].clone())).collect();
-        return Ok(NewSamples { table: data.table().clone(), labels, notes });
-    }
-    fs_data::read_for_prediction(path, options, panel.features(), Some(panel.label()))
 }
 
 /// The text of a small file, in whichever Unicode form an editor saved it.

@@ -13,7 +13,6 @@ use std::num::NonZero;
 use clap::Parser;
 pub use commands::{save_selection, selection_text, study};
 use fs_select::Toolbox;
-pub use input::{read_new_samples, read_table};
 pub use recipe_flags::{ModelFlags, PrepareFlags, RecipeFlags};
 
 const EXAMPLES: &str = "\

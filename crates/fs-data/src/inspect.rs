@@ -17,6 +17,8 @@ pub enum Finding {
     GivesLabelAway(Vec<String>),
     /// Samples whose values all equal those of an earlier sample.
     DuplicateSamples(Vec<String>),
+    /// Classes with a single sample, as a mistyped label makes.
+    LoneClasses(Vec<String>),
     /// Feature names that are dates, as spreadsheets make of `SEPT2` and `MARCH1`.
     DatesAsNames(Vec<String>),
     /// Features with a single value.
@@ -31,10 +33,11 @@ impl Finding {
         !matches!(self, Self::Constant(_) | Self::Empty(_))
     }
 
-    /// The features or samples concerned.
+    /// The features, samples or classes concerned.
     pub fn names(&self) -> &[String] {
         let (Self::GivesLabelAway(names)
         | Self::DuplicateSamples(names)
+        | Self::LoneClasses(names)
         | Self::DatesAsNames(names)
         | Self::Constant(names)
         | Self::Empty(names)) = self;
@@ -56,6 +59,12 @@ impl fmt::Display for Finding {
                 ", equal to an earlier one",
                 "a few coarse features can coincide by chance; true copies flatter the estimate, so remove \
                  them, or name the patients with --group",
+            ),
+            Self::LoneClasses(_) => (
+                "label",
+                " that only one sample has",
+                "such a class is never predicted when held out, which lowers balanced accuracy; correct a typing \
+                 error, or leave the sample out with --missing LABEL",
             ),
             Self::DatesAsNames(_) => (
                 "gene name",
@@ -85,6 +94,7 @@ pub fn inspect(data: &Dataset) -> Vec<Finding> {
     let findings = [
         Finding::GivesLabelAway(named(&|feature| gives_label_away(data, feature))),
         Finding::DuplicateSamples(duplicate_samples(table)),
+        Finding::LoneClasses(lone_classes(data)),
         Finding::DatesAsNames(named(&|feature| is_date(&table.features()[feature].name))),
         Finding::Constant(named(&is_constant)),
         Finding::Empty(named(&|feature| present(feature).next().is_none())),
@@ -134,6 +144,11 @@ fn beats_chance(data: &Dataset, classes: impl Iterator<Item = usize>, n_bins: us
     let orders = ln_factorial(counts.iter().sum()) - counts.iter().map(|&n| ln_factorial(n)).sum::<f64>();
     let pure_orders = n_bins as f64 * libm::log(counts.len() as f64);
     orders - pure_orders > libm::log(100.0 * data.table().n_features() as f64)
+}
+
+fn lone_classes(data: &Dataset) -> Vec<String> {
+    let classes = data.classes().iter().zip(data.class_counts());
+    classes.filter(|&(_, count)| count == 1).map(|(class, _)| class.clone()).collect()
 }
 
 fn duplicate_samples(table: &Table) -> Vec<String> {

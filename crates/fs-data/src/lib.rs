@@ -24,7 +24,7 @@ pub use order::natural_order;
 pub use planted::Planted;
 pub use prepare::{Balance, Encode, Impute, Magnitude, Preparation, Scale, Transform};
 pub use read::{
-    ColumnValues, NewSamples, ReadError, ReadOptions, Reading, checksum, read, read_bytes, read_columns,
+    ColumnValues, EXAMPLE, NewSamples, ReadError, ReadOptions, Reading, checksum, read, read_bytes,
     read_for_prediction,
 };
 pub use samples::Samples;

@@ -86,7 +86,7 @@ impl Labelled {
     #[staticmethod]
     fn read(py: Python<'_>, path: PathBuf, read_options: &str) -> PyResult<Self> {
         let read_options = options(read_options)?;
-        let reading = work::run(py, 0, |_| fs_cli::read_table(&path, &read_options).map_err(value_error))?;
+        let reading = work::run(py, 0, |_| fs_data::read(&path, &read_options).map_err(value_error))?;
         Ok(Self { reading, path })
     }
 

@@ -64,9 +64,14 @@ impl Panel {
             }
             Rows::File(path) => work::run(py, 0, |_| {
                 predict(
-                    &fs_cli::read_new_samples(&path, &Default::default(), &self.0)
-                        .map_err(value_error)?
-                        .table,
+                    &fs_data::read_for_prediction(
+                        &path,
+                        &Default::default(),
+                        self.0.features(),
+                        Some(self.0.label()),
+                    )
+                    .map_err(value_error)?
+                    .table,
                 )
             }),
         }?;

@@ -165,7 +165,7 @@ impl Comparison {
         read.retain(|key, value| defaults.get(key) != Some(value));
         let mut data: Vec<WrittenData> = Vec::new();
         for given in &self.data {
-            let path = absolute(given)?;
+            let path = if given == Path::new(fs_data::EXAMPLE) { given.clone() } else { absolute(given)? };
             if data.iter().any(|listed| listed.path == path) {
                 return Err(invalid(format!(
                     "{} is given twice, which would count it as two data sets",

@@ -6,7 +6,7 @@ use anyhow::Result;
 use fs_data::{Finding, Reading};
 use serde_json::json;
 
-use crate::input::{ReadFlags, read_table};
+use crate::input::ReadFlags;
 use crate::output::{print, print_json, some_of};
 
 #[derive(clap::Args)]
@@ -25,7 +25,7 @@ pub struct Inspect {
 
 impl Inspect {
     pub fn run(self) -> Result<()> {
-        let reading = read_table(&self.data, &self.reading.options())?;
+        let reading = fs_data::read(&self.data, &self.reading.options())?;
         let findings = fs_data::inspect(&reading.data);
         if self.json { print_json(&document(&reading, &findings)) } else { print(text(&reading, &findings)) }
     }

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use fs_select::{Panel, Performance, Predictions, Toolbox};
 use serde_json::json;
 
-use crate::input::{ReadFlags, read_new_samples, read_text};
+use crate::input::{ReadFlags, read_text};
 use crate::output::{self, print, print_json, remark, some_of};
 
 const SHOWN: usize = 5;
@@ -36,7 +36,12 @@ impl Predict {
         let path = if self.panel.is_dir() { self.panel.join("panel.json") } else { self.panel };
         let panel =
             Panel::from_json(&read_text(&path)?, toolbox).with_context(|| path.display().to_string())?;
-        let new = read_new_samples(&self.data, &self.reading.options(), &panel)?;
+        let new = fs_data::read_for_prediction(
+            &self.data,
+            &self.reading.options(),
+            panel.features(),
+            Some(panel.label()),
+        )?;
         new.notes.iter().for_each(|note| remark("note", note));
         let predictions = panel.predict(&new.table)?;
         predictions.warnings().iter().for_each(|warning| remark("warning", warning));
@@ -45,7 +50,7 @@ impl Predict {
             return print_json(&document(&predictions, validation.as_ref()));
         }
         if let Some(scores) = &validation {
-            let heading = format!("against the labels of {} samples", scores.confusion.total());
+            let heading = format!("against the file's labels (n = {})", scores.confusion.total());
             remark(
                 "external validation",
                 format_args!("{heading}\n{}", output::scores(scores, panel.positive())),
@@ -71,7 +76,18 @@ fn validate(predictions: &Predictions, labels: &[Option<String>]) -> Option<Perf
             format_args!("the validation leaves out classes that the panel does not know: {names}"),
         );
     }
-    predictions.validate(&truth)
+    let scores = predictions.validate(&truth)?;
+    let absent =
+        predictions.classes.iter().enumerate().filter(|&(class, _)| scores.confusion.support(class) == 0);
+    let absent = Vec::from_iter(absent.map(|(_, name)| name));
+    if !absent.is_empty() {
+        let names = some_of(&absent, SHOWN);
+        remark(
+            "warning",
+            format_args!("no sample is labelled {names}, so a score that needs such samples means nothing"),
+        );
+    }
+    Some(scores)
 }
 
 fn document(predictions: &Predictions, validation: Option<&Performance>) -> serde_json::Value {

@@ -85,3 +85,20 @@ fn a_closed_pipe_ends_a_command_quietly() {
 fn completions_know_the_flags() {
     assert!(Desk::new().run("completions bash").0.contains("--max-size"));
 }
+
+#[test]
+fn the_built_in_example_can_be_compared_on() {
+    let desk = Desk::new();
+    let (ranking, _) =
+        desk.run("compare example:wdbc --methods ig --size 2 --runs 5 --evaluations 5 --out o");
+    assert!(ranking.contains("example:wdbc") && desk.path("o/report.html").exists(), "{ranking}");
+}
+
+#[test]
+fn a_validation_names_the_classes_that_it_lacks() {
+    let desk = Desk::new();
+    desk.write("train.csv", "x,class\n1.5,a\n2.5,a\n3.5,a\n4.5,b\n5.5,b\n6.5,b\n");
+    desk.write("new.csv", "x,class\n1.5,a\n");
+    desk.run("select train.csv --assess none --out o");
+    assert!(desk.run("predict o new.csv").1.contains("no sample is labelled b"));
+}

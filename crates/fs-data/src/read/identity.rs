@@ -14,6 +14,10 @@ use crate::wording::{count, listed, quoted};
 const PATIENTS: &str = "patient pat pt subject subj participant donor individual person animal mouse case";
 const SAMPLES: &str = "sample specimen record";
 const SUFFIXES: &str = "id no nr num number code name barcode identifier codenumber";
+/// What tools call a column with no name, with or without a number; and last words that may announce an id.
+const PLACEHOLDERS: &str = "x v var column unnamed level index";
+const SERIALS: &str = "no nr number sno slno serial pid eid rid sid uid seqn";
+const REMARKS: &str = "remark remarks comment comments notes";
 
 /// What a column identifies, from the best source of sample names to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,10 +38,13 @@ pub(super) struct Identity {
 /// What a heading promises. `ID1` and `PID` are genes.
 fn naming_by(heading: &str) -> Option<Naming> {
     if heading.bytes().any(|byte| byte.is_ascii_digit()) && !heading.ends_with(['d', 'D']) {
-        return heading
-            .get(..7)
-            .filter(|start| start.eq_ignore_ascii_case("unnamed"))
-            .map(|_| Naming::RowNumber);
+        if heading.get(..7).is_some_and(|start| start.eq_ignore_ascii_case("unnamed")) {
+            return Some(Naming::RowNumber);
+        }
+        // `patient_id_1` is what a merge of two tables leaves, but `patient_1` is one patient.
+        let stem = without_number(heading);
+        let is_id = stem.len() > 2 && stem.len() < heading.len() && stem.ends_with(['d', 'D']);
+        return is_id.then(|| naming_by(stem)).flatten();
     }
     let words = words(heading);
     let joined = words.concat();
@@ -45,6 +52,8 @@ fn naming_by(heading: &str) -> Option<Naming> {
         let mut rests = nouns.split(' ').filter_map(|noun| joined.strip_prefix(noun));
         rests.any(|rest| rest.is_empty() || is_in(SUFFIXES, rest))
     };
+    let has_word = |list| words.iter().any(|word| is_in(list, word));
+    let is_of_patient = has_word(PATIENTS) && !has_word(SAMPLES);
     // By themselves, `PT` and `PAT` are clinical tests.
     if names(PATIENTS) && !is_in("pt pat", &joined) || is_in("mrn subjid usubjid patientnbr", &joined) {
         Some(Naming::Patient)
@@ -53,10 +62,31 @@ fn naming_by(heading: &str) -> Option<Naming> {
     } else if is_in("index idx no nr row rowid rownumber rownames obs", &joined) || heading == "#" {
         Some(Naming::RowNumber)
     } else if words.len() > 1 && words.last().is_some_and(|last| is_in("id barcode", last)) {
-        Some(if is_in(PATIENTS, &words[words.len() - 2]) { Naming::Patient } else { Naming::Other })
+        Some(if is_of_patient { Naming::Patient } else { Naming::Other })
     } else {
-        None
+        is_in(REMARKS, &joined).then_some(Naming::Other)
     }
+}
+
+fn without_number(heading: &str) -> &str {
+    heading.trim_end_matches(|c: char| !c.is_alphabetic())
+}
+
+fn may_head_serial(heading: &str) -> bool {
+    heading.starts_with("...")
+        || is_in(PLACEHOLDERS, without_number(heading))
+        || words(heading).last().is_some_and(|last| is_in(SERIALS, last))
+}
+
+/// Whether a heading that could be a measurement's, like `X`, `...1` or `Lab No`, stands over whole numbers that
+/// rise with every row, as row numbers still do once some rows are removed.
+fn is_serial(grid: &Grid, column: &Column) -> bool {
+    const LEAST_ROWS: usize = 8;
+    let rises = |pair| matches!(pair, (Meaning::Number(above), Meaning::Number(below)) if above < below);
+    grid.meanings(column).zip(grid.meanings(column).skip(1)).all(rises)
+        && grid.meanings(column).count() >= LEAST_ROWS
+        && holds_no_measurements(grid, column)
+        && may_head_serial(&column.name)
 }
 
 /// Whether a column with this heading may name samples or patients.
@@ -99,6 +129,9 @@ pub(super) fn naming(grid: &Grid, column: &Column) -> Option<Naming> {
     }
     if column.role == Role::RowNames {
         return Some(Naming::Sample);
+    }
+    if is_serial(grid, column) {
+        return promised.or(Some(Naming::Other));
     }
     let is_first = column.stored() == Some(0);
     if grid.is_text(column) {
@@ -200,9 +233,17 @@ pub(super) fn take(grid: &mut Grid, options: &ReadOptions) -> Result<Identity> {
         .filter(|&&(index, naming)| naming != Naming::Other || !repeats(index))
         .map(|best| best.0));
     let with_naming = |wanted| guessed.iter().filter(move |guess| guess.1 == wanted).map(|guess| guess.0);
+    // With no better id, a leading `Study ID` that has only a few rows to a value names patients.
+    let stands_in = |&index: &usize| {
+        let (column, is_alone) =
+            (&grid.columns[index], guessed.iter().all(|guess| guess.1 > Naming::Patient));
+        let has_many_values = || grid.coded(column).levels.len() >= (grid.rows.len() / 10).max(8);
+        is_alone && column.stored() == Some(0) && has_many_values()
+    };
     let repeating = with_naming(Naming::Patient)
         .chain(id)
         .chain(with_naming(Naming::Sample))
+        .chain(with_naming(Naming::Other).filter(stands_in))
         .find(|&index| repeats(index));
     let identity = Identity {
         ids: texts_or_numbers(grid, named_by, ""),

@@ -4,7 +4,7 @@ use super::cell::{Cell, Words};
 use super::error::{ReadError, Result};
 use super::grid::{Grid, Order, Role, numbered};
 use super::number::Decimal;
-use super::{ReadOptions, Reading, labelled, source, values};
+use super::values;
 use crate::Table;
 use crate::wording::quoted;
 
@@ -36,7 +36,7 @@ impl Table {
         columns: Vec<(String, ColumnValues)>,
         sample_ids: Option<Vec<String>>,
     ) -> Result<Self> {
-        let mut grid = grid(columns, Role::Numbers, &[])?;
+        let mut grid = grid(columns)?;
         grid.settle_names();
         let ids = sample_ids.unwrap_or_else(|| numbered(grid.rows.len()));
         if ids.len() != grid.rows.len() {
@@ -50,15 +50,7 @@ impl Table {
     }
 }
 
-/// Reads columns as [`read`](super::read) would read them from a file: it finds the label, sets ids aside, and
-/// so on. Samples are rows, and the checksum is that of nothing.
-pub fn read_columns(columns: Vec<(String, ColumnValues)>, options: &ReadOptions) -> Result<Reading> {
-    let mut grid = grid(columns, Role::Unknown, &options.missing)?;
-    grid.settle_names();
-    labelled(super::Loaded { grid, format: "columns", checksum: source::checksum(&[]) }, options)
-}
-
-fn grid(columns: Vec<(String, ColumnValues)>, of_numbers: Role, missing: &[String]) -> Result<Grid> {
+fn grid(columns: Vec<(String, ColumnValues)>) -> Result<Grid> {
     let (mut names, mut roles, mut cells, mut words) = (Vec::new(), Vec::new(), Vec::new(), Words::default());
     let mut n_rows = None;
     for (name, values) in columns {
@@ -68,7 +60,7 @@ fn grid(columns: Vec<(String, ColumnValues)>, of_numbers: Role, missing: &[Strin
         roles.push(match values {
             ColumnValues::Numbers(numbers) => {
                 cells.extend(numbers.into_iter().map(Cell::number));
-                of_numbers
+                Role::Numbers
             }
             ColumnValues::Text(texts) | ColumnValues::Categories(texts) => {
                 cells.extend(
@@ -89,7 +81,7 @@ fn grid(columns: Vec<(String, ColumnValues)>, of_numbers: Role, missing: &[Strin
     if cells.is_empty() {
         return Err(ReadError::new("the table is empty"));
     }
-    let mut grid = Grid::new(names, cells, Order::ByColumns, words.interpret(Decimal::Unknown, missing));
+    let mut grid = Grid::new(names, cells, Order::ByColumns, words.interpret(Decimal::Unknown, &[]));
     grid.columns.iter_mut().zip(roles).for_each(|(column, role)| column.role = role);
     Ok(grid)
 }

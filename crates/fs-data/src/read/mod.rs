@@ -32,12 +32,12 @@ use crate::wording::{count, listed, quoted};
 use cell::Meaning;
 pub use error::ReadError;
 use error::Result;
-use grid::{Grid, Role, Row};
-pub use memory::{ColumnValues, read_columns};
+use grid::{Column, Grid, Role, Row};
+pub use memory::ColumnValues;
 pub use options::ReadOptions;
 pub use predict::{NewSamples, read_for_prediction};
 use source::Source;
-pub use source::checksum;
+pub use source::{EXAMPLE, checksum};
 
 /// A labelled table, and how it was obtained.
 #[derive(Clone, Debug)]
@@ -54,7 +54,8 @@ pub struct Reading {
     pub notes: Vec<String>,
 }
 
-/// Reads a labelled table in any format, compressed or not. The path `-` is standard input.
+/// Reads a labelled table in any format, compressed or not. The path `-` is standard input, and
+/// [`EXAMPLE`] is built in.
 pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Reading> {
     let path = path.as_ref();
     read_source(Source::open(path), options).map_err(|error| error.in_file(&path.to_string_lossy()))
@@ -80,11 +81,12 @@ struct Loaded {
 fn load(
     mut source: Source<'_>,
     options: &ReadOptions,
-    has_features_in_rows: impl Fn(&Grid) -> bool,
+    has_features_in_rows: impl Fn(&mut Grid) -> bool,
 ) -> Result<Loaded> {
     let (mut grid, format) = formats::parse(&mut source, options)?;
     let mut checksum = source.checksum()?;
-    if !grid.is_oriented && (options.transpose || options.labels.is_none() && has_features_in_rows(&grid)) {
+    if !grid.is_oriented && (options.transpose || options.labels.is_none() && has_features_in_rows(&mut grid))
+    {
         grid = orient::transpose(grid);
     }
     if let Some(path) = &options.labels {
@@ -104,12 +106,24 @@ fn drop_units(grid: &mut Grid) {
         .columns
         .iter()
         .filter(|column| column.stored().is_some() && is_number(second, column) && is_number(third, column));
-    let mut present = numeric.filter(|column| grid.meaning(first, column) != Meaning::Gap);
-    if present.clone().nth(1).is_some() && !present.any(|column| is_number(first, column)) {
+    let present = numeric.filter(|column| grid.meaning(first, column) != Meaning::Gap);
+    let is_wordy =
+        present.clone().nth(1).is_some() && !present.clone().any(|column| is_number(first, column));
+    if is_wordy && !is_sample(grid, first, present) {
         grid.notes
             .push("left out the first row, which holds units or other words above the numbers".to_owned());
         grid.rows.remove(0);
     }
+}
+
+/// Whether a first row with no numbers in its `measured` columns is a sample all the same: it shares a class or
+/// category with another, or it has words such as an id but, for measurements, only dashes and limits like `<0.1`.
+fn is_sample<'a>(grid: &Grid, first: &Row, mut measured: impl Iterator<Item = &'a Column>) -> bool {
+    let is_word = |column: &Column| grid.meaning(first, column) == Meaning::Text;
+    let recurs = |column: &Column| grid.texts(column).skip(1).any(|text| text == grid.text(first, column));
+    let is_unit = |column: &Column| is_word(column) && !grid.text(first, column).starts_with(['<', '>']);
+    let mut worded = grid.columns.iter().filter(|column| is_word(column)).peekable();
+    worded.peek().is_some() && (!measured.any(is_unit) || worded.any(recurs))
 }
 
 fn labelled(Loaded { mut grid, format, checksum }: Loaded, options: &ReadOptions) -> Result<Reading> {

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 
 use super::cell::Meaning;
 use super::grid::{Column, Grid, Role, numbered};
-use super::spelling::is_named;
+use super::spelling::{is_in, is_named};
 use super::{ReadOptions, identity, label};
 use crate::wording::{count, listed};
 
@@ -13,6 +13,9 @@ const FEATURE_NAMES: &str = "gene genes geneid genename genesymbol symbol probe 
                              hugosymbol protein transcript transcriptid otu otuid";
 /// Numeric facts about genes that featureCounts and others put beside the samples.
 const FEATURE_FACTS: &str = "chr chrom chromosome start end strand length genelength gweight";
+/// The rows in which HTSeq and STAR count the reads that belong to no gene.
+const TALLIES: &str = "__no_feature __ambiguous __too_low_aQual __not_aligned __alignment_not_unique \
+                       N_unmapped N_multimapping N_noFeature N_ambiguous";
 
 /// Whether a heading says that its column names features.
 pub(super) fn names_features(heading: &str) -> bool {
@@ -79,7 +82,13 @@ pub(super) fn transpose(mut grid: Grid) -> Grid {
             listed(facts)
         ));
     }
-    grid.transposed(names)
+    let mut grid = grid.transposed(names);
+    let tallies =
+        grid.remove_columns(|_, column| column.name.starts_with(['_', 'N']) && is_in(TALLIES, &column.name));
+    if !tallies.is_empty() {
+        grid.notes.push(format!("left out the counts of reads that belong to no gene: {}", listed(tallies)));
+    }
+    grid
 }
 
 /// Puts samples in rows; the column at `names` names the features, and every other one is a sample.

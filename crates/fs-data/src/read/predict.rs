@@ -33,22 +33,34 @@ pub fn read_for_prediction(
 ) -> Result<NewSamples> {
     let path = path.as_ref();
     let read = || {
-        let loaded = load(Source::open(path)?, options, |grid| has_features_in_rows(grid, wanted))?;
+        let loaded = load(Source::open(path)?, options, |grid| find_names_in_rows(grid, wanted))?;
         new_samples(loaded.grid, options, wanted, label_hint)
     };
     read().map_err(|error| error.in_file(&path.to_string_lossy()))
 }
 
-fn has_features_in_rows(grid: &Grid, wanted: &[Feature]) -> bool {
+/// Whether a column names more of the wanted features than the header does. It then becomes the row names, since
+/// a table of genes often has both ids and symbols.
+fn find_names_in_rows(grid: &mut Grid, wanted: &[Feature]) -> bool {
     let wanted: HashSet<String> = wanted.iter().map(|feature| spelling::key(&feature.name)).collect();
     let n_wanted = |names: &mut dyn Iterator<Item = String>| {
         names.filter(|key| wanted.contains(key)).collect::<HashSet<_>>().len()
     };
-    orient::name_column(grid).is_some_and(|names| {
-        let in_header = n_wanted(&mut grid.columns.iter().map(|column| spelling::key(&column.name)));
-        in_header < wanted.len()
-            && in_header < n_wanted(&mut grid.texts(&grid.columns[names]).map(|name| spelling::key(&name)))
-    })
+    let in_header = n_wanted(&mut grid.columns.iter().map(|column| spelling::key(&column.name)));
+    if in_header == wanted.len() {
+        return false;
+    }
+    let in_column =
+        |index: usize| n_wanted(&mut grid.texts(&grid.columns[index]).map(|name| spelling::key(&name)));
+    let others = (0..grid.columns.len()).filter(|&index| grid.is_text(&grid.columns[index]));
+    // The last of the best wins, which is the usual column.
+    let best = others.chain(orient::name_column(grid)).max_by_key(|&index| in_column(index));
+    let Some(names) = best.filter(|&index| in_column(index) > in_header) else { return false };
+    for column in grid.columns.iter_mut().filter(|column| column.role == Role::RowNames) {
+        column.role = Role::Unknown;
+    }
+    grid.columns[names].role = Role::RowNames;
+    true
 }
 
 fn new_samples(
@@ -63,6 +75,10 @@ fn new_samples(
         None => (label_hint.and_then(|name| grid.find(name)))
             .or_else(|| grid.columns.iter().position(|column| column.role == Role::Label)),
     };
+    let is_likely = |column: &&Column| label.is_none() && label::is_named_so(&column.name, options);
+    if let Some(name) = grid.columns.iter().find(is_likely).map(|column| quoted(&column.name)) {
+        grid.notes.push(format!("if {name} holds the true classes, name it with --label for a validation"));
+    }
     let classes =
         label.map(|index| grid.columns.remove(index)).map(|column| label::classes(&mut grid, &column));
     let labels = (0..grid.rows.len()).map(|row| classes.as_ref()?.get(row).map(str::to_owned)).collect();

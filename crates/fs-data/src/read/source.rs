@@ -13,6 +13,10 @@ use super::limits;
 
 type Stream<'a> = Box<dyn Read + Send + 'a>;
 
+/// What to give in place of a path, for the Wisconsin diagnostic breast cancer set (Street, Wolberg and
+/// Mangasarian, 1993), in scikit-learn's copy.
+pub const EXAMPLE: &str = "example:wdbc";
+
 /// How much is read at a time, unless the caller asks for more.
 pub(super) const BATCH_BYTES: usize = 1 << 20;
 
@@ -29,9 +33,13 @@ pub(super) struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    /// Opens a file, or standard input for `-`.
+    /// Opens a file, standard input for `-`, or the [`EXAMPLE`].
     pub fn open(path: &Path) -> Result<Self> {
-        if path == Path::new("-") { Self::new(io::stdin()) } else { Self::new(File::open(path)?) }
+        match path.to_str() {
+            Some("-") => Self::new(io::stdin()),
+            Some(EXAMPLE) => Self::new(&include_bytes!("../../data/wdbc.csv.gz")[..]),
+            _ => Self::new(File::open(path)?),
+        }
     }
 
     pub fn new(bytes: impl Read + Send + 'a) -> Result<Self> {

@@ -124,6 +124,9 @@ fn unusable(text: &str, meaning: Meaning, column: &str, sample: &str) -> ReadErr
             "is a different number under each decimal mark, or has another than the rest",
             "name the mark, with --decimal . or --decimal ,".to_owned(),
         ),
+        _ if text == column => {
+            ("repeats the header", "remove that row, as left by joining two files".to_owned())
+        }
         _ => (
             "is not a number",
             format!(

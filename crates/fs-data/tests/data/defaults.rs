@@ -53,7 +53,14 @@ fn a_measurement_that_starts_with_words_is_not_taken_for_free_text() {
 
 #[test]
 fn repeated_patient_ids_become_groups() {
-    for (heading, prefix) in [("patient", "P"), ("subject_id", "10"), ("who", "P")] {
+    for (heading, prefix) in [
+        ("patient", "P"),
+        ("subject_id", "10"),
+        ("who", "P"),
+        ("Study ID", "10"),
+        ("case_submitter_id", "T-"),
+        ("patient_id_1", "10"),
+    ] {
         let data = reading(with_first_column(heading, |row| format!("{prefix}{}", row / 3))).data;
         assert_eq!(names(&data), ["x"]);
         assert!(data.groups().unwrap().iter().copied().eq((0..24).map(|row| row / 3)), "{heading}");
@@ -118,14 +125,27 @@ fn the_users_gaps_categories_and_drops_are_obeyed() {
 }
 
 #[test]
-fn columns_in_memory_get_the_same_defaults() {
-    use fs_data::ColumnValues::{Numbers, Text};
-    let text = |words: [&str; 2]| Text(words.map(|word| Some(word.to_owned())).to_vec());
-    let columns =
-        [("id", text(["s1", "s2"])), ("x", Numbers(vec![1.5, f64::NAN])), ("class", text(["a", "b"]))];
-    let columns = columns.map(|(name, values)| (name.to_owned(), values)).to_vec();
-    assert_eq!(
-        describe(&fs_data::read_columns(columns, &ReadOptions::default()).unwrap().data),
-        "x=1.5,? -> a,b"
-    );
+fn row_numbers_with_gaps_are_no_features_under_the_headings_that_tools_give() {
+    for heading in ["X", "...1", "V1", "level_0", "Unnamed: 0.1", "S.No", "Lab No", "SEQN", "SampleID1"] {
+        let data = reading(with_first_column(heading, |row| (1 + 3 * row).to_string())).data;
+        assert_eq!(names(&data), ["x"], "{heading}");
+    }
+    for heading in ["V1", "copy number", "sample_1"] {
+        let data = reading(with_first_column(heading, |row| (row * 7 % 24).to_string())).data;
+        assert_eq!(names(&data), [heading, "x"]);
+    }
+}
+
+#[test]
+fn remarks_are_no_feature() {
+    let data = reading(with_first_column("Remarks", |row| ["checked", ""][row / 12].to_owned())).data;
+    assert_eq!((names(&data), data.groups()), (vec!["x"], None));
+}
+
+#[test]
+fn a_first_sample_with_no_numbers_is_not_taken_for_units() {
+    let table = |first: &str| format!("x,y,class\n{first}\n1.5,2,a\n2.5,3,b\n");
+    assert_eq!(describe(&reading(table("-,-,a")).data), "x=?,1.5,2.5 y=?,2,3 -> a,a,b");
+    assert_mentions(&refusal(table("ND,ND,a")), &["line 2", "`ND`"]);
+    assert_eq!(describe(&reading(table("mg/l,years,")).data), "x=1.5,2.5 y=2,3 -> a,b");
 }

@@ -36,3 +36,11 @@ fn each_kind_of_fault_is_found() {
 fn a_separation_that_chance_explains_is_not_reported() {
     assert_eq!(inspect(&reading("x,class\n1.5,a\n2.5,a\n3.5,a\n4.5,b\n5.5,b\n6.5,b\n").data), []);
 }
+
+#[test]
+fn a_mistyped_label_is_pointed_out_and_can_be_left_out() {
+    let text = "x,class\n1.5,tumor\n2.5,normal\n3.5,tumor\n4.5,normal\n5.5,tumr\n";
+    assert_eq!(inspect(&reading(text).data), [Finding::LoneClasses(owned(&["tumr"]))]);
+    let options = ReadOptions { missing: owned(&["tumr"]), ..ReadOptions::default() };
+    assert_eq!(reading_with(text, &options).data.classes(), ["normal", "tumor"]);
+}

@@ -20,6 +20,7 @@ fn features_are_matched_by_name_in_any_layout() {
         "myc,other,TP53\n2,anything,1.5\n",
         "id;MYC;TP53\nS1;2;1,5\n",
         "gene\tS1\nMYC\t2\nID1\t9\nTP53\t1.5\n",
+        "ensembl,symbol,S1\nENSG2,MYC,2\nENSG1,TP53,1.5\n",
     ] {
         let new = read_for(&genes(), contents).unwrap();
         assert_eq!(
@@ -62,4 +63,17 @@ fn categories_get_the_codes_of_training() {
 fn a_sparse_file_may_omit_a_feature_that_is_zero() {
     let new = read_for(&[Feature::numeric("9"), Feature::numeric("2")], "1 2:0.5\n").unwrap();
     assert_eq!(describe_table(&new.table), "9=0 2=0.5");
+}
+
+#[test]
+fn a_sample_with_no_values_keeps_its_row() {
+    let new = read_for(&genes(), "id,TP53,MYC\nA 1,-,-\nA 2,1.5,2\nA 3,2.5,3\nA 4,,\n").unwrap();
+    assert_eq!(describe_table(&new.table), "TP53=?,1.5,2.5,? MYC=?,2,3,?");
+    assert_mentions(&read_for(&genes(), "TP53,MYC\n<0.1,<0.1\n1.5,2\n2.5,3\n").unwrap_err(), &["`<0.1`"]);
+}
+
+#[test]
+fn a_label_under_another_name_is_pointed_out() {
+    let new = read_for(&genes(), "TP53,MYC,Diagnosis\n1.5,2,tumor\n").unwrap();
+    assert_mentions(&new.notes.concat(), &["`Diagnosis`", "--label"]);
 }

@@ -78,3 +78,21 @@ fn a_cls_file_labels_a_gct_file() {
     }
     assert_mentions(&joined(gct, "2 2 1\n# a b\n0 1\n").unwrap_err(), &["2 labels for 3 samples"]);
 }
+
+#[test]
+fn reads_that_belong_to_no_gene_are_no_features() {
+    let counts = format!("{COUNTS}__no_feature\t\t\t7\t8\t9\n");
+    let reading = joined(&counts, "sample,condition\nS-1,a\nS-2,b\nS-3,b\n").unwrap();
+    assert_eq!(describe(&reading.data), COUNTS_READ);
+    assert_mentions(&reading.notes.concat(), &["`__no_feature`"]);
+}
+
+#[test]
+fn rising_record_numbers_join_a_sheet() {
+    let rows = |cell: fn(usize) -> String| {
+        String::from_iter((0..8).map(|row| format!("{},{}\n", 100 + 3 * row, cell(row))))
+    };
+    let data = format!("PID,x\n{}", rows(|row| format!("{row}.5")));
+    let sheet = format!("PID,class\n{}", rows(|row| ["a", "b"][row / 4].to_owned()));
+    assert_eq!(classes(&joined(&data, &sheet).unwrap().data).concat(), "aaaabbbb");
+}

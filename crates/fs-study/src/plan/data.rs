@@ -47,8 +47,11 @@ impl<'a> Named<'a> {
         let (name, help) = (&spec.name, experiment.file.missing_data_help.as_ref());
         let plain = |path: &PathBuf| Candidate { path: path.clone(), ..Candidate::default() };
         let mut candidates = Vec::from_iter(spec.path.iter().map(plain).chain(spec.sources.iter().cloned()));
-        candidates.iter_mut().for_each(|candidate| candidate.path = experiment.folder.join(&candidate.path));
-        let found = candidates.iter().position(|candidate| candidate.path.exists());
+        let is_built_in = |candidate: &Candidate| candidate.path == Path::new(fs_data::EXAMPLE);
+        for candidate in candidates.iter_mut().filter(|candidate| !is_built_in(candidate)) {
+            candidate.path = experiment.folder.join(&candidate.path);
+        }
+        let found = candidates.iter().position(|candidate| is_built_in(candidate) || candidate.path.exists());
         let chosen = match (own, found, help) {
             (Some(path), ..) => plain(path),
             (None, Some(found), _) => candidates[found].clone(),

@@ -90,8 +90,10 @@ fn drop_summaries(grid: &mut Grid) {
             .filter(|(_, text)| !text.is_empty());
         let Some((column, text)) = filled.next() else { return };
         let is_footnote = text.contains(' ') && grid.columns.len() > 2 && filled.next().is_none();
+        // `Patient 7` below `Patient 6` is a sample with no values.
+        let stem = |text: &str| text.replace(char::is_numeric, "");
         if !(is_footnote || is_named(SUMMARIES, &text))
-            || above.iter().any(|row| grid.text(row, column) == text)
+            || above.iter().any(|row| stem(&grid.text(row, column)) == stem(&text))
         {
             return;
         }
