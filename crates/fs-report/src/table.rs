@@ -25,13 +25,19 @@ fn columns(table: &Table) -> Vec<Column> {
         let cells = || table.rows.iter().filter_map(|row| row.get(column));
         if cells().any(is_long) {
             Column::Sentences
-        } else if column >= table.key_columns && (cells().any(Value::is_numeric) || cells().all(is_missing)) {
+        } else if column >= table.key_columns && (cells().any(is_figure) || cells().all(is_missing)) {
             Column::Numbers
         } else {
             Column::Words
         }
     };
     (0..table.columns.len()).map(kind).collect()
+}
+
+/// A number, or a published bound such as `< 5`.
+fn is_figure(value: &Value) -> bool {
+    value.is_numeric()
+        || matches!(value, Value::Text(text) if text.starts_with("< ") || text.starts_with("> "))
 }
 
 fn is_missing(value: &Value) -> bool {

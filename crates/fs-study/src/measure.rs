@@ -76,23 +76,25 @@ impl Measure {
 
     /// A cell for a value that is already in the unit shown.
     pub fn cell(self, value: impl Into<Option<f64>>) -> Value {
-        let decimals = match self {
+        Value::number(value, self.decimals())
+    }
+
+    fn decimals(self) -> usize {
+        match self {
             Self::Evaluations => 0,
             Self::Stability => 2,
             Self::Mcc | Self::Auc => 3,
             Self::Fitness | Self::Convergence => 4,
             _ => 1,
-        };
-        Value::number(value, decimals)
+        }
     }
 
-    /// A difference between two values, in words.
+    /// A positive difference between two values, in words; never rounded to nothing.
     pub fn gap(self, difference: f64) -> String {
-        if self.is_percentage() {
-            format!("{difference:.2} points")
-        } else {
-            self.cell(difference).to_string()
-        }
+        let (decimals, unit) = if self.is_percentage() { (2, " points") } else { (self.decimals(), "") };
+        let least = 0.1_f64.powi(decimals as i32);
+        let under = if difference < least / 2.0 { "under " } else { "" };
+        format!("{under}{:.decimals$}{unit}", difference.max(least))
     }
 
     /// Its name in a sentence.

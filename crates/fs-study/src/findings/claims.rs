@@ -196,7 +196,7 @@ impl Judge<'_> {
         if self.column(origin).statistic == Statistic::Best {
             details.push(format!("mean {}", column.measure.cell(mean_of(column.measure))));
         }
-        if let Some(limit) = self.spec.fewer_than {
+        if let Some(limit) = self.spec.fewer_than.filter(|_| protocol != Protocol::Shuffled) {
             let size = mean_of(Measure::Size)?;
             details.push(format!("{} features on average", Measure::Size.cell(size)));
             if protocol == Protocol::Nested {

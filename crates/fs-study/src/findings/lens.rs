@@ -39,7 +39,11 @@ impl<'a> Lens<'a> {
             return format!("Data: {}.", labels.join(", "));
         }
         let stand_ins = self.data.iter().filter(|facts| facts.stand_in.is_some()).count();
-        let among = if stand_ins == 0 { String::new() } else { format!(" (stand-ins: {stand_ins})") };
+        let among = match stand_ins {
+            0 => String::new(),
+            _ if stand_ins == self.data.len() => ", all stand-ins".to_owned(),
+            _ => format!(", with stand-ins for {stand_ins}"),
+        };
         format!("Data: {} sets{among}.", self.data.len())
     }
 

@@ -167,6 +167,14 @@ fn remarks_give_the_gaps_behind_a_verdict() {
 }
 
 #[test]
+fn a_gap_too_small_to_print_is_not_shown_as_zero() {
+    let claims =
+        "claims = [{ text = '', method = 'a', kind = 'reaches', column = 'accuracy', value = 90.001 }]";
+    let claims = rigged(claims, [right([90; 5]); 2], [right([80; 5]); 2]).claims;
+    assert!(claims[0].remark.starts_with("As published: under 0.01 points short"), "{}", claims[0].remark);
+}
+
+#[test]
 fn rates_by_class_stand_beside_those_published_under_another_name() {
     let layout = showing("kind = 'classes', published = ['1'], published-as = { tumor = 'cancer' }");
     let document = rigged(&layout, [right([90; 5]), right([80; 5])], [right([80; 5]); 2]);
