@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use anyhow::Result;
 use fs_data::{ReadOptions, Scale};
+use fs_select::{Recipe, Request, Toolbox};
 use serde_json::json;
 
 use super::inputs::{Input, Inputs, SEED, TALL, WIDE};
@@ -80,4 +81,14 @@ pub fn reading(inputs: &Inputs) -> Result<Vec<Case>> {
         // Tall tables are what polars is made for; the aim is to take under twice its time.
         Case { target: 0.5, ..case(&inputs.synthetic(TALL)?, "CSV", rival, read) },
     ])
+}
+
+pub fn python_front(inputs: &Inputs) -> Result<Vec<Case>> {
+    let select = |input: &Input| {
+        let (request, toolbox) = (Request { details: true, ..Request::new(Recipe::preset("auto")?) }, Toolbox::default());
+        timing::seconds(|| Ok((fs_data::inspect(&input.data), fs_select::select(&input.data, &request, &toolbox)?)))
+    };
+    // Python is no rival here: the aim is a ratio under 1.1.
+    let case = |input| Case { target: 0.0, ..case(&input, "select", ("genesift for Python", "front.select"), select) };
+    Ok([inputs.packaged("colon")?, inputs.synthetic(WIDE)?].map(case).into())
 }

@@ -76,6 +76,8 @@ enum Group {
     Searches,
     /// Reading a CSV file
     Reading,
+    /// A default selection with its report, beside the same call through our own Python package
+    Python,
     /// Every filter, model and optimiser on awkward shapes, with no rival
     Sweep,
 }
@@ -117,6 +119,7 @@ fn run_groups(args: &Args) -> Result<()> {
             Group::Optimizers => searches::optimizers(),
             Group::Searches => searches::wrappers(&inputs)?,
             Group::Reading => methods::reading(&inputs)?,
+            Group::Python => methods::python_front(&inputs)?,
             Group::Sweep => {
                 sweep::print(&args.matching)?;
                 continue;

@@ -5,4 +5,5 @@ mod experiments;
 mod manual;
 mod select;
 mod slurm;
+mod stored;
 mod support;

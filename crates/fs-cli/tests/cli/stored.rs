@@ -1,0 +1,54 @@
+//! What a released version stored still opens. The files in `tests/stored/` are never regenerated.
+
+use std::path::Path;
+
+use crate::support::Desk;
+
+/// A scratch copy of the files of one format version.
+fn stored(version: &str) -> Desk {
+    fn copy(from: &Path, to: &Path) {
+        std::fs::create_dir_all(to).unwrap();
+        for entry in std::fs::read_dir(from).unwrap().map(Result::unwrap) {
+            if entry.path().is_dir() {
+                copy(&entry.path(), &to.join(entry.file_name()));
+            } else {
+                std::fs::copy(entry.path(), to.join(entry.file_name())).unwrap();
+            }
+        }
+    }
+    let desk = Desk::new();
+    copy(&Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/stored").join(version), &desk.path(""));
+    desk
+}
+
+#[test]
+fn a_stored_panel_of_each_model_predicts_as_it_did() {
+    let desk = stored("1");
+    for model in ["auto", "knn", "nb", "svm-rbf", "svm-linear", "dt", "rf", "dnn", "lda", "logistic"] {
+        let (now, then) = (desk.run(&format!("predict panels/{model}.json table.csv")).0, desk.read(&format!("panels/{model}.csv")));
+        assert_eq!(now.lines().count(), then.lines().count(), "{model}");
+        for (now, then) in now.split([',', '\n']).zip(then.split([',', '\n'])) {
+            let is_close = now.parse::<f64>().ok().zip(then.parse::<f64>().ok()).is_some_and(|(a, b)| (a - b).abs() < 1e-3);
+            assert!(now == then || is_close, "{model}: {now}, not {then}");
+        }
+    }
+}
+
+#[test]
+fn a_stored_summary_opens_whole() {
+    let desk = stored("1");
+    let text = desk.read("selection/summary.json");
+    let reopened = serde_json::to_string(&fs_select::Answer::from_json(&text).unwrap()).unwrap();
+    let parsed = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
+    assert_eq!(parsed(&reopened), parsed(&text));
+    desk.run("report selection");
+    assert!(desk.read("selection/report.html").contains("Confusion matrix"));
+}
+
+#[test]
+fn a_stored_experiment_file_runs_and_its_results_are_reported() {
+    let desk = stored("1");
+    desk.run("run comparison/experiment.toml --out again");
+    let (ranking, _) = desk.run("report comparison");
+    assert!(["gwo", "random", "anova"].iter().all(|method| ranking.contains(method)), "{ranking}");
+}
