@@ -85,10 +85,16 @@ pub fn reading(inputs: &Inputs) -> Result<Vec<Case>> {
 
 pub fn python_front(inputs: &Inputs) -> Result<Vec<Case>> {
     let select = |input: &Input| {
-        let (request, toolbox) = (Request { details: true, ..Request::new(Recipe::preset("auto")?) }, Toolbox::default());
-        timing::seconds(|| Ok((fs_data::inspect(&input.data), fs_select::select(&input.data, &request, &toolbox)?)))
+        let (request, toolbox) =
+            (Request { details: true, ..Request::new(Recipe::preset("auto")?) }, Toolbox::default());
+        timing::seconds(|| {
+            Ok((fs_data::inspect(&input.data), fs_select::select(&input.data, &request, &toolbox)?))
+        })
     };
     // Python is no rival here: the aim is a ratio under 1.1.
-    let case = |input| Case { target: 0.0, ..case(&input, "select", ("genesift for Python", "front.select"), select) };
+    let case = |input| Case {
+        target: 0.0,
+        ..case(&input, "select", ("genesift for Python", "front.select"), select)
+    };
     Ok([inputs.packaged("colon")?, inputs.synthetic(WIDE)?].map(case).into())
 }

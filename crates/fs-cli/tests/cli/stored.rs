@@ -25,10 +25,17 @@ fn stored(version: &str) -> Desk {
 fn a_stored_panel_of_each_model_predicts_as_it_did() {
     let desk = stored("1");
     for model in ["auto", "knn", "nb", "svm-rbf", "svm-linear", "dt", "rf", "dnn", "lda", "logistic"] {
-        let (now, then) = (desk.run(&format!("predict panels/{model}.json table.csv")).0, desk.read(&format!("panels/{model}.csv")));
+        let (now, then) = (
+            desk.run(&format!("predict panels/{model}.json table.csv")).0,
+            desk.read(&format!("panels/{model}.csv")),
+        );
         assert_eq!(now.lines().count(), then.lines().count(), "{model}");
         for (now, then) in now.split([',', '\n']).zip(then.split([',', '\n'])) {
-            let is_close = now.parse::<f64>().ok().zip(then.parse::<f64>().ok()).is_some_and(|(a, b)| (a - b).abs() < 1e-3);
+            let is_close = now
+                .parse::<f64>()
+                .ok()
+                .zip(then.parse::<f64>().ok())
+                .is_some_and(|(a, b)| (a - b).abs() < 1e-3);
             assert!(now == then || is_close, "{model}: {now}, not {then}");
         }
     }
