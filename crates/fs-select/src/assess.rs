@@ -2,13 +2,13 @@
 
 use fs_core::Seed;
 use fs_data::{Folds, View};
-use fs_eval::{Confusion, Metric};
+use fs_eval::{Confusion, Cv, Metric};
 use fs_models::Prediction;
 use ndarray::{Array2, Axis};
 use rayon::prelude::*;
 
 use crate::error::Result;
-use crate::{Recipe, Selection, Toolbox};
+use crate::{Recipe, SelectError, Selection, Toolbox};
 
 /// Above this many cells, folds run one at a time so that only one prepared copy of the table is in memory;
 /// the work inside each fold is then large enough to share out.
@@ -39,6 +39,18 @@ impl FoldResult {
         let prediction = predictor.predict(&rows.rows(folds.test(fold)));
         Ok(Self { selection, prediction, history: predictor.classifier().history().to_vec() })
     }
+}
+
+/// The folds of `cv` over `rows`, unless they hold out too little to score.
+pub fn scoring_folds(rows: &View<'_>, cv: Cv, seed: Seed) -> Result<Folds> {
+    let folds = cv.split(rows.labels(), rows.groups(), seed)?;
+    let first = rows.labels()[folds.test(0)[0]];
+    if folds.held_out().all(|row| rows.labels()[row] == first) {
+        return Err(SelectError::Recipe(format!(
+            "`{cv}` holds out samples of one class only\nhelp: hold out a larger share, or use folds"
+        )));
+    }
+    Ok(folds)
 }
 
 impl Recipe {

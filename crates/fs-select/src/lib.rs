@@ -15,12 +15,12 @@ mod stored;
 mod toolbox;
 
 pub use answer::{Answer, Assess, Request, Source, select};
-pub use assess::{Assessment, FoldResult};
+pub use assess::{Assessment, FoldResult, scoring_folds};
 pub use error::SelectError;
 pub use held_out::{HeldOut, Performance};
 pub use panel::{Drift, Panel, Predictions};
 pub use predictor::Predictor;
 pub use recipe::{Keep, Preset, Recipe, Setting, Stage};
 pub use selection::Selection;
-pub use stage::{Choice, Limits, SearchScore, Selector, Task};
+pub use stage::{Choice, Limits, SearchScore, Selector, Task, five_folds};
 pub use toolbox::{Toolbox, Watcher};

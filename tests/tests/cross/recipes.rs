@@ -61,6 +61,7 @@ fn mistakes_in_a_recipe_are_named() {
         ("[[stages]]\nsearch = 'de'\nkeep = 5", "`keep` needs a filter"),
         ("[[stages]]\nfilter = 'ig'\nkeep = 0.05", "give a count, as 50, or a share, as 5%"),
         ("[[stages]]\nsearch = 'de'\ntune = { k = [0] }", "`k` of `knn` is `0`"),
+        ("# nothing yet", "the recipe is empty"),
         ("size = 3", "a size needs a filter or a search"),
     ] {
         let error = Recipe::from_toml(toml).and_then(|recipe| recipe.check(&Toolbox::default())).unwrap_err();

@@ -23,9 +23,9 @@ pub struct Evaluate {
     /// The features to use [default: all]
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     features: Vec<String>,
-    /// The folds: 5, 5x10 (10 repeats), loo or holdout:0.3
-    #[arg(long, default_value = "5")]
-    cv: Cv,
+    /// The folds: 5, 5x10 (10 repeats), loo or holdout:0.3 [default: 5]
+    #[arg(long)]
+    cv: Option<Cv>,
     /// Fixes the folds and any randomness of the model
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -57,7 +57,8 @@ impl Evaluate {
         let data = self.reading.read(&self.data)?.data;
         let (rows, seed) = (data.all_rows(), Seed(self.seed));
         let selection = recipe.fixed(self.positions(data.table())?);
-        let folds = self.cv.split(rows.labels(), rows.groups(), seed.named("folds"))?;
+        let cv = self.cv.unwrap_or_else(|| fs_select::five_folds(&rows, 1));
+        let folds = fs_select::scoring_folds(&rows, cv, seed.named("folds"))?;
         let assessment = with_bar(toolbox, |toolbox| {
             toolbox.watcher.planned(folds.n_folds());
             recipe.evaluate(&selection, &rows, &folds, toolbox, seed)
@@ -71,9 +72,9 @@ impl Evaluate {
         let (scores, classes, model) = (&assessment.performance(), data.classes(), &selection.model);
         let positive = data.positive().map(|class| classes[class].as_str());
         if self.json {
-            return print_json(&Document { scores, classes, positive, model, cv: self.cv });
+            return print_json(&Document { scores, classes, positive, model, cv });
         }
-        let heading = format!("{model} on {} features, by {}", selection.features.len(), self.cv.in_words());
+        let heading = format!("{model} on {} features, by {}", selection.features.len(), cv.in_words());
         print(format_args!("{heading}\n{}", output::scores(scores, positive)))
     }
 

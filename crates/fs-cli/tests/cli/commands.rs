@@ -64,6 +64,7 @@ fn bad_input_gets_a_message_that_names_the_cause() {
         ("select example:wdbc --include nothing", &["`nothing`"]),
         ("select example:wdbc --model knn:n=3", &["`n`", "it takes k"]),
         ("select example:wdbc --assess 1000", &["1000", "569"]),
+        ("select example:wdbc --assess holdout:0.001", &["one class only"]),
         ("evaluate example:wdbc --features nothing", &["`nothing`"]),
         ("predict panel.json example:wdbc", &["panel.json", "damaged"]),
     ] {

@@ -15,7 +15,7 @@ use fs_data::{Dataset, View};
 use fs_eval::Cv;
 use rayon::prelude::*;
 
-use crate::assess::is_large;
+use crate::assess::{is_large, scoring_folds};
 use crate::error::Result;
 use crate::stage::{five_folds, patients};
 use crate::{Assessment, HeldOut, Limits, Panel, Recipe, SelectError, Selection, Stage, Task, Toolbox};
@@ -152,7 +152,7 @@ pub fn select(
 }
 
 fn outer_folds(rows: &View<'_>, cv: Cv, seed: Seed) -> Result<fs_data::Folds> {
-    Ok(cv.split(rows.labels(), rows.groups(), seed.named("outer folds"))?)
+    scoring_folds(rows, cv, seed.named("outer folds"))
 }
 
 fn assess(rows: &View<'_>, cv: Cv, recipe: &Recipe, toolbox: &Toolbox, seed: Seed) -> Result<Assessment> {

@@ -102,7 +102,13 @@ pub struct Stage {
 impl Recipe {
     /// Reads a recipe file.
     pub fn from_toml(text: &str) -> Result<Self> {
-        toml::from_str(text).map_err(|error| SelectError::Recipe(error.to_string()))
+        let recipe = toml::from_str(text).map_err(|error| SelectError::Recipe(error.to_string()))?;
+        if recipe == Self::default() {
+            return Err(SelectError::Recipe(
+                "the recipe is empty\nhelp: name a model, or add [[stages]]".to_owned(),
+            ));
+        }
+        Ok(recipe)
     }
 
     /// What searches optimise.

@@ -112,7 +112,7 @@ impl Task<'_> {
 }
 
 /// Five folds, or as many as there are patients.
-pub(crate) fn five_folds(rows: &View<'_>, repeats: usize) -> Cv {
+pub fn five_folds(rows: &View<'_>, repeats: usize) -> Cv {
     Cv::KFold { folds: patients(rows).clamp(2, 5), repeats }
 }
 
