@@ -25,6 +25,8 @@ pub(super) struct Source<'a> {
     stream: Stream<'a>,
     stored: Tally,
     buffer: Vec<u8>,
+    /// Takes the next bytes while the buffer is being parsed. Reusing it spares page faults.
+    incoming: Vec<u8>,
     /// The unread whole lines are `buffer[start..end]`.
     start: usize,
     end: usize,
@@ -50,8 +52,16 @@ impl<'a> Source<'a> {
             Limited { stream: decompress(decompress(tallied)?)?, stored: stored.clone(), expanded: 0 };
         let stream =
             Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(limited));
-        let mut source =
-            Self { stream, stored, buffer: Vec::new(), start: 0, end: 0, is_exhausted: false, line: 1 };
+        let mut source = Self {
+            stream,
+            stored,
+            buffer: Vec::new(),
+            incoming: Vec::new(),
+            start: 0,
+            end: 0,
+            is_exhausted: false,
+            line: 1,
+        };
         source.fill()?;
         Ok(source)
     }
@@ -94,12 +104,12 @@ impl<'a> Source<'a> {
 
     /// Reads `wanted` more bytes while `work` runs on the buffered lines.
     pub fn fill_during<T: Send>(&mut self, wanted: usize, work: impl FnOnce(&[u8]) -> T + Send) -> Result<T> {
-        let Self { stream, buffer, start, end, .. } = self;
-        let mut next = Vec::with_capacity(wanted);
+        let Self { stream, buffer, incoming, start, end, .. } = self;
+        incoming.reserve(wanted);
         let (read, result) =
-            rayon::join(|| stream.take(wanted as u64).read_to_end(&mut next), || work(&buffer[*start..*end]));
+            rayon::join(|| stream.take(wanted as u64).read_to_end(incoming), || work(&buffer[*start..*end]));
         self.is_exhausted = read? < wanted;
-        self.buffer.extend(next);
+        self.buffer.append(&mut self.incoming);
         Ok(result)
     }
 

@@ -139,10 +139,8 @@ impl Trainer {
         let (mut loss, mut correct) = (0.0, 0);
         for (rows, labels) in order.chunks(self.batch).zip(labels.chunks(self.batch)) {
             self.pass.forward(&self.network, inputs, rows);
-            for (row, &label) in labels.iter().enumerate() {
-                loss += f64::from(self.pass.loss(row, label));
-                correct += usize::from(self.pass.label(row) == label);
-            }
+            let (batch_loss, batch_correct) = self.pass.tally(labels);
+            (loss, correct) = (loss + f64::from(batch_loss), correct + batch_correct);
             self.backward.run(&self.network, &self.pass, labels);
             self.optimizer.step(&mut self.network.layers, &self.backward.gradients);
         }

@@ -88,9 +88,28 @@ impl Pass {
         (0..self.logits.height).rfold(0, |first, class| if is_top(class) { class } else { first })
     }
 
-    /// The cross-entropy of one row.
-    pub fn loss(&self, row: usize, label: usize) -> f32 {
-        self.scales.row(0)[row] - self.logits.row(label)[row] + self.scales.row(1)[row]
+    /// The summed cross-entropy of rows with these `labels`, and how many of them are classified rightly.
+    pub fn tally(&self, labels: &[usize]) -> (f32, usize) {
+        vectorized!(simd => {
+            let (zero, one) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, 1.0));
+            let (mut loss, mut correct) = (zero, zero);
+            for (vector, labels) in labels.chunks(LANES).enumerate() {
+                let mut truth = [-1.0; LANES];
+                truth.iter_mut().zip(labels).for_each(|(truth, &label)| *truth = label as i32 as f32);
+                let top = f32x16::from_slice(simd, &self.scales.padded_row(0)[vector]);
+                let log_total = f32x16::from_slice(simd, &self.scales.padded_row(1)[vector]);
+                let mut is_right = zero;
+                // Downwards, so that the first class with the top logit has the last word.
+                for class in (0..self.logits.height).rev() {
+                    let logit = f32x16::from_slice(simd, &self.logits.padded_row(class)[vector]);
+                    let is_true = f32x16::load_array(simd, truth).simd_eq(class as f32);
+                    loss += is_true.select(top - logit + log_total, zero);
+                    is_right = logit.simd_eq(top).select(is_true.select(one, zero), is_right);
+                }
+                correct += is_right;
+            }
+            (loss.reduce_sum(), correct.reduce_sum() as usize)
+        })
     }
 
     #[inline(always)]
@@ -255,7 +274,8 @@ mod tests {
             pass.forward(&network, &inputs, &Vec::from_iter(0..ROWS));
             backward.run(&network, &pass, &labels);
             let loss = |moved, shift| plain_loss(&network, &inputs, &labels, moved, shift);
-            let total: f32 = labels.iter().enumerate().map(|(row, &label)| pass.loss(row, label)).sum();
+            let (total, correct) = pass.tally(&labels);
+            assert_eq!(correct, (0..ROWS).filter(|&row| pass.label(row) == labels[row]).count());
             assert!((f64::from(total) / ROWS as f64 - loss([0; 3], 0.0)).abs() < 1e-5, "{name}");
             for (layer, gradients) in backward.gradients.iter().enumerate() {
                 for input in 0..gradients.height {

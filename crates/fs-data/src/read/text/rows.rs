@@ -51,7 +51,7 @@ impl Body {
 
     fn append(&mut self, mut other: Self, first_line: usize) {
         self.words.absorb(&other.words, &mut other.cells);
-        self.cells.extend(other.cells);
+        self.cells.extend_from_slice(&other.cells);
         self.lines.extend(other.lines.iter().map(|line| first_line + line));
         self.skipped.extend(other.skipped.iter().map(|line| first_line + line));
         (self.ends_abruptly, self.is_terminated) = (other.ends_abruptly, other.is_terminated);
@@ -82,7 +82,7 @@ impl Layout {
 
     /// Reads all the remaining rows.
     pub fn read(&self, source: &mut Source<'_>) -> Result<Body> {
-        let batch = (self.width() * 128).clamp(BATCH_BYTES, 32 * BATCH_BYTES);
+        let batch = (self.width() * 32 * rayon::current_num_threads()).clamp(BATCH_BYTES, 32 * BATCH_BYTES);
         let mut body = Body::default();
         loop {
             let is_last = source.is_exhausted();
