@@ -80,9 +80,11 @@ def test_bad_input_raises_an_ordinary_exception(colon, change, error, message):
 
 def test_another_thread_can_run_and_interrupt_a_long_search(colon):
     _, X, y = colon
+    # A shell starts background jobs with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     threading.Timer(0.3, os.kill, (os.getpid(), signal.SIGINT)).start()
     with pytest.raises(KeyboardInterrupt):
-        genesift.select(X, y, search="random", evaluations=10**12)
+        genesift.select(X, y, search="random", evaluations=10**9)
 
 
 def test_the_readme_runs(tmp_path, monkeypatch):
