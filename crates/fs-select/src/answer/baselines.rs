@@ -1,6 +1,7 @@
 //! Simpler procedures, and other panel sizes, on the same outer folds.
 
 use fs_core::Spec;
+use fs_data::Folds;
 use fs_eval::Confusion;
 
 use super::Baseline;
@@ -11,6 +12,8 @@ use crate::{Assessment, Recipe, Selection, Task};
 
 /// Points of the size curve beyond this many would cost more than they show.
 const MAX_SIZES: usize = 12;
+/// One fold that holds out this many rows is precise enough for the size curve.
+const ROWS_FOR_ONE_FOLD: usize = 5000;
 
 type SizeCurve = Vec<(usize, f64)>;
 
@@ -18,18 +21,23 @@ type SizeCurve = Vec<(usize, f64)>;
 pub fn compare(task: &Task<'_>, assessment: &Assessment) -> Result<(Vec<Baseline>, SizeCurve)> {
     let Task { train: rows, recipe, toolbox, seed, .. } = *task;
     let (folds, chosen) = (&assessment.folds, |fold: usize| &assessment.results[fold].selection);
-    let refit = |recipe: &Recipe, selection_of: &(dyn Fn(usize) -> Result<Selection> + Sync)| {
-        let fit = |fold| {
-            FoldResult::of(selection_of(fold)?, rows, (folds, fold), recipe, toolbox, seed.child(fold))
+    let refit =
+        |folds: &Folds, recipe: &Recipe, selection_of: &(dyn Fn(usize) -> Result<Selection> + Sync)| {
+            let fit = |fold| {
+                FoldResult::of(selection_of(fold)?, rows, (folds, fold), recipe, toolbox, seed.child(fold))
+            };
+            match Assessment::run(rows, folds, toolbox, fit) {
+                // A comparison that cannot be fitted is left out; it must not cost the user the result itself.
+                Err(crate::SelectError::Fit(_)) => Ok(None),
+                outcome => outcome.map(Some),
+            }
         };
-        match Assessment::run(rows, folds, toolbox, fit) {
-            // A comparison that cannot be fitted is left out; it must not cost the user the result itself.
-            Err(crate::SelectError::Fit(_)) => Ok(None),
-            outcome => outcome.map(Some),
-        }
-    };
     let sizes = common_sizes(assessment);
-    toolbox.watcher.planned(folds.n_folds() * (2 + sizes.len()));
+    let curve_folds = match folds.test(0) {
+        first if first.len() >= ROWS_FOR_ONE_FOLD => &Folds::new(folds.n_rows(), vec![vec![first.to_vec()]])?,
+        _ => folds,
+    };
+    toolbox.watcher.planned(2 * folds.n_folds() + sizes.len() * curve_folds.n_folds());
 
     let dense = Recipe {
         model: Some(Spec::new("logistic").with("weights", "balanced")),
@@ -37,13 +45,13 @@ pub fn compare(task: &Task<'_>, assessment: &Assessment) -> Result<(Vec<Baseline
         ..Recipe::default()
     };
     let every_feature = Vec::from_iter(0..rows.features().len());
-    let all = refit(&dense, &|_| Ok(dense.fixed(every_feature.clone())))?;
+    let all = refit(folds, &dense, &|_| Ok(dense.fixed(every_feature.clone())))?;
     let best_by_anova = |fold: usize, pool: &[usize], keep: usize| -> Result<Vec<usize>> {
         let samples = recipe.filter_preparation().samples(&rows.rows(&folds.train(fold)), pool);
         let ranking = toolbox.filters.parse("anova")?.rank(&samples, keep);
         Ok(ranking.iter().map(|ranked| pool[ranked.feature]).collect())
     };
-    let anova = refit(recipe, &|fold| {
+    let anova = refit(folds, recipe, &|fold| {
         Ok(chosen(fold).with_features(best_by_anova(fold, &every_feature, chosen(fold).features.len())?))
     })?;
     let mut baselines = vec![majority(assessment)];
@@ -52,7 +60,7 @@ pub fn compare(task: &Task<'_>, assessment: &Assessment) -> Result<(Vec<Baseline
 
     let mut curve = Vec::new();
     for size in sizes {
-        let resized = refit(recipe, &|fold| {
+        let resized = refit(curve_folds, recipe, &|fold| {
             let known = other_sizes(chosen(fold)).iter().find(|panel| panel.len() == size).cloned();
             let features = known.map_or_else(|| best_by_anova(fold, &chosen(fold).features, size), Ok)?;
             Ok(chosen(fold).with_features(features))
