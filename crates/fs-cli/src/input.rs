@@ -53,35 +53,21 @@ pub struct ReadFlags {
 
 impl ReadFlags {
     pub fn options(&self) -> ReadOptions {
-        let Self {
-            label,
-            labels,
-            id,
-            group,
-            drop,
-            positive,
-            transpose,
-            no_header,
-            sheet,
-            missing,
-            categorical,
-            as_feature,
-            decimal,
-        } = self.clone();
+        let flags = self.clone();
         ReadOptions {
-            label,
-            labels,
-            id,
-            group,
-            drop,
-            positive,
-            transpose,
-            no_header,
-            sheet,
-            missing,
-            categorical,
-            as_feature,
-            decimal,
+            label: flags.label,
+            labels: flags.labels,
+            id: flags.id,
+            group: flags.group,
+            drop: flags.drop,
+            positive: flags.positive,
+            transpose: flags.transpose,
+            no_header: flags.no_header,
+            sheet: flags.sheet,
+            missing: flags.missing,
+            categorical: flags.categorical,
+            as_feature: flags.as_feature,
+            decimal: flags.decimal,
         }
     }
 
