@@ -80,6 +80,12 @@ impl<S: Simd> Lanes<S> {
         mask32x16::from_bitmask(self.simd, mask.block(self.block).into())
     }
 
+    /// Overwrites these bits of `mask`. Call [`Mask::clear_tail`] after the last.
+    #[inline(always)]
+    pub fn store_bits(&self, bits: mask32x16<S>, mask: &mut Mask) {
+        mask.set_block(self.block, bits.to_bitmask() as u16);
+    }
+
     /// Which of these coordinates are among the first `count`.
     #[inline(always)]
     pub fn among_first(&self, count: usize) -> mask32x16<S> {
@@ -112,7 +118,7 @@ impl<S: Simd> Lanes<S> {
     /// Uniform between -1 and 1.
     #[inline(always)]
     pub fn signed(&mut self) -> f32x16<S> {
-        self.unit() * 2.0 - 1.0
+        self.unit().mul_add(2.0, -1.0)
     }
 
     /// Uniform within `bounds`.

@@ -75,6 +75,21 @@ impl Random {
         }
         &items[..count]
     }
+
+    /// Overwrites `drawn` with what [`Self::sample`] would take from the numbers below `limit`, without
+    /// listing them.
+    pub(crate) fn sample_below(&mut self, limit: usize, count: usize, drawn: &mut Vec<usize>) {
+        drawn.clear();
+        drawn.extend((0..count).map(|slot| slot + self.below(limit - slot)));
+        // Each place is traced back through the earlier swaps, to the number that they would have put there.
+        for slot in (0..count).rev() {
+            for earlier in (0..slot).rev() {
+                if drawn[slot] == drawn[earlier] {
+                    drawn[slot] = earlier;
+                }
+            }
+        }
+    }
 }
 
 impl RngCore for Random {

@@ -1,35 +1,8 @@
 //! The subsets of a problem as optimisers see them: with the forced features taken out.
 
-use fs_core::simd::*;
 use fs_core::vectorized;
 
-use crate::mask::Mask;
-use crate::{Random, SearchError, SubsetProblem};
-
-/// Features, and a value for each choice.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Subset {
-    /// The features, ascending.
-    pub features: Vec<usize>,
-    /// The index picked in each list of choices.
-    pub choices: Vec<usize>,
-}
-
-impl Subset {
-    /// Becomes a copy of `source`, without allocating.
-    pub fn copy_from(&mut self, source: &Self) {
-        self.features.clone_from(&source.features);
-        self.choices.clone_from(&source.choices);
-    }
-
-    /// Adds a feature, or removes it if it is there.
-    pub fn toggle(&mut self, feature: usize) {
-        match self.features.binary_search(&feature) {
-            Ok(place) => drop(self.features.remove(place)),
-            Err(place) => self.features.insert(place, feature),
-        }
-    }
-}
+use crate::{SearchError, Subset, SubsetProblem};
 
 /// A checked [`SubsetProblem`]. Forced features are left out of its numbering and of its sizes; the search
 /// puts them back before it calls the objective.
@@ -41,9 +14,6 @@ pub struct SubsetSpace {
     forced: Vec<usize>,
     choices: Vec<usize>,
 }
-
-/// The largest sample that [`draw_few`] sorts.
-const FEW: usize = 64;
 
 impl SubsetSpace {
     /// Checks that `problem` has a solution.
@@ -134,6 +104,7 @@ impl SubsetSpace {
     /// Whether the objective may be shown `subset`. The least size does not bind; see `evaluate_subsets`.
     pub(crate) fn admits(&self, Subset { features, choices }: &Subset) -> bool {
         features.len() <= self.max_size
+            && vectorized!(_simd => is_ascending(features))
             && features.last().map_or(self.n_forced() > 0, |&last| last < self.n_features)
             && choices.len() == self.choices.len()
             && choices.iter().zip(&self.choices).all(|(choice, values)| choice < values)
@@ -155,58 +126,14 @@ impl SubsetSpace {
             }
         }
     }
-
-    /// Draws each feature with probability `density`, and each choice evenly. If subsets of that density
-    /// would be too large or too small, it draws a legal size evenly and then a subset of that size.
-    pub(crate) fn draw(&self, density: f32, subset: &mut Subset, scratch: &mut Mask, rng: &mut Random) {
-        let expected = (density * self.n_features as f32) as usize;
-        if self.min_size < self.max_size && self.nearest_size(expected.max(1)) == expected.max(1) {
-            scratch.randomize(density, rng);
-            scratch.adjust_to(self.nearest_size(scratch.count()), rng);
-            scratch.list(&mut subset.features);
-        } else {
-            let size = self.min_size + rng.below(self.max_size - self.min_size + 1);
-            self.draw_of_size(size, &mut subset.features, scratch, rng);
-        }
-        subset.choices.clear();
-        subset.choices.extend(self.choices.iter().map(|&values| rng.below(values)));
-    }
-
-    fn draw_of_size(&self, size: usize, features: &mut Vec<usize>, scratch: &mut Mask, rng: &mut Random) {
-        if size <= FEW && size * size <= self.n_features {
-            features.resize(size, 0);
-            vectorized!(simd => draw_few(simd, self.n_features, features, rng));
-        } else {
-            // Any density gives a uniform sample once adjusted; one with few binary digits is drawn fastest.
-            scratch.randomize((size * 256 / self.n_features) as f32 / 256.0, rng);
-            scratch.adjust_to(size, rng);
-            scratch.list(features);
-        }
-    }
 }
 
-/// Fills `sample` with different numbers from `0..count`, ascending, at a cost that does not grow with
-/// `count`. Each draw goes straight to its place, which is the number of smaller draws.
+/// Whether each number is above the last. It never stops early, so that it vectorises.
 #[inline(always)]
-fn draw_few<S: Simd>(simd: S, count: usize, sample: &mut [usize], rng: &mut Random) {
-    let mut draws = [u32::MAX; FEW];
-    let n_blocks = sample.len().div_ceil(LANES);
-    loop {
-        for draw in &mut draws[..sample.len()] {
-            *draw = rng.below(count) as u32;
-        }
-        let mut places_taken = 0u64;
-        for &draw in &draws[..sample.len()] {
-            let mut place = 0;
-            for block in &draws.as_chunks().0[..n_blocks] {
-                place += u32x16::load_array_ref(simd, block).simd_lt(draw).to_bitmask().count_ones();
-            }
-            sample[place as usize] = draw as usize;
-            places_taken |= 1 << place;
-        }
-        // Equal draws claim the same place.
-        if places_taken.count_ones() as usize == sample.len() {
-            return;
-        }
+fn is_ascending(numbers: &[usize]) -> bool {
+    let mut ascending = true;
+    for (before, after) in numbers.iter().zip(numbers.get(1..).unwrap_or_default()) {
+        ascending &= before < after;
     }
+    ascending
 }

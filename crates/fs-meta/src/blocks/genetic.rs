@@ -33,6 +33,11 @@ impl Sites {
         Self { len, log_miss: libm::log1pf(-rate), at_least_one: false }
     }
 
+    /// Picks one of `len` sites on average.
+    pub fn about_one(len: usize) -> Self {
+        Self::new(len, 1.0 / len as f32)
+    }
+
     /// Picks one at random whenever none would be picked.
     pub fn at_least_one(self) -> Self {
         Self { at_least_one: true, ..self }
@@ -54,11 +59,11 @@ impl Sites {
 
 /// Flips the sites that are bits, and redraws those that hold real numbers.
 pub fn mutate(agent: &mut Agent, sites: Sites, search: &Search<'_>, rng: &mut Random) {
-    let (bounds, n_packed) = (search.bounds(), search.n_packed());
+    let (bounds, bits, n_packed) = (search.bounds(), search.encoding().bit_values(), search.n_packed());
     let n_bits = if search.encoding().write_back { search.n_bits() } else { 0 };
     sites.visit(rng, |site, rng| match site.checked_sub(n_packed) {
         None => agent.mask.flip(site),
-        Some(j) if j < n_bits => agent.position[j] = bounds.lower + bounds.upper - agent.position[j],
+        Some(j) if j < n_bits => agent.position[j] = bits.lower + bits.upper - agent.position[j],
         Some(j) => agent.position[j] = bounds.at(rng.unit()),
     });
 }

@@ -6,7 +6,7 @@ use crate::lanes::Lanes;
 use crate::{Agent, Position};
 
 /// Positions stored so that the agents' values for the same coordinates lie together.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Pool {
     blocks: Vec<[f32; LANES]>,
     n_agents: usize,
@@ -29,10 +29,16 @@ impl Pool {
         }
     }
 
-    /// Each coordinate from the agent that its lane of `agents` names.
+    /// Every agent's values for these coordinates.
     #[inline(always)]
-    pub fn of<S: Simd>(&self, agents: i32x16<S>, at: &Lanes<S>) -> f32x16<S> {
-        let together = &self.blocks[at.block * self.n_agents..][..self.n_agents];
+    pub fn of_all<S: Simd>(&self, at: &Lanes<S>) -> &[[f32; LANES]] {
+        &self.blocks[at.block * self.n_agents..][..self.n_agents]
+    }
+
+    /// Each coordinate from a random agent.
+    #[inline(always)]
+    pub fn any<S: Simd>(&self, at: &mut Lanes<S>) -> f32x16<S> {
+        let (agents, together) = (self.draw_agents(at), self.of_all(at));
         let mut values = [0.0; LANES];
         for (lane, &agent) in agents.as_array().iter().enumerate() {
             values[lane] = together[agent as usize][lane];
@@ -40,10 +46,24 @@ impl Pool {
         at.load(&values)
     }
 
-    /// Each coordinate from a random agent.
+    /// As [`Self::any`] twice over, for when few coordinates are `wanted`. The rest are zero.
     #[inline(always)]
-    pub fn any<S: Simd>(&self, at: &mut Lanes<S>) -> f32x16<S> {
-        let agents = (at.unit() * self.n_agents as f32).min((self.n_agents - 1) as f32).to_int();
-        self.of(agents, at)
+    pub fn any_two<S: Simd>(&self, wanted: mask32x16<S>, at: &mut Lanes<S>) -> [f32x16<S>; 2] {
+        let (agents, together) = ([self.draw_agents(at), self.draw_agents(at)], self.of_all(at));
+        let (mut values, mut lanes) = ([at.all(0.0); 2], wanted.to_bitmask());
+        while lanes != 0 {
+            let lane = lanes.trailing_zeros() as usize;
+            let is_lane = at.is(at.block * LANES + lane);
+            for (value, agents) in values.iter_mut().zip(&agents) {
+                *value = is_lane.select(at.load(&together[agents[lane] as usize]), *value);
+            }
+            lanes &= lanes - 1;
+        }
+        values
+    }
+
+    #[inline(always)]
+    fn draw_agents<S: Simd>(&self, at: &mut Lanes<S>) -> i32x16<S> {
+        (at.unit() * self.n_agents as f32).min((self.n_agents - 1) as f32).to_int()
     }
 }

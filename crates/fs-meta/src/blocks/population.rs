@@ -36,12 +36,12 @@ pub fn truncate(agents: &mut Vec<Agent>, trials: &mut [Agent]) {
 /// Each agent's fitness on a scale from 0 for the best to 1 for the worst; all 0 if they are equal.
 pub fn badness(agents: &[Agent]) -> Vec<f32> {
     let fitnesses = || agents.iter().map(|agent| agent.fitness);
-    let (best, worst) = (fitnesses().fold(f64::MAX, f64::min), fitnesses().fold(f64::MIN, f64::max));
-    // `min` turns the NaN of an infinite fitness into 1.
-    let scaled =
-        |fitness| if fitness > best && worst > best { (fitness - best) / (worst - best) } else { 0.0 };
-    let hopeless = fitnesses().all(f64::is_infinite);
-    fitnesses().map(|fitness| if hopeless { 0.0 } else { scaled(fitness).min(1.0) as f32 }).collect()
+    let (best, worst) = (fitnesses().fold(f64::INFINITY, f64::min), fitnesses().fold(f64::MIN, f64::max));
+    let scaled = |fitness: f64| {
+        // `min` turns the NaN of an infinite fitness into 1.
+        if fitness > best { ((fitness - best) / (worst - best)).min(1.0) as f32 } else { 0.0 }
+    };
+    fitnesses().map(scaled).collect()
 }
 
 /// For each agent, two partners, from two independent permutations.

@@ -2,6 +2,7 @@
 
 use fs_core::simd::*;
 
+use super::pool::Pool;
 use crate::lanes::Lanes;
 use crate::{Agent, Random};
 
@@ -34,17 +35,17 @@ impl Roulette {
         self.edges.partition_point(|&edge| edge <= ball)
     }
 
-    /// For each coordinate, the index of an agent and the chance that it had.
+    /// Each coordinate from an agent of `pool` drawn for it, and the chance that the agent had.
     #[inline(always)]
-    pub fn spin_each<S: Simd>(&self, at: &mut Lanes<S>) -> (i32x16<S>, f32x16<S>) {
-        let ball = at.unit();
-        let (mut index, mut chance) = (i32x16::splat(ball.simd, 0), at.all(self.chances[0]));
-        for (&edge, &next_chance) in self.edges.iter().zip(&self.chances[1..]) {
+    pub fn spin_each<S: Simd>(&self, pool: &Pool, at: &mut Lanes<S>) -> (f32x16<S>, f32x16<S>) {
+        let (ball, agents) = (at.unit(), pool.of_all(at));
+        let (mut value, mut chance) = (at.load(&agents[0]), at.all(self.chances[0]));
+        for ((&edge, next), &next_chance) in self.edges.iter().zip(&agents[1..]).zip(&self.chances[1..]) {
             let beyond = ball.simd_ge(edge);
-            index = beyond.select(index + 1, index);
+            value = beyond.select(at.load(next), value);
             chance = beyond.select(at.all(next_chance), chance);
         }
-        (index, chance)
+        (value, chance)
     }
 }
 
@@ -60,10 +61,15 @@ mod tests {
     #[test]
     fn agents_are_drawn_in_proportion_to_their_weights() {
         // Weights 2, 1, 1/2, 1/2 and 0.
-        let roulette =
-            Roulette::new(&[-1.0, 0.0, 1.0, 1.0, f64::INFINITY].map(|fitness| Agent::at(0.0, fitness)));
+        let mut agents = [-1.0, 0.0, 1.0, 1.0, f64::INFINITY].map(|fitness| Agent::at(0.0, fitness));
+        for (index, agent) in agents.iter_mut().enumerate() {
+            agent.position = Position::zeros(50_000);
+            agent.position.fill(index as f32);
+        }
+        let (roulette, mut pool) = (Roulette::new(&agents), Pool::default());
+        pool.fill(&agents);
         let (mut together, rng) = (Position::zeros(50_000), &mut Random::new(Seed(1)));
-        update!(together, rng, |_, at| roulette.spin_each(&mut at).0.to_float::<f32x16<_>>());
+        update!(together, rng, |_, at| roulette.spin_each(&pool, &mut at).0);
         let singly: Vec<_> = together.iter().map(|_| roulette.spin(rng) as f32).collect();
         for spins in [&together[..], &singly] {
             for (index, chance) in [0.5, 0.25, 0.125, 0.125, 0.0].into_iter().enumerate() {

@@ -11,7 +11,7 @@ use crate::{Agent, Random, Search, Stop};
 pub struct Leaders(pub [Agent; 3]);
 
 impl Leaders {
-    pub fn among(wolves: &[Agent]) -> Self {
+    fn among(wolves: &[Agent]) -> Self {
         let unproven = Agent { fitness: f64::INFINITY, ..wolves[0].clone() };
         let mut leaders = Self([unproven.clone(), unproven.clone(), unproven]);
         leaders.consider(wolves);
@@ -27,13 +27,6 @@ impl Leaders {
         }
     }
 
-    /// Scores wolves that have moved, and promotes the best.
-    pub fn review(&mut self, wolves: &mut [Agent], search: &mut Search<'_>) -> Result<(), Stop> {
-        search.evaluate_all(wolves)?;
-        self.consider(wolves);
-        Ok(())
-    }
-
     /// Where each leader would send a wolf at `x`: `P - A |C P - x|`, eq. 3.5 and 3.6.
     #[inline(always)]
     pub fn candidates<S: Simd>(&self, x: f32x16<S>, a: f32, at: &mut Lanes<S>) -> [f32x16<S>; 3] {
@@ -44,22 +37,37 @@ impl Leaders {
         }
         candidates
     }
+}
 
-    /// One iteration: every wolf moves to the mean of its candidates (eq. 3.7), and is scored.
-    pub fn hunt(
-        &mut self,
-        wolves: &mut [Agent],
-        search: &mut Search<'_>,
-        rng: &mut Random,
-    ) -> Result<(), Stop> {
-        let a = 2.0 - 2.0 * search.progress();
-        for wolf in wolves.iter_mut() {
+/// Wolves and their leaders.
+pub struct Pack {
+    pub wolves: Vec<Agent>,
+    pub leaders: Leaders,
+}
+
+impl Pack {
+    pub fn new(size: usize, search: &mut Search<'_>, rng: &mut Random) -> Result<Self, Stop> {
+        let wolves = search.random_population(size, rng)?;
+        Ok(Self { leaders: Leaders::among(&wolves), wolves })
+    }
+
+    /// Starts an iteration, moves every wolf to the mean of its candidates (eq. 3.7), and scores it.
+    pub fn hunt(&mut self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        let a = 2.0 - 2.0 * search.next_iteration()?;
+        for wolf in &mut self.wolves {
             update!(wolf.position, rng, |x, at| {
-                let [x1, x2, x3] = self.candidates(x, a, &mut at);
+                let [x1, x2, x3] = self.leaders.candidates(x, a, &mut at);
                 (x1 + x2 + x3) * (1.0 / 3.0)
             });
         }
-        self.review(wolves, search)
+        self.review(search)
+    }
+
+    /// Scores the wolves, and promotes the best.
+    pub fn review(&mut self, search: &mut Search<'_>) -> Result<(), Stop> {
+        search.evaluate_all(&mut self.wolves)?;
+        self.leaders.consider(&self.wolves);
+        Ok(())
     }
 }
 

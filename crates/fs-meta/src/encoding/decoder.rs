@@ -6,6 +6,7 @@ use fs_core::Seed;
 
 use super::slots::{self, Slots};
 use super::switches::Switches;
+use super::variable::Variable;
 use crate::lanes::update;
 use crate::search::{Candidate, Key};
 use crate::{Agent, Bounds, Encoding, Position, Random, Repair, Rule, Scheme, SearchError, SubsetSpace};
@@ -18,13 +19,14 @@ pub(crate) enum Source {
 }
 
 /// What the coordinates stand for. In a subset problem the choices follow the features.
+#[derive(Clone)]
 enum Layout {
     Switches(SubsetSpace, Box<Switches>),
     Slots(SubsetSpace, Slots),
-    /// For each variable, its range and the offset and scale that map the box onto it.
-    Variables(Vec<(RangeInclusive<f64>, f64, f64)>),
+    Variables(Vec<Variable>),
 }
 
+#[derive(Clone)]
 pub(crate) struct Decoder {
     layout: Layout,
     encoding: Encoding,
@@ -42,17 +44,14 @@ impl Decoder {
         Ok(Self { layout, encoding, bounds: encoding.bounds(), rng: Random::new(seed.named("decoder")) })
     }
 
-    /// Variables that share a range are searched in their own units, as many methods care where zero is.
+    /// Variables that share a range are searched in their own units, as many methods care where zero is,
+    /// unless single precision would then be too coarse.
     pub fn for_points(ranges: &[RangeInclusive<f64>], encoding: Encoding) -> Self {
         let own = Bounds { lower: *ranges[0].start() as f32, upper: *ranges[0].end() as f32 };
         let shared = ranges.iter().all(|range| *range == ranges[0]);
         let roomy = (1e-6..1e6).contains(&own.width()) && own.lower.abs() <= 10.0 * own.width();
         let bounds = encoding.bounds.unwrap_or(if shared && roomy { own } else { Bounds::UNIT });
-        let variables = ranges.iter().map(|range| {
-            let scale = (range.end() - range.start()) / (f64::from(bounds.upper) - f64::from(bounds.lower));
-            (range.clone(), range.start() - scale * f64::from(bounds.lower), scale)
-        });
-        let layout = Layout::Variables(variables.collect());
+        let layout = Layout::Variables(ranges.iter().map(|range| Variable::new(range, bounds)).collect());
         Self { layout, encoding: Encoding::THRESHOLD, bounds, rng: Random::new(Seed(0)) }
     }
 
@@ -118,16 +117,16 @@ impl Decoder {
     }
 
     /// Clips `agent` to the box and writes the legal candidate that it stands for.
-    pub fn decode(&mut self, agent: &mut Agent, source: Source, candidate: &mut Candidate) -> Option<Key> {
+    pub fn decode(&mut self, agent: &mut Agent, source: Source, candidate: &mut Candidate) {
         let n_bits = self.n_bits();
         let (bounds, rng, subset) = (self.bounds, &mut self.rng, &mut candidate.subset);
-        match &mut self.layout {
+        candidate.key = match &mut self.layout {
             Layout::Switches(space, switches) => {
                 switches.set_mask(agent, source, space, rng);
                 agent.mask.list(&mut subset.features);
                 space.restore_forced(&mut subset.features);
                 read_choices(&agent.position[n_bits..], bounds, space, &mut subset.choices);
-                Some(Key::of_mask(&agent.mask, &subset.choices))
+                Some(Key::of_mask(&agent.mask, subset))
             }
             Layout::Slots(space, slots) => {
                 clip(&mut agent.position, bounds, rng);
@@ -139,14 +138,12 @@ impl Decoder {
             Layout::Variables(variables) => {
                 clip(&mut agent.position, bounds, rng);
                 let values =
-                    variables.iter().zip(agent.position.iter()).map(|((range, offset, scale), &x)| {
-                        (offset + scale * f64::from(x)).clamp(*range.start(), *range.end())
-                    });
+                    variables.iter().zip(agent.position.iter()).map(|(variable, &x)| variable.value(x));
                 candidate.point.clear();
                 candidate.point.extend(values);
                 None
             }
-        }
+        };
     }
 }
 

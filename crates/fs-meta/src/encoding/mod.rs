@@ -1,14 +1,15 @@
-//! How positions become subsets, and the parameters that choose it.
+//! How positions become subsets.
 
 mod decoder;
 mod highest;
+mod params;
 mod repair;
 mod slots;
 mod switches;
 mod transfer;
+mod variable;
 
 pub(crate) use decoder::{Decoder, Source};
-use fs_core::{Param, Params, SpecError};
 pub use repair::Repair;
 pub use transfer::{Rule, Transfer};
 
@@ -39,31 +40,6 @@ pub struct Encoding {
     pub repair: Repair,
 }
 
-/// The parameters of a registry [`Entry`](crate::Entry): those given, then [`Encoding::PARAMS`].
-#[macro_export]
-macro_rules! with_encoding {
-    ($($own:expr),* $(,)?) => {
-        &{
-            let [encoding, slots, transfer, rule, write_back, lower, upper, repair] = $crate::Encoding::PARAMS;
-            [$($own,)* encoding, slots, transfer, rule, write_back, lower, upper, repair]
-        }
-    };
-}
-
-const TRANSFERS: [(&str, Transfer); 9] = [
-    ("s1", Transfer::S1),
-    ("s2", Transfer::S2),
-    ("s3", Transfer::S3),
-    ("s4", Transfer::S4),
-    ("v1", Transfer::V1),
-    ("v2", Transfer::V2),
-    ("v3", Transfer::V3),
-    ("v4", Transfer::V4),
-    ("steep", Transfer::Steep),
-];
-const RULES: [(&str, Rule); 4] =
-    [("cut", Rule::Cut), ("set", Rule::Set), ("flip", Rule::Flip), ("unset", Rule::Unset)];
-
 impl Encoding {
     /// Real positions, with a feature on where its coordinate exceeds 0.5.
     pub const THRESHOLD: Self =
@@ -72,33 +48,9 @@ impl Encoding {
     /// Positions that are strings of bits.
     pub const BITS: Self = Self { write_back: true, ..Self::THRESHOLD };
 
-    /// The parameters that choose an encoding. `auto` leaves the method's own setting.
-    pub const PARAMS: [Param; 8] = [
-        Param::new(
-            "encoding",
-            "auto",
-            "threshold (a coordinate for each feature) or index (slots name features)",
-        ),
-        Param::new("slots", "auto", "slots of the index encoding"),
-        Param::new("transfer", "auto", "transfer function: s1 to s4, v1 to v4, or steep"),
-        Param::new("rule", "auto", "how a transfer function gives a bit: cut, set, flip or unset"),
-        Param::new("write-back", "auto", "whether the bits overwrite the position"),
-        Param::new("lower", "auto", "lower bound of the coordinates"),
-        Param::new("upper", "auto", "upper bound of the coordinates"),
-        Param::new("repair", "auto", "how size limits are met: guided (by the best subset) or strongest"),
-    ];
-
     /// Positions that are strings of bits, each drawn with the probability that `transfer` gives.
     pub const fn drawn_bits(transfer: Transfer) -> Self {
         Self { scheme: Scheme::Transfer(transfer, Rule::Set), ..Self::BITS }
-    }
-
-    /// Builds a registry entry's optimiser, with its own encoding changed by [`Self::PARAMS`].
-    pub fn configure(
-        params: &Params<'_>,
-        optimizer: impl Optimizer + 'static,
-    ) -> Result<Box<dyn Optimizer>, SpecError> {
-        Ok(optimizer.encoding().changed_by(params)?.apply_to(Box::new(optimizer)))
     }
 
     /// `optimizer` with this encoding in place of its own.
@@ -117,72 +69,10 @@ impl Encoding {
         })
     }
 
-    fn changed_by(mut self, params: &Params<'_>) -> Result<Self, SpecError> {
-        let scheme = self.scheme.changed_by(params)?;
-        // Writing back is part of a method's own scheme, and is not carried over to another kind.
-        self.write_back &= std::mem::discriminant(&scheme) == std::mem::discriminant(&self.scheme);
-        self.scheme = scheme;
-        if is_given(params, "write-back") {
-            self.write_back = params.flag("write-back")?;
-        }
-        if is_given(params, "repair") {
-            self.repair =
-                params.choice("repair", &[("guided", Repair::Guided), ("strongest", Repair::Strongest)])?;
-        }
-        let mut bounds = self.bounds();
-        for (name, bound) in [("lower", &mut bounds.lower), ("upper", &mut bounds.upper)] {
-            if is_given(params, name) {
-                *bound = params.number(name, -1e6..=1e6)?;
-            }
-        }
-        if bounds.width() < 1e-6 {
-            return Err(match is_given(params, "upper") {
-                true => params.invalid("upper", &format!("above the lower bound, {}", bounds.lower)),
-                false => params.invalid("lower", &format!("below the upper bound, {}", bounds.upper)),
-            });
-        }
-        if bounds != self.bounds() {
-            self.bounds = Some(bounds);
-        }
-        Ok(self)
+    /// The coordinates that stand for off and on, where bits are written back.
+    pub(crate) fn bit_values(self) -> Bounds {
+        if self.scheme == Scheme::Threshold { self.bounds() } else { Bounds::UNIT }
     }
-}
-
-impl Scheme {
-    fn changed_by(self, params: &Params<'_>) -> Result<Self, SpecError> {
-        let mut scheme = self;
-        if is_given(params, "encoding") {
-            scheme =
-                params.choice("encoding", &[("threshold", Self::Threshold), ("index", Self::Index(None))])?;
-        }
-        if is_given(params, "slots") {
-            if params.text("encoding") == "threshold" {
-                return Err(params.invalid("slots", "left out unless the encoding is `index`"));
-            }
-            scheme = Self::Index(Some(params.number("slots", 1..=1_000_000)?));
-        }
-        if is_given(params, "transfer") {
-            if is_given(params, "encoding") || is_given(params, "slots") {
-                return Err(params.invalid("transfer", "left out when `encoding` or `slots` is given"));
-            }
-            let transfer = params.choice("transfer", &TRANSFERS)?;
-            scheme = match self {
-                Self::Transfer(own, rule) if own.usual_rule() == transfer.usual_rule() => {
-                    Self::Transfer(transfer, rule)
-                }
-                _ => Self::Transfer(transfer, transfer.usual_rule()),
-            };
-        }
-        match scheme {
-            _ if !is_given(params, "rule") => Ok(scheme),
-            Self::Transfer(transfer, _) => Ok(Self::Transfer(transfer, params.choice("rule", &RULES)?)),
-            _ => Err(params.invalid("rule", "left out unless there is a `transfer` function")),
-        }
-    }
-}
-
-fn is_given(params: &Params<'_>, name: &str) -> bool {
-    params.text(name) != "auto"
 }
 
 struct Encoded {

@@ -20,6 +20,7 @@ pub enum Repair {
 const DROP_CHANCE: f32 = 0.1;
 
 /// Scratch space for repairs.
+#[derive(Clone)]
 pub(super) struct Repairer {
     /// The best subset as of the last batch, if there is one yet.
     best: Option<Mask>,
@@ -27,6 +28,8 @@ pub(super) struct Repairer {
     pub added: Vec<usize>,
     /// The features that have been in some subset.
     tried: Mask,
+    /// Whether any feature is not yet among them.
+    some_untried: bool,
     spare: Mask,
     listed: Vec<usize>,
 }
@@ -34,7 +37,14 @@ pub(super) struct Repairer {
 impl Repairer {
     pub fn new(space: &SubsetSpace) -> Self {
         let none = Mask::zeros(space.n_features());
-        Self { best: None, added: Vec::new(), tried: none.clone(), spare: none, listed: Vec::new() }
+        Self {
+            best: None,
+            added: Vec::new(),
+            tried: none.clone(),
+            some_untried: true,
+            spare: none,
+            listed: Vec::new(),
+        }
     }
 
     /// Takes note of a new best subset.
@@ -78,14 +88,16 @@ impl Repairer {
     pub fn guided(&mut self, mask: &mut Mask, space: &SubsetSpace, rng: &mut Random) {
         self.resize(mask, space, rng);
         if space.is_limited() {
-            let some_untried = self.tried.count() < space.n_features();
-            if self.best.as_ref() == Some(mask) || (some_untried && mask.is_within(&self.tried)) {
-                self.vary(mask, some_untried, space, rng);
+            self.some_untried = self.some_untried && self.tried.count() < space.n_features();
+            if self.best.as_ref() == Some(mask) || (self.some_untried && mask.is_within(&self.tried)) {
+                self.vary(mask, space, rng);
             }
             self.tried.add_all(mask);
         }
     }
 
+    /// Keeps what the mask shares with the best subset, and adds others of its features up to a random legal
+    /// size; up to the limit, while there is no best.
     fn trim(&mut self, mask: &mut Mask, space: &SubsetSpace, rng: &mut Random) {
         self.spare.copy_from(mask);
         if let Some(best) = &self.best {
@@ -97,14 +109,14 @@ impl Repairer {
     }
 
     /// Adds, swaps or drops one feature, as the limits allow.
-    fn vary(&mut self, mask: &mut Mask, some_untried: bool, space: &SubsetSpace, rng: &mut Random) {
+    fn vary(&mut self, mask: &mut Mask, space: &SubsetSpace, rng: &mut Random) {
         mask.list(&mut self.listed);
         let size = self.listed.len();
         let can_add = size < space.n_features() && space.max_size() > 0;
         let only_drops = size > space.min_size() && (!can_add || rng.chance(DROP_CHANCE));
         let adds = can_add && !only_drops;
         if adds {
-            let feature = if some_untried { self.tried.draw_off(rng) } else { mask.draw_off(rng) };
+            let feature = if self.some_untried { self.tried.draw_off(rng) } else { mask.draw_off(rng) };
             self.add(feature, mask);
         }
         if only_drops || (adds && size == space.max_size()) {
@@ -118,9 +130,7 @@ impl Repairer {
     }
 
     fn fill_from_spare(&mut self, mask: &mut Mask, size: usize, rng: &mut Random) {
-        self.spare.list(&mut self.listed);
-        for &feature in rng.sample(&mut self.listed, size - mask.count()) {
-            mask.flip(feature);
-        }
+        self.spare.draw_on(size - mask.count(), &mut self.listed, rng);
+        self.listed.iter().for_each(|&feature| mask.flip(feature));
     }
 }

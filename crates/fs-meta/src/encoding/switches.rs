@@ -7,6 +7,7 @@ use super::repair::Repairer;
 use crate::lanes::update;
 use crate::{Agent, Bounds, Encoding, Position, Random, Repair, Rule, Scheme, SubsetSpace, Transfer};
 
+#[derive(Clone)]
 pub(super) struct Switches {
     /// Whether the bits live in the agents' masks alone, and have no coordinates.
     pub packed: bool,
@@ -28,39 +29,37 @@ impl Switches {
 
     /// Clips `agent` and gives it a mask of legal size.
     pub fn set_mask(&mut self, agent: &mut Agent, source: Source, space: &SubsetSpace, rng: &mut Random) {
-        let bounds = self.encoding.bounds();
         if self.packed {
-            clip(&mut agent.position, bounds, rng);
+            clip(&mut agent.position, self.encoding.bounds(), rng);
             return match self.encoding.repair {
                 Repair::Strongest => self.repairer.resize(&mut agent.mask, space, rng),
                 Repair::Guided => self.repairer.guided(&mut agent.mask, space, rng),
             };
         }
-        let (strengths, cut) = match (source, self.encoding.scheme) {
+        let strengths = match (source, self.encoding.scheme) {
             (Source::Mask, _) => {
-                self.write_bits(agent, rng);
-                (&agent.position, self.bit_values().at(0.5))
+                // Only this repair reads the coordinates, which are written again after it.
+                if self.encoding.repair == Repair::Strongest {
+                    self.write_bits(agent, rng);
+                }
+                &agent.position
             }
             (Source::Position, Scheme::Transfer(transfer, rule)) => {
-                // What is about to be overwritten by bits need not stay in the box.
-                if !self.encoding.write_back {
-                    clip(&mut agent.position, bounds, rng);
-                }
-                self.measure_margins(agent, transfer, rule, rng);
-                (&self.margins, 0.0)
+                self.read_transfer(agent, transfer, rule, rng);
+                &self.margins
             }
             (Source::Position, _) => {
-                clip(&mut agent.position, bounds, rng);
-                (&agent.position, bounds.at(0.5))
+                self.read_threshold(agent, rng);
+                &agent.position
             }
         };
-        agent.mask.set_above(strengths, cut);
         match self.encoding.repair {
             Repair::Strongest => self.repairer.strongest(&mut agent.mask, strengths, space, rng),
             Repair::Guided => {
                 self.repairer.guided(&mut agent.mask, space, rng);
                 // So that others can inherit them.
-                self.repairer.added.iter().for_each(|&feature| agent.position[feature] = bounds.upper);
+                let on = self.encoding.bounds().upper;
+                self.repairer.added.iter().for_each(|&feature| agent.position[feature] = on);
             }
         }
         if self.encoding.write_back || source == Source::Mask {
@@ -71,30 +70,46 @@ impl Switches {
         }
     }
 
-    fn measure_margins(&mut self, agent: &Agent, transfer: Transfer, rule: Rule, rng: &mut Random) {
+    /// Clips the position, and turns on the features in the upper half of the box.
+    fn read_threshold(&self, agent: &mut Agent, rng: &mut Random) {
+        let bounds = self.encoding.bounds();
+        let middle = bounds.at(0.5);
+        update!(agent.position, rng, |x, at| {
+            let x = at.clip(x, bounds);
+            at.store_bits(x.simd_gt(middle), &mut agent.mask);
+            x
+        });
+        agent.mask.clear_tail();
+    }
+
+    /// Measures the margins, and turns on the features whose margin is positive.
+    fn read_transfer(&mut self, agent: &mut Agent, transfer: Transfer, rule: Rule, rng: &mut Random) {
         const JUST_BELOW_HALF: f32 = 0.5f32.next_down();
         const REACH: Bounds = Bounds { lower: -1e9, upper: 1e9 };
+        // What is about to be overwritten by bits need not stay in the box.
+        if !self.encoding.write_back {
+            clip(&mut agent.position, self.encoding.bounds(), rng);
+        }
         update!(self.margins, rng, |_, at| {
             let x = at.of(&agent.position);
             let argument = if rule == Rule::Flip { x - at.of(&agent.previous) } else { x };
             let probability = transfer.of(at.clip(argument, REACH));
-            let margin = probability - if rule == Rule::Cut { at.all(JUST_BELOW_HALF) } else { at.unit() };
-            match rule {
-                Rule::Cut | Rule::Set => margin,
-                Rule::Unset => -margin,
-                Rule::Flip => at.bits_of(&agent.mask).select(-margin, margin),
-            }
+            let excess = probability - if rule == Rule::Cut { at.all(JUST_BELOW_HALF) } else { at.unit() };
+            let margin = match rule {
+                Rule::Cut | Rule::Set => excess,
+                Rule::Unset => -excess,
+                Rule::Flip => at.bits_of(&agent.mask).select(-excess, excess),
+            };
+            at.store_bits(margin.simd_gt(0.0), &mut agent.mask);
+            margin
         });
-    }
-
-    /// The coordinates that stand for off and on.
-    fn bit_values(&self) -> Bounds {
-        if self.encoding.scheme == Scheme::Threshold { self.encoding.bounds() } else { Bounds::UNIT }
+        agent.mask.clear_tail();
     }
 
     /// Overwrites the features' coordinates with the mask, and clips the rest.
     fn write_bits(&self, agent: &mut Agent, rng: &mut Random) {
-        let (values, bounds, n_bits) = (self.bit_values(), self.encoding.bounds(), self.margins.len());
+        let (values, bounds, n_bits) =
+            (self.encoding.bit_values(), self.encoding.bounds(), self.margins.len());
         update!(agent.position, rng, |x, at| {
             let bit = at.bits_of(&agent.mask).select(at.all(values.upper), at.all(values.lower));
             at.among_first(n_bits).select(bit, at.clip(x, bounds))

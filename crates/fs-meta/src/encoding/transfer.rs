@@ -43,7 +43,7 @@ pub enum Rule {
 
 impl Transfer {
     /// The rule that usually goes with it.
-    pub fn usual_rule(self) -> Rule {
+    pub(crate) fn usual_rule(self) -> Rule {
         match self {
             Self::S1 | Self::S2 | Self::S3 | Self::S4 => Rule::Set,
             Self::V1 | Self::V2 | Self::V3 | Self::V4 => Rule::Flip,

@@ -23,9 +23,10 @@ pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
         ),
     ],
     build: |params| {
-        let limit = (params.text("limit") != "auto")
-            .then(|| params.number("limit", 0..=1_000_000_000))
-            .transpose()?;
+        let limit = match params.text("limit") {
+            "auto" => None,
+            _ => Some(params.number("limit", 0..=1_000_000_000)?),
+        };
         let abc = Abc {
             population: population_of(params, 4)?,
             modification: params.number("modification", 0.0..=1.0)?,
@@ -47,9 +48,7 @@ impl Optimizer for Abc {
         let limit = self.limit.unwrap_or(hive.sources.len() * search.dimension());
         loop {
             search.next_iteration()?;
-            for i in hive.employ(search, rng)? {
-                hive.explore(i, search, rng)?;
-            }
+            hive.forage(search, rng, Hive::explore)?;
             if let Some(i) = hive.abandon(limit) {
                 search.scatter(&mut hive.sources[i..=i], rng)?;
             }
@@ -58,6 +57,7 @@ impl Optimizer for Abc {
 }
 
 /// Food sources, and how often in a row each has failed to improve.
+#[derive(Clone)]
 pub(super) struct Hive {
     pub sources: Vec<Agent>,
     pub trial: Agent,
@@ -76,13 +76,18 @@ impl Hive {
         Ok(Self { failures: vec![0; sources.len()], sources, trial: Agent::default(), modification })
     }
 
-    /// Sends a bee to each source, and returns the sources that the onlookers then choose.
-    pub fn employ(&mut self, search: &mut Search<'_>, rng: &mut Random) -> Result<Vec<usize>, Stop> {
-        for i in 0..self.sources.len() {
-            self.explore(i, search, rng)?;
-        }
+    /// Sends a bee to explore from each source, and then as many onlookers to sources drawn by roulette.
+    pub fn forage(
+        &mut self,
+        search: &mut Search<'_>,
+        rng: &mut Random,
+        onlooker: impl Fn(&mut Self, usize, &mut Search<'_>, &mut Random) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
+        let count = self.sources.len();
+        search.take_turns(count, self, rng, Self::explore)?;
         let roulette = Roulette::new(&self.sources);
-        Ok(self.sources.iter().map(|_| roulette.spin(rng)).collect())
+        let chosen: Vec<_> = (0..count).map(|_| roulette.spin(rng)).collect();
+        search.take_turns(count, self, rng, |hive, bee, search, rng| onlooker(hive, chosen[bee], search, rng))
     }
 
     /// Tries a step from source `i` along its difference from another.

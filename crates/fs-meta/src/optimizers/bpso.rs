@@ -9,7 +9,7 @@ use super::pso::{Inertia, Pso};
 pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
     name: "bpso",
     summary: "Binary particle swarm optimisation",
-    citation: "Kennedy and Eberhart (1997)",
+    citation: "Kennedy and Eberhart (1997), IEEE Int. Conf. on Systems, Man, and Cybernetics, 4104-4108",
     reconstruction: true,
     params: with_encoding![
         population("20"),

@@ -5,7 +5,7 @@
 
 use super::prelude::*;
 use crate::blocks::genetic::{Sites, mutate};
-use crate::mask::Mask;
+use crate::blocks::sampler::Sampler;
 
 pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
     name: "climb",
@@ -25,7 +25,7 @@ struct Climb {
 
 impl Optimizer for Climb {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
-        let sites = Sites::new(search.dimension(), 1.0 / search.dimension() as f32).at_least_one();
+        let sites = Sites::about_one(search.dimension()).at_least_one();
         match search.plain_subsets() {
             Some(space) => self.climb_subsets(&space, sites, search, rng),
             None => self.climb_positions(sites, search, rng),
@@ -41,38 +41,45 @@ impl Climb {
         search: &mut Search<'_>,
         rng: &mut Random,
     ) -> Result<(), Stop> {
-        let (mut current, mut trial) = (Subset::default(), Subset::default());
-        space.draw(0.5, &mut current, &mut Mask::zeros(space.n_features()), rng);
-        let mut fitness = search.evaluate_subset(&current)?;
+        let mut current = Subset::default();
+        Sampler::new(space, 0.5).draw(&mut current, rng);
+        let mut climber = (search.evaluate_subset(&current)?, current, Subset::default());
         loop {
             search.next_iteration()?;
-            for _ in 0..self.steps {
-                trial.copy_from(&current);
-                change(&mut trial, space, sites, rng);
-                let trial_fitness = search.evaluate_subset(&trial)?;
-                if trial_fitness <= fitness {
-                    std::mem::swap(&mut current, &mut trial);
-                    fitness = trial_fitness;
-                }
-            }
+            search.take_turns(
+                self.steps,
+                &mut climber,
+                rng,
+                |(fitness, current, trial), _, search, rng| {
+                    trial.copy_from(current);
+                    change(trial, space, sites, rng);
+                    let trial_fitness = search.evaluate_subset(trial)?;
+                    if trial_fitness <= *fitness {
+                        std::mem::swap(current, trial);
+                        *fitness = trial_fitness;
+                    }
+                    Ok(())
+                },
+            )?;
         }
     }
 
     fn climb_positions(&self, sites: Sites, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
-        let mut current = search.random_population(1, rng)?.remove(0);
-        let mut trial = Agent::default();
+        let mut climber = (search.random_population(1, rng)?.remove(0), Agent::default());
         loop {
             search.next_iteration()?;
-            for _ in 0..self.steps {
-                trial.clone_from(&current);
-                mutate(&mut trial, sites, search, rng);
-                search.evaluate(&mut trial)?;
-                current.keep_unless_worse(&trial);
-            }
+            search.take_turns(self.steps, &mut climber, rng, |(current, trial), _, search, rng| {
+                trial.clone_from(current);
+                mutate(trial, sites, search, rng);
+                search.evaluate(trial)?;
+                current.keep_unless_worse(trial);
+                Ok(())
+            })?;
         }
     }
 }
 
+/// Toggles the features and redraws the choices at some random sites, within the size limits.
 fn change(subset: &mut Subset, space: &SubsetSpace, sites: Sites, rng: &mut Random) {
     let n_features = space.n_features();
     let drop_one =

@@ -9,7 +9,7 @@ use crate::mask::Mask;
 pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
     name: "de",
     summary: "Differential evolution, with binary operators for features",
-    citation: "Storn and Price (1997); binary form: Cancers 16(23):3913 (2024)",
+    citation: "Storn and Price (1997), J. Global Optimization 11(4), 341-359; binary: Cancers 16(23):3913",
     reconstruction: false,
     params: with_encoding![
         population("50"),

@@ -25,16 +25,21 @@ impl Optimizer for Dto {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
         let mut birds = Swarm::new(self.population, search, rng)?;
         loop {
-            let p = search.next_iteration()?;
-            for i in 0..self.population {
-                swim_or_fly(&mut birds, i, p, search, rng)?;
-            }
+            dip(&mut birds, search, rng)?;
         }
     }
 }
 
+/// One iteration.
+pub(super) fn dip(birds: &mut Swarm, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+    let p = search.next_iteration()?;
+    search.take_turns(birds.agents.len(), birds, rng, |birds, i, search, rng| {
+        swim_or_fly(birds, i, p, search, rng)
+    })
+}
+
 /// Moves bird `i` and scores it.
-pub(super) fn swim_or_fly(
+fn swim_or_fly(
     birds: &mut Swarm,
     i: usize,
     p: f32,
@@ -48,12 +53,8 @@ pub(super) fn swim_or_fly(
             at.of(best) - c * at.signed() * (2.0 * at.unit() * at.of(best) - x).abs()
         });
     } else {
-        birds.accelerate(
-            i,
-            best,
-            Flight { inertia: INERTIA, pull: PULL, top_speed: search.bounds().width() },
-            rng,
-        );
+        let flight = Flight { inertia: INERTIA, pull: PULL, top_speed: search.bounds().width() };
+        birds.accelerate(i, best, flight, rng);
         update!(birds.agents[i].position, rng, |x, at| x + at.of(&birds.velocities[i]));
     }
     birds.evaluate(i, search)

@@ -7,7 +7,7 @@ use super::prelude::*;
 pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
     name: "eo",
     summary: "Equilibrium optimiser",
-    citation: "Faramarzi, Heidarinejad, Stephens and Mirjalili (2020)",
+    citation: "Faramarzi, Heidarinejad, Stephens and Mirjalili (2020), Knowledge-Based Systems 191, 105190",
     reconstruction: false,
     params: with_encoding![population("20")],
     build: |params| Encoding::configure(params, Eo { population: population_of(params, 4)? }),

@@ -42,11 +42,11 @@ impl Optimizer for Fa {
                 let (brighter, rest) = flies.split_at_mut(i);
                 let Agent { position, fitness, .. } = &mut rest[0];
                 for other in brighter.iter().take_while(|other| other.fitness < *fitness) {
-                    let beta =
-                        0.2 + 0.8 * libm::expf(-self.gamma * squared_distance(position, &other.position));
-                    update!(*position, rng, |x, at| x
-                        + beta * (at.of(&other.position) - x)
-                        + noise * (at.unit() - 0.5));
+                    let fading = libm::expf(-self.gamma * squared_distance(position, &other.position));
+                    let beta = 0.2 + 0.8 * fading;
+                    update!(*position, rng, |x, at| {
+                        x + beta * (at.of(&other.position) - x) + noise * (at.unit() - 0.5)
+                    });
                 }
             }
             search.evaluate_all(&mut flies)?;

@@ -11,7 +11,7 @@ use crate::blocks::two_phase::TwoPhase;
 pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
     name: "fmbsma",
     summary: "FMBSMA-like: slime mould with attacking-feeding and two-phase mutation",
-    citation: "Abdel-Basset, Mohamed, Chakrabortty, Ryan and Mirjalili (2021)",
+    citation: "Abdel-Basset et al. (2021), Computers & Industrial Engineering 153, 107078",
     reconstruction: true,
     params: with_encoding![population("20"), Sma::RESTART, TwoPhase::MUTATION, TwoPhase::CUMULATIVE],
     build: |params| {

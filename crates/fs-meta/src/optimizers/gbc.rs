@@ -9,7 +9,7 @@ use crate::blocks::genetic::{Breeding, Sites, mutate};
 pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
     name: "gbc",
     summary: "Genetic bee colony",
-    citation: "Alshamlan, Badr and Alohali (2015)",
+    citation: "Alshamlan, Badr and Alohali (2015), Computational Biology and Chemistry 56, 49-60",
     reconstruction: true,
     params: with_encoding![
         population("20"),
@@ -39,16 +39,7 @@ impl Optimizer for Gbc {
         let sites = Sites::new(search.dimension(), self.breeding.mutation).at_least_one();
         loop {
             search.next_iteration()?;
-            for i in hive.employ(search, rng)? {
-                if rng.chance(self.breeding.crossover) {
-                    let queen = &search.best().position;
-                    hive.trial.clone_from(&hive.sources[i]);
-                    update!(hive.trial.position, rng, |x, at| at.chance(0.5).select(at.of(queen), x));
-                    hive.judge_trial(i, search)?;
-                } else {
-                    hive.explore(i, search, rng)?;
-                }
-            }
+            hive.forage(search, rng, |hive, i, search, rng| self.look_on(hive, i, search, rng))?;
             if let Some(i) = hive.abandon(self.limit) {
                 search.scatter(&mut hive.sources[i..=i], rng)?;
             }
@@ -58,5 +49,24 @@ impl Optimizer for Gbc {
                 search.evaluate(&mut hive.sources[i])?;
             }
         }
+    }
+}
+
+impl Gbc {
+    /// An onlooker crosses source `i` with the best, or else explores from it.
+    fn look_on(
+        &self,
+        hive: &mut Hive,
+        i: usize,
+        search: &mut Search<'_>,
+        rng: &mut Random,
+    ) -> Result<(), Stop> {
+        if !rng.chance(self.breeding.crossover) {
+            return hive.explore(i, search, rng);
+        }
+        let queen = &search.best().position;
+        hive.trial.clone_from(&hive.sources[i]);
+        update!(hive.trial.position, rng, |x, at| at.chance(0.5).select(at.of(queen), x));
+        hive.judge_trial(i, search)
     }
 }

@@ -10,7 +10,7 @@ use super::prelude::*;
 pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
     name: "gndo",
     summary: "Generalised normal distribution optimisation",
-    citation: "Zhang, Jin and Mirjalili (2020)",
+    citation: "Zhang, Jin and Mirjalili (2020), Energy Conversion and Management 224, 113301",
     reconstruction: false,
     params: with_encoding![population("20")],
     build: |params| Encoding::configure(params, Gndo { population: population_of(params, 4)? }),
@@ -22,13 +22,7 @@ struct Gndo {
 
 impl Optimizer for Gndo {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
-        let mut crowd = Crowd::new(self.population, search, rng)?;
-        loop {
-            crowd.next_iteration(search, rng)?;
-            for i in 0..self.population {
-                crowd.step(i, search, rng)?;
-            }
-        }
+        Crowd::evolve(self.population, search, rng, Crowd::step)
     }
 
     fn encoding(&self) -> Encoding {
@@ -37,6 +31,7 @@ impl Optimizer for Gndo {
 }
 
 /// Agents, and their mean position, which follows every move.
+#[derive(Clone)]
 pub(super) struct Crowd {
     pub agents: Vec<Agent>,
     pub trial: Agent,
@@ -44,15 +39,21 @@ pub(super) struct Crowd {
 }
 
 impl Crowd {
-    pub fn new(size: usize, search: &mut Search<'_>, rng: &mut Random) -> Result<Self, Stop> {
+    /// Runs a whole search, in which each agent has one `turn` an iteration.
+    pub fn evolve(
+        size: usize,
+        search: &mut Search<'_>,
+        rng: &mut Random,
+        turn: impl Fn(&mut Self, usize, &mut Search<'_>, &mut Random) -> Result<(), Stop>,
+    ) -> Result<(), Stop> {
         let agents = search.random_population(size, rng)?;
-        Ok(Self { agents, trial: Agent::default(), mean: Position::default() })
-    }
-
-    /// Takes the mean afresh, so that rounding errors do not build up.
-    pub fn next_iteration(&mut self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
-        self.mean = mean(&self.agents, rng);
-        search.next_iteration().map(drop)
+        let mut crowd = Self { agents, trial: Agent::default(), mean: Position::default() };
+        loop {
+            search.next_iteration()?;
+            // Taken afresh, so that rounding errors do not build up.
+            crowd.mean = mean(&crowd.agents, rng);
+            search.take_turns(size, &mut crowd, rng, &turn)?;
+        }
     }
 
     /// Gives agent `i` one move, which it keeps if it is better.
@@ -80,8 +81,8 @@ impl Crowd {
         update!(self.trial.position, rng, |x, at| {
             let (g, m) = (at.of(best), at.of(&self.mean));
             let mu = (x + g + m) * (1.0 / 3.0);
-            let delta =
-                (((x - mu) * (x - mu) + (g - mu) * (g - mu) + (m - mu) * (m - mu)) * (1.0 / 3.0)).sqrt();
+            let squares = (x - mu) * (x - mu) + (g - mu) * (g - mu) + (m - mu) * (m - mu);
+            let delta = (squares * (1.0 / 3.0)).sqrt();
             // The paper's `sqrt(-ln u) cos(2πu + φ)` is normal with variance 1/2, whether φ is 0 or π.
             mu + delta * at.normal() * FRAC_1_SQRT_2
         });

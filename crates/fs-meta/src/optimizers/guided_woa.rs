@@ -8,7 +8,7 @@ use super::woa::{encircle, spiral};
 pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
     name: "guided-woa",
     summary: "Guided whale optimisation",
-    citation: "El-kenawy et al. (2020)",
+    citation: "El-kenawy et al. (2020), IEEE Access 8, 179317-179335",
     reconstruction: true,
     params: with_encoding![population("20")],
     build: |params| Encoding::configure(params, GuidedWoa { population: population_of(params, 4)? }),
@@ -23,10 +23,10 @@ impl Optimizer for GuidedWoa {
         let mut whales = search.random_population(self.population, rng)?;
         loop {
             let p = search.next_iteration()?;
-            for i in 0..whales.len() {
-                guide(&mut whales, i, p, &search.best().position, rng);
-                search.evaluate(&mut whales[i])?;
-            }
+            search.take_turns(self.population, &mut whales, rng, |whales, i, search, rng| {
+                guide(whales, i, p, &search.best().position, rng);
+                search.evaluate(&mut whales[i]).map(drop)
+            })?;
         }
     }
 }

@@ -3,7 +3,7 @@
 //! A reconstruction, and an uncertain one: we could recover neither of the paper's algorithms. Its steep
 //! sigmoid, cut at one half, is the plain threshold.
 
-use super::dto::swim_or_fly;
+use super::dto::dip;
 use super::guided_woa::guide;
 use super::prelude::*;
 use crate::blocks::swarm::Swarm;
@@ -26,14 +26,11 @@ impl Optimizer for GwDto {
         let mut swarm = Swarm::new(self.population, search, rng)?;
         loop {
             let p = search.next_iteration()?;
-            for i in 0..self.population {
+            search.take_turns(self.population, &mut swarm, rng, |swarm, i, search, rng| {
                 guide(&mut swarm.agents, i, p, &search.best().position, rng);
-                swarm.evaluate(i, search)?;
-            }
-            let p = search.next_iteration()?;
-            for i in 0..self.population {
-                swim_or_fly(&mut swarm, i, p, search, rng)?;
-            }
+                swarm.evaluate(i, search)
+            })?;
+            dip(&mut swarm, search, rng)?;
         }
     }
 }

@@ -1,7 +1,7 @@
 //! The grey wolf optimiser: every wolf moves to the mean of three places, one near each leader.
 
 use super::prelude::*;
-use crate::blocks::wolves::Leaders;
+use crate::blocks::wolves::Pack;
 
 pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
     name: "gwo",
@@ -18,11 +18,9 @@ struct Gwo {
 
 impl Optimizer for Gwo {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
-        let mut wolves = search.random_population(self.population, rng)?;
-        let mut leaders = Leaders::among(&wolves);
+        let mut pack = Pack::new(self.population, search, rng)?;
         loop {
-            search.next_iteration()?;
-            leaders.hunt(&mut wolves, search, rng)?;
+            pack.hunt(search, rng)?;
         }
     }
 }

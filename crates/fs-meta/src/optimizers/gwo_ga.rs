@@ -4,7 +4,7 @@
 
 use super::prelude::*;
 use crate::blocks::genetic::{Breeding, Brood};
-use crate::blocks::wolves::Leaders;
+use crate::blocks::wolves::Pack;
 
 pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
     name: "gwo-ga",
@@ -26,15 +26,14 @@ struct GwoGa {
 
 impl Optimizer for GwoGa {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
-        let mut wolves = search.random_population(self.population, rng)?;
-        let mut leaders = Leaders::among(&wolves);
+        let mut pack = Pack::new(self.population, search, rng)?;
         let mut brood = Brood::default();
         loop {
-            search.next_iteration()?;
-            leaders.hunt(&mut wolves, search, rng)?;
-            self.breeding.breed(&wolves, &mut brood, search, rng);
-            leaders.review(brood.children(), search)?;
-            truncate(&mut wolves, brood.children());
+            pack.hunt(search, rng)?;
+            self.breeding.breed(&pack.wolves, &mut brood, search, rng);
+            search.evaluate_all(brood.children())?;
+            pack.leaders.consider(brood.children());
+            truncate(&mut pack.wolves, brood.children());
         }
     }
 }

@@ -9,7 +9,7 @@ use super::prelude::*;
 pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
     name: "hba",
     summary: "Honey badger algorithm",
-    citation: "Hashim, Houssein, Hussain, Mabrouk and Al-Atabany (2022)",
+    citation: "Hashim et al. (2022), Mathematics and Computers in Simulation 192, 84-110",
     reconstruction: false,
     params: with_encoding![population("20"), Hba::gamma("6"), Hba::DENSITY],
     build: |params| Encoding::configure(params, Hba::from_params(params)?),
@@ -26,7 +26,7 @@ impl Optimizer for Hba {
         let mut badgers = search.random_population(self.population, rng)?;
         loop {
             search.next_iteration()?;
-            self.sweep(&mut badgers, search, rng)?;
+            badgers = self.sweep(badgers, search, rng)?;
         }
     }
 }
@@ -49,32 +49,37 @@ impl Hba {
     /// Gives each badger one move, which it keeps unless it is worse.
     pub fn sweep(
         &self,
-        badgers: &mut [Agent],
+        badgers: Vec<Agent>,
         search: &mut Search<'_>,
         rng: &mut Random,
-    ) -> Result<(), Stop> {
+    ) -> Result<Vec<Agent>, Stop> {
         let sigma = self.density * libm::expf(-search.progress_from_one());
         let intensities: Vec<f32> =
-            (0..badgers.len()).map(|i| rng.unit() * smell(badgers, i, search.best())).collect();
-        let mut trial = Agent::default();
-        for (badger, intensity) in badgers.iter_mut().zip(intensities) {
-            let (sign, digs) = (1f32.copysign(rng.signed()), rng.chance(0.5));
-            let prey = &search.best().position;
-            trial.clone_from(badger);
-            update!(trial.position, rng, |x, at| {
-                let g = at.of(prey);
-                let approach = sign * sigma * at.unit() * (g - x);
-                if digs {
-                    let cardioid = (cos_turns(at.unit()) * (1.0 - cos_turns(at.unit()))).abs();
-                    g + sign * self.gamma * intensity * g + approach * cardioid
-                } else {
-                    g + approach
-                }
-            });
-            search.evaluate(&mut trial)?;
-            badger.keep_unless_worse(&trial);
-        }
-        Ok(())
+            (0..badgers.len()).map(|i| rng.unit() * smell(&badgers, i, search.best())).collect();
+        let mut state = (badgers, Agent::default());
+        search.take_turns(intensities.len(), &mut state, rng, |(badgers, trial), i, search, rng| {
+            trial.clone_from(&badgers[i]);
+            self.forage(&mut trial.position, &search.best().position, sigma, intensities[i], rng);
+            search.evaluate(trial)?;
+            badgers[i].keep_unless_worse(trial);
+            Ok(())
+        })?;
+        Ok(state.0)
+    }
+
+    /// Digs round the prey or follows a honeyguide to it, by the toss of a coin.
+    fn forage(&self, position: &mut Position, prey: &Position, sigma: f32, intensity: f32, rng: &mut Random) {
+        let (sign, digs) = (1f32.copysign(rng.signed()), rng.chance(0.5));
+        update!(*position, rng, |x, at| {
+            let g = at.of(prey);
+            let approach = sign * sigma * at.unit() * (g - x);
+            if digs {
+                let cardioid = (cos_turns(at.unit()) * (1.0 - cos_turns(at.unit()))).abs();
+                g + sign * self.gamma * intensity * g + approach * cardioid
+            } else {
+                g + approach
+            }
+        });
     }
 }
 

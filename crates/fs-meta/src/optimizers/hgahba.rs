@@ -36,7 +36,7 @@ impl Optimizer for Hgahba {
         let mut badgers = search.random_population(self.hba.population, rng)?;
         loop {
             search.next_iteration()?;
-            self.hba.sweep(&mut badgers, search, rng)?;
+            badgers = self.hba.sweep(badgers, search, rng)?;
 
             let worst = worst(&badgers);
             let mut child = badgers[worst].clone();

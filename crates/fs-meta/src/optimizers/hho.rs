@@ -22,16 +22,15 @@ impl Optimizer for Hho {
         let mut hawks = Hawks::new(self.population, search, rng)?;
         loop {
             hawks.next_iteration(search, rng)?;
-            for i in 0..self.population {
-                hawks.fly(i, search, rng)?;
-            }
+            search.take_turns(self.population, &mut hawks, rng, Hawks::fly)?;
         }
     }
 }
 
+#[derive(Clone)]
 pub(super) struct Hawks {
     pub agents: Vec<Agent>,
-    trial: Agent,
+    pub trial: Agent,
     /// The mean position and the prey's greatest energy, both as of the start of the iteration.
     mean: Position,
     max_energy: f32,
@@ -61,9 +60,9 @@ impl Hawks {
             return self.dive(i, energy, jump, search, rng);
         } else if energy.abs() >= 0.5 {
             // Soft siege, eq. 4.
-            update!(self.trial.position, rng, |x, at| at.of(prey)
-                - x
-                - energy * (jump * at.of(prey) - x).abs());
+            update!(self.trial.position, rng, |x, at| {
+                at.of(prey) - x - energy * (jump * at.of(prey) - x).abs()
+            });
         } else {
             // Hard siege, eq. 6.
             update!(self.trial.position, rng, |x, at| at.of(prey) - energy * (at.of(prey) - x).abs());
@@ -77,8 +76,9 @@ impl Hawks {
         let (r1, r2) = (rng.unit(), rng.unit());
         if rng.chance(0.5) {
             let other = &self.agents[rng.below(self.agents.len())].position;
-            update!(self.trial.position, rng, |x, at| at.of(other)
-                - r1 * (at.of(other) - 2.0 * r2 * x).abs());
+            update!(self.trial.position, rng, |x, at| {
+                at.of(other) - r1 * (at.of(other) - 2.0 * r2 * x).abs()
+            });
         } else {
             let (prey, shift) = (&search.best().position, r1 * search.bounds().at(r2));
             update!(self.trial.position, rng, |_, at| at.of(prey) - at.of(&self.mean) - shift);
@@ -96,8 +96,9 @@ impl Hawks {
     ) -> Result<(), Stop> {
         let (hawk, prey) = (&mut self.agents[i], &search.best().position);
         let from = if energy.abs() >= 0.5 { &hawk.position } else { &self.mean };
-        update!(self.trial.position, rng, |_, at| at.of(prey)
-            - energy * (jump * at.of(prey) - at.of(from)).abs());
+        update!(self.trial.position, rng, |_, at| {
+            at.of(prey) - energy * (jump * at.of(prey) - at.of(from)).abs()
+        });
         search.evaluate(&mut self.trial)?;
         if !hawk.keep_if_better(&self.trial) {
             update!(self.trial.position, rng, |y, at| y + at.unit() * at.levy());

@@ -9,7 +9,7 @@ use crate::blocks::genetic::{Sites, mutate};
 pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
     name: "hhosa",
     summary: "Binary Harris hawks with simulated annealing",
-    citation: "Abdel-Basset, Ding and El-Shahat (2021)",
+    citation: "Abdel-Basset, Ding and El-Shahat (2021), Artificial Intelligence Review 54(1)",
     reconstruction: true,
     params: with_encoding![
         population("20"),
@@ -35,22 +35,12 @@ struct Hhosa {
 impl Optimizer for Hhosa {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
         let mut hawks = Hawks::new(self.population, search, rng)?;
-        let (mut trial, bounds) = (Agent::default(), search.bounds());
         loop {
             hawks.next_iteration(search, rng)?;
-            for i in 0..self.population {
+            search.take_turns(self.population, &mut hawks, rng, |hawks, i, search, rng| {
                 hawks.fly(i, search, rng)?;
-                trial.clone_from(&hawks.agents[i]);
-                let (best, n_bits) = (search.best(), search.n_bits());
-                // On bits, this is `x OR (best AND a random mask)`.
-                update!(trial.position, rng, |x, at| {
-                    let g = at.of(&best.position);
-                    let worth_taking = g.simd_gt(bounds.at(0.5)) | !at.among_first(n_bits);
-                    (worth_taking & at.chance(0.5)).select(g, x)
-                });
-                search.evaluate(&mut trial)?;
-                hawks.agents[i].keep_unless_worse(&trial);
-            }
+                borrow_from_best(hawks, i, search, rng)
+            })?;
             self.anneal(search, rng)?;
         }
     }
@@ -60,20 +50,39 @@ impl Optimizer for Hhosa {
     }
 }
 
+/// Hawk `i` tries half of the best subset's features. On bits, this is `x OR (best AND a random mask)`.
+fn borrow_from_best(
+    hawks: &mut Hawks,
+    i: usize,
+    search: &mut Search<'_>,
+    rng: &mut Random,
+) -> Result<(), Stop> {
+    let (best, n_bits, middle) = (&search.best().position, search.n_bits(), search.bounds().at(0.5));
+    hawks.trial.clone_from(&hawks.agents[i]);
+    update!(hawks.trial.position, rng, |x, at| {
+        let g = at.of(best);
+        let worth_taking = g.simd_gt(middle) | !at.among_first(n_bits);
+        (worth_taking & at.chance(0.5)).select(g, x)
+    });
+    search.evaluate(&mut hawks.trial)?;
+    hawks.agents[i].keep_unless_worse(&hawks.trial);
+    Ok(())
+}
+
 impl Hhosa {
+    /// Walks from the best position, taking a worse step with a chance that falls as it cools.
     fn anneal(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
-        let sites = Sites::new(search.dimension(), 1.0 / search.dimension() as f32).at_least_one();
-        let (mut current, mut trial) = (search.best().clone(), Agent::default());
-        let mut temperature = self.temperature;
-        for _ in 0..self.population {
-            trial.clone_from(&current);
-            mutate(&mut trial, sites, search, rng);
-            let increase = search.evaluate(&mut trial)? - current.fitness;
-            if increase <= 0.0 || rng.chance(libm::exp(-increase / temperature) as f32) {
-                std::mem::swap(&mut current, &mut trial);
+        let sites = Sites::about_one(search.dimension()).at_least_one();
+        let mut walk = (search.best().clone(), Agent::default(), self.temperature);
+        search.take_turns(self.population, &mut walk, rng, |(current, trial, temperature), _, search, rng| {
+            trial.clone_from(current);
+            mutate(trial, sites, search, rng);
+            let increase = search.evaluate(trial)? - current.fitness;
+            if increase <= 0.0 || rng.chance(libm::exp(-increase / *temperature) as f32) {
+                std::mem::swap(current, trial);
             }
-            temperature *= self.cooling;
-        }
-        Ok(())
+            *temperature *= self.cooling;
+            Ok(())
+        })
     }
 }

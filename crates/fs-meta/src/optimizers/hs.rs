@@ -24,20 +24,26 @@ pub(super) struct Hs {
 
 impl Optimizer for Hs {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
-        let mut memory = search.random_population(self.population, rng)?;
-        let (mut pool, mut trial) = (Pool::default(), Agent::default());
+        let (memory, mut pool) = (search.random_population(self.population, rng)?, Pool::default());
         pool.fill(&memory);
+        let mut state = (memory, pool, Agent::default());
         loop {
             search.next_iteration()?;
-            for _ in 0..self.population {
-                let worst = worst(&memory);
-                trial.clone_from(&memory[worst]);
-                self.improvise(&mut trial, &pool, search.bounds(), rng);
-                search.evaluate(&mut trial)?;
-                if memory[worst].keep_if_better(&trial) {
-                    pool.replace(worst, &trial.position);
-                }
-            }
+            search.take_turns(
+                self.population,
+                &mut state,
+                rng,
+                |(memory, pool, trial), _, search, rng| {
+                    let worst = worst(memory);
+                    trial.clone_from(&memory[worst]);
+                    self.improvise(trial, pool, search.bounds(), rng);
+                    search.evaluate(trial)?;
+                    if memory[worst].keep_if_better(trial) {
+                        pool.replace(worst, &trial.position);
+                    }
+                    Ok(())
+                },
+            )?;
         }
     }
 }

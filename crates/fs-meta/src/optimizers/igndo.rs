@@ -34,24 +34,13 @@ struct Igndo {
 
 impl Optimizer for Igndo {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
-        let mut crowd = Crowd::new(self.population, search, rng)?;
-        loop {
-            crowd.next_iteration(search, rng)?;
-            for i in 0..self.population {
-                crowd.step(i, search, rng)?;
-                if self.psi(&crowd.agents, i, search.best().fitness) <= self.rho {
-                    continue;
-                }
-                let (best, r) = (&search.best().position, rng.unit());
-                crowd.trial.clone_from(&crowd.agents[i]);
-                update!(crowd.trial.position, rng, |x, at| {
-                    let g = at.of(best);
-                    g + r * at.levy() * (g - x) + 0.1 * (1.0 - r) * at.levy()
-                });
-                search.evaluate(&mut crowd.trial)?;
-                crowd.accept_trial(i, rng);
+        Crowd::evolve(self.population, search, rng, |crowd, i, search, rng| {
+            crowd.step(i, search, rng)?;
+            if self.psi(&crowd.agents, i, search.best().fitness) <= self.rho {
+                return Ok(());
             }
-        }
+            restart(crowd, i, search, rng)
+        })
     }
 
     fn encoding(&self) -> Encoding {
@@ -70,4 +59,17 @@ impl Igndo {
             false => (own - best) / (worst - best),
         }
     }
+}
+
+/// Moves agent `i` by Lévy steps from the best position, for better or worse.
+fn restart(crowd: &mut Crowd, i: usize, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+    let (best, r) = (&search.best().position, rng.unit());
+    crowd.trial.clone_from(&crowd.agents[i]);
+    update!(crowd.trial.position, rng, |x, at| {
+        let g = at.of(best);
+        g + r * at.levy() * (g - x) + 0.1 * (1.0 - r) * at.levy()
+    });
+    search.evaluate(&mut crowd.trial)?;
+    crowd.accept_trial(i, rng);
+    Ok(())
 }

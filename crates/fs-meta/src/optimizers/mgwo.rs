@@ -4,7 +4,7 @@
 
 use super::prelude::*;
 use crate::blocks::genetic::{Sites, mutate};
-use crate::blocks::wolves::Leaders;
+use crate::blocks::wolves::Pack;
 
 pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
     name: "mgwo",
@@ -21,20 +21,19 @@ struct Mgwo {
 
 impl Optimizer for Mgwo {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
-        let mut wolves = search.random_population(self.population, rng)?;
-        let mut leaders = Leaders::among(&wolves);
-        let sites = Sites::new(search.dimension(), 1.0 / search.dimension() as f32);
+        let mut pack = Pack::new(self.population, search, rng)?;
+        let sites = Sites::about_one(search.dimension());
         loop {
             let p = search.next_iteration()?;
             let a = 2.0 * (1.0 - p * p);
-            for wolf in &mut wolves {
+            for wolf in &mut pack.wolves {
                 update!(wolf.position, rng, |x, at| {
-                    let ([x1, x2, x3], r) = (leaders.candidates(x, a, &mut at), at.unit());
+                    let ([x1, x2, x3], r) = (pack.leaders.candidates(x, a, &mut at), at.unit());
                     r.simd_lt(1.0 / 3.0).select(x1, r.simd_lt(2.0 / 3.0).select(x2, x3))
                 });
                 mutate(wolf, sites, search, rng);
             }
-            leaders.review(&mut wolves, search)?;
+            pack.review(search)?;
         }
     }
 }

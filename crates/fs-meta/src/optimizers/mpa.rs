@@ -7,7 +7,7 @@ use super::prelude::*;
 pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
     name: "mpa",
     summary: "Marine predators algorithm",
-    citation: "Faramarzi, Heidarinejad, Mirjalili and Gandomi (2020)",
+    citation: "Faramarzi et al. (2020), Expert Systems with Applications 152, 113377",
     reconstruction: false,
     params: with_encoding![
         population("20"),
@@ -74,16 +74,17 @@ impl Mpa {
         if rng.chance(self.fads) {
             let (cf, bounds) = (caution(search.progress()), search.bounds());
             for trial in trials {
-                update!(trial.position, rng, |x, at| at
-                    .chance(self.fads)
-                    .select(x + cf * at.uniform(bounds), x));
+                update!(trial.position, rng, |x, at| {
+                    at.chance(self.fads).select(x + cf * at.uniform(bounds), x)
+                });
             }
         } else {
             let s = rng.unit();
             let reach = self.fads * (1.0 - s) + s;
             for (trial, (a, b)) in trials.iter_mut().zip(partners(prey.len(), rng)) {
-                update!(trial.position, rng, |x, at| x + reach
-                    * (at.of(&prey[a].position) - at.of(&prey[b].position)));
+                update!(trial.position, rng, |x, at| {
+                    x + reach * (at.of(&prey[a].position) - at.of(&prey[b].position))
+                });
             }
         }
     }

@@ -9,7 +9,7 @@ use crate::blocks::roulette::Roulette;
 pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
     name: "mvo",
     summary: "Multi-verse optimiser",
-    citation: "Mirjalili, Mirjalili and Hatamlou (2016)",
+    citation: "Mirjalili, Mirjalili and Hatamlou (2016), Neural Computing and Applications 27(2), 495-513",
     reconstruction: false,
     params: with_encoding![population("20")],
     build: |params| Encoding::configure(params, Mvo { population: population_of(params, 2)? }),
@@ -34,7 +34,7 @@ impl Optimizer for Mvo {
             for universe in &mut universes[1..] {
                 let inflation = if norm > 0.0 { (universe.fitness / norm) as f32 } else { 0.0 };
                 update!(universe.position, rng, |x, at| {
-                    let donated = pool.of(roulette.spin_each(&mut at).0, &at);
+                    let (donated, _) = roulette.spin_each(&pool, &mut at);
                     let x = at.chance(inflation).select(donated, x);
                     let wormhole = at.of(best) + (travel * at.uniform(bounds)).copysign(at.signed());
                     at.chance(wormhole_chance).select(wormhole, x)

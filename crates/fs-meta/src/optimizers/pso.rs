@@ -8,7 +8,7 @@ use crate::blocks::swarm::{Flight, Swarm};
 pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
     name: "pso",
     summary: "Particle swarm optimisation",
-    citation: "Kennedy and Eberhart (1995); Shi and Eberhart (1998)",
+    citation: "Kennedy and Eberhart (1995), Int. Conf. on Neural Networks, 1942-1948; Shi and Eberhart (1998)",
     reconstruction: false,
     params: with_encoding![population("20"), Pso::PULL],
     build: |params| {

@@ -3,7 +3,7 @@
 //! Subsets are drawn directly, so a small one costs the same however wide the table is.
 
 use super::prelude::*;
-use crate::mask::Mask;
+use crate::blocks::sampler::Sampler;
 
 pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
     name: "random",
@@ -43,10 +43,9 @@ impl Optimizer for RandomSearch {
             search.skip_cache();
         }
         let batch = if search.counts_iterations() { self.draws } else { BATCH };
-        let mut scratch = Mask::zeros(space.n_features());
+        let mut sampler = Sampler::new(&space, self.density);
         loop {
-            search
-                .evaluate_subsets(batch, |_, subset| space.draw(self.density, subset, &mut scratch, rng))?;
+            search.evaluate_subsets(batch, |_, subset| sampler.draw(subset, rng))?;
             search.next_iteration()?;
         }
     }

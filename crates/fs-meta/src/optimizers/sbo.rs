@@ -9,7 +9,7 @@ use crate::blocks::roulette::Roulette;
 pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
     name: "sbo",
     summary: "Satin bowerbird optimiser",
-    citation: "Moosavi and Bardsiri (2017)",
+    citation: "Moosavi and Bardsiri (2017), Engineering Applications of Artificial Intelligence 60, 1-15",
     reconstruction: false,
     params: with_encoding![
         population("20"),
@@ -43,9 +43,9 @@ impl Optimizer for Sbo {
             trials.clone_from(&bowers);
             for trial in &mut trials {
                 update!(trial.position, rng, |x, at| {
-                    let (j, chance) = roulette.spin_each(&mut at);
+                    let (admired, chance) = roulette.spin_each(&pool, &mut at);
                     let lambda = GREATEST_STEP / (1.0 + chance);
-                    let y = x + lambda * ((pool.of(j, &at) + at.of(best)) * 0.5 - x);
+                    let y = x + lambda * ((admired + at.of(best)) * 0.5 - x);
                     at.chance(self.mutation).select(x + sigma * at.normal(), y)
                 });
             }

@@ -9,7 +9,7 @@ use crate::blocks::pool::Pool;
 pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
     name: "sma",
     summary: "Slime mould algorithm",
-    citation: "Li, Chen, Wang, Heidari and Mirjalili (2020)",
+    citation: "Li, Chen, Wang, Heidari and Mirjalili (2020), Future Generation Computer Systems 111, 300-323",
     reconstruction: false,
     params: with_encoding![population("20"), Sma::RESTART],
     build: |params| Encoding::configure(params, Sma::from_params(params)?),
@@ -63,8 +63,8 @@ impl Sma {
                 let mut y = b * u * x;
                 if approaches.any_true() {
                     let weight = 1.0 + swing * at.unit();
-                    let approach =
-                        at.of(&best.position) + a * u * (weight * pool.any(&mut at) - pool.any(&mut at));
+                    let [x_a, x_b] = pool.any_two(approaches, &mut at);
+                    let approach = at.of(&best.position) + a * u * (weight * x_a - x_b);
                     y = approaches.select(approach, y);
                 }
                 y

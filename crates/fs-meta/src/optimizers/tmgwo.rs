@@ -4,7 +4,7 @@
 
 use super::prelude::*;
 use crate::blocks::two_phase::TwoPhase;
-use crate::blocks::wolves::Leaders;
+use crate::blocks::wolves::Pack;
 
 pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
     name: "tmgwo",
@@ -35,12 +35,10 @@ struct Tmgwo {
 
 impl Optimizer for Tmgwo {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
-        let mut wolves = search.random_population(self.population, rng)?;
-        let mut leaders = Leaders::among(&wolves);
+        let mut pack = Pack::new(self.population, search, rng)?;
         loop {
-            search.next_iteration()?;
-            leaders.hunt(&mut wolves, search, rng)?;
-            self.local_search.improve(&mut leaders.0[0], search, rng)?;
+            pack.hunt(search, rng)?;
+            self.local_search.improve(&mut pack.leaders.0[0], search, rng)?;
         }
     }
 

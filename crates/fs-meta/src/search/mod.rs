@@ -1,13 +1,18 @@
 //! A search in progress, as optimisers see it.
 
+mod budget;
 mod cache;
 mod evaluator;
+mod record;
 mod scorer;
+mod turns;
 
+pub use budget::Budget;
 pub(crate) use cache::Key;
-pub use evaluator::{Budget, Improvement};
-pub(crate) use evaluator::{Candidate, Evaluator, Record};
+pub(crate) use evaluator::Evaluator;
 use fs_core::Seed;
+pub use record::Improvement;
+pub(crate) use record::{Candidate, Record};
 pub(crate) use scorer::{Scorer, SendScore};
 
 use crate::encoding::{Decoder, Source};
@@ -33,10 +38,16 @@ impl<'a> Search<'a> {
         seed: Seed,
     ) -> Result<Record, SearchError> {
         let mut search = Self { evaluator, decoder, best: None };
-        match optimizer.run(&mut search, &mut Random::new(seed)) {
-            Err(Stop(Some(error))) => Err(*error),
-            Ok(()) | Err(Stop(None)) => search.evaluator.into_record(),
+        if let Err(Stop(Some(error))) = optimizer.run(&mut search, &mut Random::new(seed)) {
+            return Err(*error);
         }
+        let record = search.evaluator.record;
+        if record.trace.is_empty() {
+            return Err(SearchError::Refused(
+                "the optimiser ended before it scored a legal candidate".into(),
+            ));
+        }
+        Ok(record)
     }
 
     /// The number of coordinates of a position.
@@ -81,27 +92,27 @@ impl<'a> Search<'a> {
 
     /// Starts an iteration, and returns the [`progress`](Self::progress). Call it at the top of the main loop.
     pub fn next_iteration(&mut self) -> Result<f32, Stop> {
-        self.evaluator.next_iteration()?;
+        self.evaluator.meter.next_iteration()?;
         Ok(self.progress())
     }
 
     /// The share of the budget that is spent, which stands for the papers' `t / T` with `t` counted from 0.
     pub fn progress(&self) -> f32 {
-        self.evaluator.progress(0)
+        self.evaluator.meter.progress(0)
     }
 
     /// The progress for papers that count `t` from 1. It is never 0 once the population is scored.
-    pub fn progress_from_one(&self) -> f32 {
-        self.evaluator.progress(1)
+    pub(crate) fn progress_from_one(&self) -> f32 {
+        self.evaluator.meter.progress(1)
     }
 
     pub(crate) fn counts_iterations(&self) -> bool {
-        self.evaluator.counts_iterations()
+        self.evaluator.meter.counts_iterations()
     }
 
     /// How many evaluations the budget still allows.
     pub fn evaluations_left(&self) -> usize {
-        self.evaluator.evaluations_left()
+        self.evaluator.meter.evaluations_left()
     }
 
     /// Scores `size` agents that are spread evenly over the box.
@@ -138,9 +149,16 @@ impl<'a> Search<'a> {
     }
 
     fn evaluate_from(&mut self, source: Source, agents: &mut [Agent]) -> Result<(), Stop> {
+        let (dimension, n_features) = (self.dimension(), self.n_bits() + self.n_packed());
+        if agents.iter().any(|agent| agent.position.len() != dimension || agent.mask.len() != n_features) {
+            return Err(Stop::refuse(
+                "the optimiser offered an agent that is not of this search\n\
+                 help: make agents with `random_population`, and trials by cloning them",
+            ));
+        }
         let decoder = &mut self.decoder;
         let fitnesses = self.evaluator.score(agents.len(), &mut |index, candidate| {
-            decoder.decode(&mut agents[index], source, candidate)
+            decoder.decode(&mut agents[index], source, candidate);
         })?;
         for (agent, &fitness) in agents.iter_mut().zip(fitnesses) {
             agent.fitness = fitness;
@@ -152,7 +170,7 @@ impl<'a> Search<'a> {
         Ok(())
     }
 
-    pub(crate) fn new_agent(&self) -> Agent {
+    fn new_agent(&self) -> Agent {
         Agent {
             position: Position::zeros(self.dimension()),
             fitness: f64::INFINITY,
@@ -180,19 +198,19 @@ impl<'a> Search<'a> {
     /// way, but never becomes the answer.
     ///
     /// # Panics
-    /// If a subset is empty or too large, or names a feature or a choice that does not exist.
+    /// If a subset is empty, too large or not ascending, or names a feature or a choice that does not exist.
     pub fn evaluate_subsets(
         &mut self,
         count: usize,
         mut build: impl FnMut(usize, &mut Subset),
     ) -> Result<&[f64], Stop> {
         let space = self.decoder.space().ok_or_else(Self::needs_subsets)?;
-        let cached = self.evaluator.cache.is_some();
-        self.evaluator.score(count, &mut |index, Candidate { subset, .. }| {
+        let cached = self.evaluator.caching;
+        self.evaluator.score(count, &mut |index, Candidate { subset, key, .. }| {
             build(index, subset);
             assert!(space.admits(subset), "the optimiser built {subset:?}, which the problem does not allow");
             space.restore_forced(&mut subset.features);
-            cached.then(|| Key::of_list(subset))
+            *key = cached.then(|| Key::of_list(subset));
         })
     }
 
@@ -206,12 +224,12 @@ impl<'a> Search<'a> {
     }
 
     /// Stops remembering fitnesses, for a method that seldom asks twice.
-    pub fn skip_cache(&mut self) {
-        self.evaluator.cache = None;
+    pub(crate) fn skip_cache(&mut self) {
+        self.evaluator.caching = false;
     }
 
     /// Lets a smaller subset displace the answer when their fitnesses tie.
-    pub fn prefer_fewer_features(&mut self) {
-        self.evaluator.prefer_fewer = true;
+    pub(crate) fn prefer_fewer_features(&mut self) {
+        self.evaluator.record.prefer_fewer = true;
     }
 }

@@ -28,10 +28,10 @@ pub(crate) enum Scorer<'a> {
 
 impl<'a> Scorer<'a> {
     /// A scorer that calls `hire` once for each thread that it uses.
-    pub fn team(hire: &'a dyn Fn() -> SendScore<'a>) -> Self {
+    pub fn team(hire: &'a dyn Fn() -> SendScore<'a>, may_score_ahead: bool) -> Self {
         let workers = vec![hire()];
         TEAMS.fetch_add(1, Relaxed);
-        Self::Team(Team { hire, workers, calls: 0, timings: [Duration::ZERO; 2] })
+        Self::Team(Team { hire, may_score_ahead, workers, calls: 0, timings: [Duration::ZERO; 2] })
     }
 
     pub fn score(&mut self, candidate: &Candidate) -> Option<f64> {
@@ -43,13 +43,22 @@ impl<'a> Scorer<'a> {
 
     /// Whether `count` candidates are better scored together than one by one.
     pub fn should_share(&self, count: usize) -> bool {
-        let Self::Team(Team { timings: [last, before], .. }) = self else { return false };
-        // The lesser of two timings, so that one cold or interrupted call misleads nobody.
-        let cost = *last.min(before);
+        let Self::Team(team) = self else { return false };
+        let cost = team.cost();
         count > 1
             && cost >= SLOW_EVALUATION
             && cost.saturating_mul(count as u32) >= SLOW_BATCH
             && TEAMS.load(Relaxed) < rayon::current_num_threads()
+    }
+
+    /// How many threads may score candidates ahead of need: one, unless an evaluation outlasts `overhead`.
+    pub fn threads_for_guesses(&self, overhead: Duration) -> usize {
+        match self {
+            Self::Team(team) if team.may_score_ahead && team.cost() >= overhead => {
+                (rayon::current_num_threads() / TEAMS.load(Relaxed)).max(1)
+            }
+            _ => 1,
+        }
     }
 
     /// The fitness of each candidate; `None` if the search was aborted.
@@ -64,6 +73,7 @@ impl<'a> Scorer<'a> {
 /// A worker for each thread, hired when first needed.
 pub(crate) struct Team<'a> {
     hire: &'a dyn Fn() -> SendScore<'a>,
+    may_score_ahead: bool,
     workers: Vec<SendScore<'a>>,
     calls: usize,
     /// What an evaluation took, the last two times that it was measured.
@@ -71,6 +81,11 @@ pub(crate) struct Team<'a> {
 }
 
 impl Team<'_> {
+    /// The lesser of two timings, so that one cold or interrupted call misleads nobody.
+    fn cost(&self) -> Duration {
+        self.timings[0].min(self.timings[1])
+    }
+
     fn score(&mut self, candidate: &Candidate) -> Option<f64> {
         let start = (self.calls < 2 || self.calls.is_multiple_of(TIMING_PERIOD)).then(Instant::now);
         self.calls += 1;
@@ -87,14 +102,15 @@ impl Team<'_> {
             self.workers.resize_with(threads, self.hire);
         }
         let next = AtomicUsize::new(0);
-        let take_turns = |worker: &mut SendScore<'_>| {
-            let start = Instant::now();
-            let turns = std::iter::repeat_with(|| next.fetch_add(1, Relaxed));
-            let turns = turns.take_while(|&index| index < candidates.len());
-            let scored = turns.map(|index| Some((index, worker(candidates[index])?)));
-            Some((scored.collect::<Option<Vec<_>>>()?, start.elapsed()))
+        let work = |worker: &mut SendScore<'_>| {
+            let (start, mut scored) = (Instant::now(), Vec::new());
+            loop {
+                let index = next.fetch_add(1, Relaxed);
+                let Some(candidate) = candidates.get(index) else { return Some((scored, start.elapsed())) };
+                scored.push((index, worker(candidate)?));
+            }
         };
-        let shares = self.workers[..threads].par_iter_mut().map(take_turns).collect::<Option<Vec<_>>>()?;
+        let shares = self.workers[..threads].par_iter_mut().map(work).collect::<Option<Vec<_>>>()?;
 
         let mut fitnesses = vec![f64::NAN; candidates.len()];
         let mut busy = Duration::ZERO;

@@ -123,19 +123,3 @@ fn an_objective_can_abort_any_search() {
         );
     }
 }
-
-#[test]
-fn an_optimiser_that_never_counts_iterations_is_refused_not_left_running() {
-    struct Endless;
-    impl Optimizer for Endless {
-        fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
-            let mut agents = search.random_population(100, rng)?;
-            loop {
-                search.evaluate_all(&mut agents)?;
-            }
-        }
-    }
-    let error =
-        SubsetProblem::new(3).minimize(&Endless, &rugged, Budget::Iterations(5), Seed(1)).unwrap_err();
-    assert!(error.to_string().contains("does not count iterations"));
-}

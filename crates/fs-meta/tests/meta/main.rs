@@ -4,6 +4,7 @@ mod budgets;
 mod encodings;
 mod limits;
 mod operators;
+mod own_optimizers;
 mod quality;
 mod repeatability;
 mod sequential;

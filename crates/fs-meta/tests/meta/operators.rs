@@ -45,6 +45,23 @@ fn ga_children_swap_tails_and_mutation_flips_bits() {
 }
 
 #[test]
+fn mutation_flips_bits_that_a_transfer_function_wrote_back() {
+    // V4 reaches one half between 0 and 1, so the cut reads each bit back as it stands.
+    let spec = "ga:population=2,crossover=1,mutation=1,transfer=v4,rule=cut,write-back=true";
+    let seen = first_iteration(spec);
+    let (on_in_both, on_in_either) = (seen[0] & seen[1], seen[0] | seen[1]);
+    for child in &seen[2..] {
+        assert_eq!((child & on_in_both, child | on_in_either), (0, (1 << 60) - 1));
+    }
+}
+
+#[test]
+fn binary_wolves_can_turn_features_off_in_any_box() {
+    let seen = first_iteration("gwo-pso:binary=true,lower=-3,upper=2");
+    assert!(seen[20..].iter().all(|wolf| wolf.count_ones() < 60));
+}
+
+#[test]
 fn two_phase_mutation_tries_each_removal_and_then_each_addition() {
     let seen = first_iteration("tmgwo:population=3,mutation=1");
     let leader = seen[0];

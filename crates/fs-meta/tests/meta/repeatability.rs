@@ -7,24 +7,30 @@ use std::time::Duration;
 
 use super::*;
 
-/// Slow enough to be shared among threads, and counts its workers.
+/// Slow enough to be shared among threads and scored ahead, and counts its workers.
 #[derive(Default)]
 struct Slow(AtomicUsize);
+
+fn slowly(features: &[usize], choices: &[usize]) -> f64 {
+    std::thread::sleep(Duration::from_micros(120));
+    rugged(features, choices)
+}
+
+/// More threads than there are tests, since a search keeps to one while every thread has its own search.
+fn many_threads() -> rayon::ThreadPool {
+    rayon::ThreadPoolBuilder::new().num_threads(96).build().unwrap()
+}
 
 impl Objective for Slow {
     fn worker(&self) -> Worker<'_> {
         self.0.fetch_add(1, Ordering::Relaxed);
-        Box::new(|features, choices| {
-            std::thread::sleep(Duration::from_micros(20));
-            rugged(features, choices)
-        })
+        Box::new(slowly)
     }
 }
 
 #[test]
 fn threads_share_a_slow_generation_and_change_nothing() {
-    // More threads than there are tests, since a search keeps to one while every thread has its own search.
-    let pool = rayon::ThreadPoolBuilder::new().num_threads(48).build().unwrap();
+    let pool = many_threads();
     let problems = [
         SubsetProblem::new(7),
         SubsetProblem { choices: vec![3], stop_at: Some(0.01), ..SubsetProblem::new(7).at_most(3) },
@@ -38,6 +44,33 @@ fn threads_share_a_slow_generation_and_change_nothing() {
             assert!(name != "de" || problem.stop_at.is_some() || slow.0.into_inner() > 1);
         }
     }
+}
+
+#[test]
+fn methods_whose_moves_wait_for_each_other_score_ahead_and_change_nothing() {
+    let (pool, problem) = (many_threads(), SubsetProblem::new(60).at_most(20));
+    let methods = ["hho", "hhosa", "hba", "igndo", "gw-dto", "hs", "gbc", "climb", "climb:transfer=v2"];
+    for (spec, budget) in methods.into_iter().zip([Budget::Evaluations(101), Budget::Iterations(3)].repeat(5))
+    {
+        let (method, slow) = (optimizer(spec), Slow::default());
+        let ahead = pool.install(|| problem.minimize(&*method, &slow, budget, Seed(1)));
+        assert_eq!(ahead, problem.minimize_serial(&*method, rugged, budget, Seed(1)), "{spec}");
+        // A climber has no first population, so only scoring ahead can have hired others.
+        assert!(!spec.starts_with("climb") || slow.0.into_inner() > 1, "{spec}");
+    }
+}
+
+#[test]
+fn a_slow_closure_is_never_called_beyond_the_budget() {
+    let calls = AtomicUsize::new(0);
+    let counted = |features: &[usize], choices: &[usize]| {
+        calls.fetch_add(1, Ordering::Relaxed);
+        slowly(features, choices)
+    };
+    let search =
+        || SubsetProblem::new(60).minimize(&*optimizer("hs"), &counted, Budget::Evaluations(100), Seed(1));
+    many_threads().install(search).unwrap();
+    assert_eq!(calls.into_inner(), 100);
 }
 
 #[test]

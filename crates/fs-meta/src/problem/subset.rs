@@ -5,28 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::encoding::Decoder;
 use crate::search::{Candidate, Evaluator, Scorer, SendScore};
-use crate::{Budget, Improvement, Optimizer, Search, SearchError, SubsetSpace};
-
-/// Scores subsets on one thread. It is given the features, ascending and never none, and the value picked
-/// for each choice. Lower is better, and NaN is worst.
-pub type Worker<'a> = Box<dyn FnMut(&[usize], &[usize]) -> f64 + Send + 'a>;
-
-/// A function to minimise that several threads may score at once. Any `Fn + Sync` closure is one.
-pub trait Objective: Sync {
-    /// A scorer with scratch space of its own. Its answers must not depend on what it scored before.
-    fn worker(&self) -> Worker<'_>;
-
-    /// Asked before each evaluation; `true` ends the search with [`SearchError::Aborted`].
-    fn aborted(&self) -> bool {
-        false
-    }
-}
-
-impl<F: Fn(&[usize], &[usize]) -> f64 + Sync> Objective for F {
-    fn worker(&self) -> Worker<'_> {
-        Box::new(self)
-    }
-}
+use crate::{Budget, Improvement, Objective, Optimizer, Search, SearchError, SubsetSpace};
 
 /// Which subsets may be chosen. The limits hold by construction, not by a penalty.
 #[derive(Clone, Debug, PartialEq)]
@@ -103,7 +82,7 @@ impl SubsetProblem {
                 (!objective.aborted()).then(|| worker(&subset.features, &subset.choices))
             })
         };
-        self.solve(optimizer, Scorer::team(&hire), budget, seed)
+        self.solve(optimizer, Scorer::team(&hire, objective.may_score_ahead()), budget, seed)
     }
 
     /// As [`minimize`](Self::minimize), for a closure that must stay on this thread. It returns an `f64`,
@@ -132,10 +111,8 @@ impl SubsetProblem {
             _ => budget,
         };
         let mut evaluator = Evaluator::new(scorer, budget, self.stop_at)?;
-        evaluator.min_size = space.n_forced() + space.min_size();
-        if !self.cache {
-            evaluator.cache = None;
-        }
+        evaluator.record.min_size = space.n_forced() + space.min_size();
+        evaluator.caching = self.cache;
         let decoder = Decoder::for_subsets(space, optimizer.encoding(), seed)?;
         let record = Search::run(optimizer, evaluator, decoder, seed)?;
         Ok(Solution {

@@ -47,7 +47,7 @@ impl ContinuousProblem {
         seed: Seed,
     ) -> Result<Minimum, SearchError> {
         let hire = || -> SendScore<'_> { Box::new(|candidate| Some(objective(&candidate.point))) };
-        self.solve(optimizer, Scorer::team(&hire), budget, seed)
+        self.solve(optimizer, Evaluator::new(Scorer::team(&hire, false), budget, self.stop_at)?, seed)
     }
 
     /// As [`minimize`](Self::minimize), for a closure that must stay on this thread. It returns an `f64`,
@@ -60,14 +60,13 @@ impl ContinuousProblem {
         seed: Seed,
     ) -> Result<Minimum, SearchError> {
         let mut score = |candidate: &Candidate| objective(&candidate.point).into();
-        self.solve(optimizer, Scorer::Alone(&mut score), budget, seed)
+        self.solve(optimizer, Evaluator::new(Scorer::Alone(&mut score), budget, self.stop_at)?, seed)
     }
 
     fn solve(
         &self,
         optimizer: &dyn Optimizer,
-        scorer: Scorer<'_>,
-        budget: Budget,
+        evaluator: Evaluator<'_>,
         seed: Seed,
     ) -> Result<Minimum, SearchError> {
         if self.ranges.is_empty() {
@@ -78,7 +77,6 @@ impl ContinuousProblem {
         if let Some(variable) = self.ranges.iter().position(unusable) {
             return Err(SearchError::BadRange(variable));
         }
-        let evaluator = Evaluator::new(scorer, budget, self.stop_at)?;
         let decoder = Decoder::for_points(&self.ranges, optimizer.encoding());
         let record = Search::run(optimizer, evaluator, decoder, seed)?;
         Ok(Minimum {
