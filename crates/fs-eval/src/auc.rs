@@ -1,7 +1,10 @@
 //! The area under the ROC curve: how often a sample of a class outranks one from outside it.
 
 use fs_data::Folds;
-use ndarray::{ArrayView1, ArrayView2, s};
+use ndarray::{ArrayView2, s};
+
+use crate::ROW_FOR_EACH;
+use crate::ranking::Ranking;
 
 /// The area under the ROC curve, with ties counted as halves. `probabilities` is samples by classes.
 ///
@@ -39,6 +42,7 @@ pub fn class_auc(truth: &[usize], probabilities: ArrayView2<'_, f32>, class: usi
 /// # Panics
 /// If there is not one label for each row of the folds, and one row of probabilities for each held out.
 pub fn out_of_fold_auc(labels: &[usize], probabilities: ArrayView2<'_, f32>, folds: &Folds) -> Option<f64> {
+    assert_eq!(folds.held_out().count(), probabilities.nrows(), "{ROW_FOR_EACH}");
     let mut start = 0;
     mean(folds.repeats().filter_map(|repeat| {
         let truth: Vec<usize> = repeat.iter().flatten().map(|&row| labels[row]).collect();
@@ -76,51 +80,4 @@ fn odds_drift(labels: &[usize], folds: &[Vec<usize>], class: usize) -> f64 {
 fn mean(values: impl Iterator<Item = f64>) -> Option<f64> {
     let (sum, count) = values.fold((0.0, 0.0), |(sum, count), value| (sum + value, count + 1.0));
     (count > 0.0).then(|| sum / count)
-}
-
-/// The odds given to one class, ascending, for the samples inside it and for the rest. Neither is empty.
-pub(crate) struct Ranking {
-    pub(crate) inside: Vec<f64>,
-    pub(crate) outside: Vec<f64>,
-}
-
-impl Ranking {
-    pub(crate) fn new(truth: &[usize], probabilities: ArrayView2<'_, f32>, class: usize) -> Option<Self> {
-        assert_eq!(truth.len(), probabilities.nrows(), "every sample needs one row of probabilities");
-        let (mut inside, mut outside) = (Vec::with_capacity(truth.len()), Vec::with_capacity(truth.len()));
-        for (&label, row) in truth.iter().zip(probabilities.rows()) {
-            if label == class { &mut inside } else { &mut outside }.push(odds(row, class));
-        }
-        // No odds are negative, so their bits sort as they do.
-        inside.sort_unstable_by_key(|odds| odds.to_bits());
-        outside.sort_unstable_by_key(|odds| odds.to_bits());
-        (!inside.is_empty() && !outside.is_empty()).then_some(Self { inside, outside })
-    }
-
-    /// The share of pairs in the right order; odds within a factor `tie` of each other count a half.
-    fn auc(&self, tie: f64) -> f64 {
-        let (mut below, mut not_above, mut halves) = (0, 0, 0_u64);
-        for &odds in &self.inside {
-            below += self.outside[below..].iter().take_while(|&&other| other * tie < odds).count();
-            not_above += self.outside[not_above..].iter().take_while(|&&other| other <= odds * tie).count();
-            halves += (below + not_above) as u64;
-        }
-        halves as f64 / (2.0 * self.inside.len() as f64 * self.outside.len() as f64)
-    }
-}
-
-/// Confident probabilities all round to 1, but what they leave to the other classes still tells them apart.
-#[inline]
-fn odds(probabilities: ArrayView1<'_, f32>, class: usize) -> f64 {
-    /// Below this, the probability itself has all the precision that there is.
-    const CONFIDENT: f64 = 0.999;
-    let own = f64::from(probabilities[class]);
-    if own.is_nan() || own <= 0.0 {
-        return 0.0;
-    }
-    if own < CONFIDENT {
-        return own / (1.0 - own);
-    }
-    let others = probabilities.iter().enumerate().filter(|&(other, _)| other != class);
-    own / others.map(|(_, &other)| f64::from(other)).sum::<f64>().abs()
 }

@@ -1,9 +1,8 @@
-//! ROC, precision-recall and calibration curves. `probabilities` is always samples by classes.
+//! ROC and precision-recall curves. `probabilities` is always samples by classes.
 
 use ndarray::ArrayView2;
-use serde::{Deserialize, Serialize};
 
-use crate::auc::Ranking;
+use crate::ranking::Ranking;
 
 /// Curves keep a point at least this far from the last one kept, which is about a pixel in a figure.
 const RESOLUTION: f64 = 1.0 / 400.0;
@@ -48,63 +47,6 @@ pub fn average_precision(truth: &[usize], probabilities: ArrayView2<'_, f32>, cl
     Some(area / found)
 }
 
-/// Predictions of about the same probability, and how often they came true.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-pub struct CalibrationBin {
-    /// The mean probability.
-    pub predicted: f64,
-    /// The share that came true.
-    pub observed: f64,
-    /// The number of predictions.
-    pub count: usize,
-}
-
-/// Sorts predictions by probability into at most `bins` bins of about equal count; equal probabilities share
-/// a bin. The probability is that of `class` or, with `None`, that of each sample's likeliest class.
-///
-/// # Panics
-/// If there is no column for the class.
-pub fn calibration_curve(
-    truth: &[usize],
-    probabilities: ArrayView2<'_, f32>,
-    class: Option<usize>,
-    bins: usize,
-) -> Vec<CalibrationBin> {
-    let forecasts = truth.iter().zip(probabilities.rows()).map(|(&label, row)| {
-        let likeliest = || (0..row.len()).rev().max_by(|&a, &b| row[a].total_cmp(&row[b]));
-        let class = class.or_else(likeliest).unwrap_or_default();
-        (f64::from(row[class]), label == class)
-    });
-    let mut forecasts: Vec<(f64, bool)> = forecasts.collect();
-    forecasts.sort_unstable_by(|a, b| a.0.total_cmp(&b.0));
-    let (mut curve, mut rest) = (Vec::new(), forecasts.as_slice());
-    while !rest.is_empty() {
-        let bins_left = bins.saturating_sub(curve.len()).max(1);
-        let highest = rest[rest.len().div_ceil(bins_left) - 1].0;
-        let bin;
-        (bin, rest) = rest.split_at(rest.partition_point(|forecast| forecast.0.total_cmp(&highest).is_le()));
-        curve.push(CalibrationBin {
-            predicted: bin.iter().map(|forecast| forecast.0).sum::<f64>() / bin.len() as f64,
-            observed: bin.iter().filter(|forecast| forecast.1).count() as f64 / bin.len() as f64,
-            count: bin.len(),
-        });
-    }
-    curve
-}
-
-/// Brier's score: half the mean squared distance of the probabilities from the truth, so 0 is perfect and 1
-/// the worst. With two classes it is the mean squared error of either's probability. `None` without samples.
-pub fn brier_score(truth: &[usize], probabilities: ArrayView2<'_, f32>) -> Option<f64> {
-    let mut squares = 0.0;
-    for (&label, row) in truth.iter().zip(probabilities.rows()) {
-        for (class, &probability) in row.iter().enumerate() {
-            let miss = f64::from(probability) - f64::from(class == label);
-            squares += miss * miss;
-        }
-    }
-    (!truth.is_empty()).then(|| squares / (2 * truth.len()) as f64)
-}
-
 /// The samples that a threshold assigns to a class.
 #[derive(Clone, Copy)]
 struct Calls {
@@ -124,16 +66,17 @@ fn calls_by_threshold(
     probabilities: ArrayView2<'_, f32>,
     class: usize,
 ) -> Option<Vec<Calls>> {
+    // Called samples leave the ends of the two lists.
     let Ranking { mut inside, mut outside } = Ranking::new(truth, probabilities, class)?;
-    let (mut calls, mut by_threshold) = (Calls { right: 0.0, wrong: 0.0 }, Vec::new());
-    while let Some(&threshold) = inside.last().into_iter().chain(outside.last()).max_by(|a, b| a.total_cmp(b))
+    let (members, others) = (inside.len(), outside.len());
+    let mut by_threshold = Vec::new();
+    while let Some(threshold) =
+        inside.last().into_iter().chain(outside.last()).copied().max_by(f64::total_cmp)
     {
-        for (odds, count) in [(&mut inside, &mut calls.right), (&mut outside, &mut calls.wrong)] {
-            while odds.pop_if(|odds| odds.total_cmp(&threshold).is_eq()).is_some() {
-                *count += 1.0;
-            }
-        }
-        by_threshold.push(calls);
+        while inside.pop_if(|odds| odds.total_cmp(&threshold).is_eq()).is_some() {}
+        while outside.pop_if(|odds| odds.total_cmp(&threshold).is_eq()).is_some() {}
+        by_threshold
+            .push(Calls { right: (members - inside.len()) as f64, wrong: (others - outside.len()) as f64 });
     }
     Some(by_threshold)
 }

@@ -14,7 +14,7 @@ use crate::split::Patients;
 /// ```
 /// # use fs_eval::Cv;
 /// let labels = [0, 0, 0, 0, 1, 1];
-/// let folds = "2x3".parse::<Cv>()?.split(&labels, None, fs_core::Seed(1))?;
+/// let folds = "2x3".parse::<Cv>()?.split(&labels, None, fs_eval::Seed(1))?;
 /// assert_eq!((folds.n_folds(), folds.test(0).len()), (6, 3));
 /// # Ok::<(), fs_eval::CvError>(())
 /// ```

@@ -46,6 +46,9 @@ impl Interval {
 /// A mean of `c` recalls varies at most as one proportion of `c² / Σ(1/nₖ)` trials does; this is Wilson's
 /// interval for half that many. With more than two classes the upper end reaches further, as the estimate is
 /// then pessimistic. Classes with no patients are left out; `None` if that is all of them.
+///
+/// # Panics
+/// If the slices differ in length.
 pub fn balanced_accuracy_interval(recalls: &[f64], patients: &[usize]) -> Option<Interval> {
     let (mean, trials) = as_one_proportion(recalls, patients)?;
     let trials = trials * CROSS_VALIDATION_DISCOUNT;
@@ -62,6 +65,7 @@ pub fn external_balanced_accuracy_interval(recalls: &[f64], patients: &[usize]) 
 
 /// The mean recall, and the number of trials that it is worth.
 fn as_one_proportion(recalls: &[f64], patients: &[usize]) -> Option<(f64, f64)> {
+    assert_eq!(recalls.len(), patients.len(), "every class needs a recall and a number of patients");
     let (mut classes, mut sum, mut reciprocals) = (0.0, 0.0, 0.0);
     for (recall, &count) in recalls.iter().zip(patients).filter(|&(_, &count)| count > 0) {
         classes += 1.0;

@@ -1,23 +1,30 @@
 #![doc = include_str!("../README.md")]
 
 mod auc;
+mod calibration;
 mod confusion;
 mod curves;
 mod cv;
+mod grader;
 mod interval;
 mod metric;
+mod ranking;
 mod split;
 mod stability;
 pub mod stats;
 
 pub use auc::{auc, class_auc, out_of_fold_auc};
+pub use calibration::{CalibrationBin, brier_score, calibration_curve};
 pub use confusion::{Average, Confusion};
-pub use curves::{
-    CalibrationBin, average_precision, brier_score, calibration_curve, precision_recall_curve, roc_curve,
-};
+pub use curves::{average_precision, precision_recall_curve, roc_curve};
 pub use cv::{Cv, CvError};
+pub use fs_core::Seed;
+pub use fs_data::Folds;
+pub use grader::Grader;
 pub use interval::{
     Interval, balanced_accuracy_interval, external_balanced_accuracy_interval, patients_per_class,
 };
-pub use metric::{Grader, Metric, UnknownMetric};
+pub use metric::{Metric, UnknownMetric};
 pub use stability::{Stability, stability};
+
+const ROW_FOR_EACH: &str = "every sample needs one row of probabilities";

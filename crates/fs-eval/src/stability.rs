@@ -27,7 +27,7 @@ impl Stability {
 /// The stability of `panels`, each a list of distinct features out of `n_features`.
 ///
 /// `None` if there are fewer than two panels, if all are empty or all are complete, so that there was no
-/// choice to make, or if a feature is out of range.
+/// choice to make, or if a feature is out of range or twice in one panel.
 ///
 /// ```
 /// let panels = [vec![0, 1, 2], vec![0, 1, 3], vec![0, 1, 2, 4], vec![0, 5]];
@@ -36,12 +36,9 @@ impl Stability {
 /// assert!((stability.variance - 0.012514).abs() < 1e-6);
 /// ```
 pub fn stability(panels: &[impl AsRef<[usize]>], n_features: usize) -> Option<Stability> {
-    let mut times_chosen = vec![0_usize; n_features];
-    for &feature in panels.iter().flat_map(AsRef::as_ref) {
-        *times_chosen.get_mut(feature)? += 1;
-    }
+    let times_chosen = times_chosen(panels, n_features)?;
     let picks: usize = times_chosen.iter().sum();
-    if panels.len() < 2 || picks == 0 || picks >= panels.len() * n_features {
+    if panels.len() < 2 || picks == 0 || picks == panels.len() * n_features {
         return None;
     }
     let (n_panels, n_features) = (panels.len() as f64, n_features as f64);
@@ -61,4 +58,18 @@ pub fn stability(panels: &[impl AsRef<[usize]>], n_features: usize) -> Option<St
     let centre = influences.iter().sum::<f64>() / n_panels;
     let squares: f64 = influences.iter().map(|value| (value - centre) * (value - centre)).sum();
     Some(Stability { index, variance: 4.0 * squares / (n_panels * n_panels) })
+}
+
+/// How many panels hold each feature; `None` unless each is a set of known features.
+fn times_chosen(panels: &[impl AsRef<[usize]>], n_features: usize) -> Option<Vec<usize>> {
+    let (mut times, mut last_panel) = (vec![0; n_features], vec![None; n_features]);
+    for (index, panel) in panels.iter().enumerate() {
+        for &feature in panel.as_ref() {
+            if last_panel.get_mut(feature)?.replace(index) == Some(index) {
+                return None;
+            }
+            times[feature] += 1;
+        }
+    }
+    Some(times)
 }

@@ -1,7 +1,7 @@
 //! Statistical tests, effect sizes and descriptions of samples.
 //!
 //! Tests are two-sided and say which side is ahead. Where a test has no answer it returns [`Undefined`],
-//! never NaN. Values that differ only by rounding noise are ties, so counts and the fractions made from them
+//! never NaN. Values that agree to 12 significant digits are ties, so counts and the fractions made from them
 //! give the same p-value.
 //!
 //! | question | test |
@@ -19,6 +19,7 @@ mod effect;
 mod friedman;
 mod histogram;
 mod holm;
+mod noise;
 mod normal;
 mod outcome;
 mod ranks;

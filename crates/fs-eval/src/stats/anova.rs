@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, FisherSnedecor};
 
 use super::describe::centre_and_squares;
-use super::outcome::{denoised, noise_floor};
+use super::noise::{denoised, noise_floor};
 use super::{Better, Undefined, mean, ranks};
 
 /// One row of an ANOVA table.
@@ -73,12 +73,12 @@ pub fn anova(groups: &[impl AsRef<[f64]>]) -> Result<Anova, Undefined> {
         return Err(Undefined::TooFew);
     }
     let noise = noise_floor(&pooled)?;
-    let (grand_mean, _) = centre_and_squares(&pooled, noise);
+    let (grand_mean, _) = centre_and_squares(&pooled, noise)?;
     let mut between = Variation { sum_of_squares: 0.0, degrees_of_freedom: groups.len() - 1 };
     let mut within = Variation { sum_of_squares: 0.0, degrees_of_freedom: pooled.len() - groups.len() };
     let mut means = Vec::with_capacity(groups.len());
     for group in groups {
-        let (mean, squares) = centre_and_squares(group, noise);
+        let (mean, squares) = centre_and_squares(group, noise)?;
         let offset = denoised(mean - grand_mean, noise);
         between.sum_of_squares += group.len() as f64 * offset * offset;
         within.sum_of_squares += squares;

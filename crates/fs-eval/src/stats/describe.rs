@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Undefined;
-use super::outcome::{denoised, noise_floor};
+use super::noise::{denoised, noise_floor};
 
 /// The arithmetic mean; `None` if there are no values.
 pub fn mean(values: &[f64]) -> Option<f64> {
@@ -43,7 +43,7 @@ impl Summary {
     /// Describes a sample.
     pub fn of(values: &[f64]) -> Result<Self, Undefined> {
         let values = sorted(values)?;
-        let (mean, squares) = centre_and_squares(&values, noise_floor(&values)?);
+        let (mean, squares) = centre_and_squares(&values, noise_floor(&values)?)?;
         let count = values.len();
         let [min, lower_quartile, median, upper_quartile, max] =
             [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| quantile_of_sorted(&values, share));
@@ -94,10 +94,11 @@ pub(super) fn sorted(values: &[f64]) -> Result<Vec<f64>, Undefined> {
 }
 
 /// The mean, and the sum of squared distances from it, which is exactly 0 if they are all `noise`.
-pub(super) fn centre_and_squares(values: &[f64], noise: f64) -> (f64, f64) {
+pub(super) fn centre_and_squares(values: &[f64], noise: f64) -> Result<(f64, f64), Undefined> {
     let centre = mean(values).unwrap_or_default();
     let distances = values.iter().map(|value| denoised(value - centre, noise));
-    (centre, distances.map(|distance| distance * distance).sum())
+    let squares: f64 = distances.map(|distance| distance * distance).sum();
+    if squares.is_finite() { Ok((centre, squares)) } else { Err(Undefined::NotFinite) }
 }
 
 fn quantile_of_sorted(values: &[f64], share: f64) -> f64 {

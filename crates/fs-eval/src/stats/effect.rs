@@ -1,7 +1,7 @@
 //! Effect sizes of two independent samples. Each is positive when the first is higher.
 
 use super::describe::centre_and_squares;
-use super::outcome::{denoised, noise_floor};
+use super::noise::{denoised, noise_floor};
 use super::{PValue, Undefined, rank_sum};
 
 /// The difference of the means, in pooled standard deviations.
@@ -14,8 +14,8 @@ pub fn cohens_d(first: &[f64], second: &[f64]) -> Result<f64, Undefined> {
         return Err(Undefined::TooFew);
     }
     let noise = noise_floor(first.iter().chain(second))?;
-    let (first_mean, first_squares) = centre_and_squares(first, noise);
-    let (second_mean, second_squares) = centre_and_squares(second, noise);
+    let (first_mean, first_squares) = centre_and_squares(first, noise)?;
+    let (second_mean, second_squares) = centre_and_squares(second, noise)?;
     let gap = denoised(first_mean - second_mean, noise);
     let variance = (first_squares + second_squares) / (first.len() + second.len() - 2) as f64;
     if variance == 0.0 {

@@ -8,7 +8,7 @@ use ndarray::ArrayView2;
 use serde::{Deserialize, Serialize};
 use statrs::distribution::{ChiSquared, ContinuousCDF};
 
-use super::outcome::noise_floor;
+use super::noise::Rounded;
 use super::ranks::MidRanks;
 use super::{Better, Undefined, normal};
 
@@ -57,7 +57,7 @@ pub fn friedman(scores: ArrayView2<'_, f64>, better: Better) -> Result<Friedman,
     let (sets, methods) = (scores.nrows() as f64, scores.ncols() as f64);
     let (mut rank_sums, mut ties) = (vec![0.0; scores.ncols()], 0.0);
     for row in scores.rows() {
-        let ranks = MidRanks::new(&row.to_vec(), noise_floor(row)?);
+        let ranks = MidRanks::new(&Rounded::each(row)?);
         rank_sums.iter_mut().zip(ranks.best_first(better)).for_each(|(sum, rank)| *sum += rank);
         ties += ranks.ties;
     }
@@ -94,7 +94,11 @@ pub fn critical_difference(n_methods: usize, n_sets: usize, alpha: f64) -> Resul
     let (mut low, mut high) = (0.0, 20.0);
     while high - low > 1e-10 {
         let middle = f64::midpoint(low, high);
-        *(if range_exceeds(middle, n_methods) > alpha { &mut low } else { &mut high }) = middle;
+        if range_exceeds(middle, n_methods) > alpha {
+            low = middle;
+        } else {
+            high = middle;
+        }
     }
     Ok(high / SQRT_2 * rank_error(n_methods, n_sets))
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::Undefined;
 use super::describe::sorted;
-use super::outcome::noise_floor;
+use super::noise::noise_floor;
 
 /// Counts in bins of equal width. A value on an edge belongs to the bin above it, or to the last.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]

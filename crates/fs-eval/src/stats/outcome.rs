@@ -56,7 +56,7 @@ pub enum Undefined {
     /// Paired samples differ in length.
     #[error("the samples are not paired")]
     Unpaired,
-    /// A value is NaN or infinite.
+    /// A value is NaN or infinite, or so large that its square is.
     #[error("a value is not finite")]
     NotFinite,
     /// Nothing differs from what it is compared with.
@@ -68,31 +68,4 @@ pub enum Undefined {
     /// A significance level or a share of rows is not strictly between 0 and 1.
     #[error("a level or share is not between 0 and 1")]
     OutOfRange,
-}
-
-/// Checks that all values are finite, and returns the largest gap between two of them that is rounding noise.
-///
-/// That is some thousands of units in the last place of the largest value: enough for long sums, and far
-/// below any difference that a count of patients can make.
-pub(super) fn noise_floor<'a>(values: impl IntoIterator<Item = &'a f64>) -> Result<f64, Undefined> {
-    values.into_iter().try_fold(0.0, |floor: f64, value| {
-        if value.is_finite() { Ok(floor.max(value.abs() * 1e-12)) } else { Err(Undefined::NotFinite) }
-    })
-}
-
-/// The differences of paired samples, and their noise floor.
-pub(super) fn differences(first: &[f64], second: &[f64]) -> Result<(Vec<f64>, f64), Undefined> {
-    if first.len() != second.len() {
-        return Err(Undefined::Unpaired);
-    }
-    if first.is_empty() {
-        return Err(Undefined::TooFew);
-    }
-    let noise = noise_floor(first.iter().chain(second))?;
-    Ok((first.iter().zip(second).map(|(a, b)| a - b).collect(), noise))
-}
-
-/// Zero, if `value` is no more than `noise` from it.
-pub(super) fn denoised(value: f64, noise: f64) -> f64 {
-    if value.abs() <= noise { 0.0 } else { value }
 }

@@ -1,6 +1,6 @@
 //! Ranks, with ties sharing the mean of their places.
 
-use super::outcome::noise_floor;
+use super::noise::Rounded;
 use super::{Better, Undefined};
 
 /// Each value's rank, 1 for the best. Tied values share the mean of their places.
@@ -10,7 +10,7 @@ use super::{Better, Undefined};
 /// assert_eq!(ranks(&[0.1 + 0.2, 0.9, 0.3], Better::Higher), Ok(vec![2.5, 1.0, 2.5]));
 /// ```
 pub fn ranks(values: &[f64], better: Better) -> Result<Vec<f64>, Undefined> {
-    Ok(MidRanks::new(values, noise_floor(values)?).best_first(better).collect())
+    Ok(MidRanks::new(&Rounded::each(values)?).best_first(better).collect())
 }
 
 /// Ascending ranks, doubled so that they are whole numbers.
@@ -21,12 +21,12 @@ pub(super) struct MidRanks {
 }
 
 impl MidRanks {
-    pub(super) fn new(values: &[f64], noise: f64) -> Self {
+    pub(super) fn new(values: &[Rounded]) -> Self {
         let mut order: Vec<usize> = (0..values.len()).collect();
-        order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
+        order.sort_by(|&a, &b| values[a].value.total_cmp(&values[b].value));
         let mut ranks = Self { doubled: vec![0; values.len()], ties: 0.0 };
         let mut below = 0;
-        for tied in order.chunk_by(|&a, &b| values[b] - values[a] <= noise) {
+        for tied in order.chunk_by(|&a, &b| values[b].minus(values[a]).value == 0.0) {
             tied.iter().for_each(|&index| ranks.doubled[index] = 2 * below + tied.len() + 1);
             let size = tied.len() as f64;
             ranks.ties += size * size * size - size;

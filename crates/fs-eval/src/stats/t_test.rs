@@ -5,7 +5,7 @@
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use super::describe::centre_and_squares;
-use super::outcome::{denoised, differences};
+use super::noise::{denoised, differences};
 use super::{Comparison, Undefined};
 
 /// Compares two methods scored on the same overlapping splits, each of which holds out `test_share` of the
@@ -18,10 +18,12 @@ pub fn corrected_t_test(first: &[f64], second: &[f64], test_share: f64) -> Resul
     if !(0.0 < test_share && test_share < 1.0) {
         return Err(Undefined::OutOfRange);
     }
-    let (gaps, noise) = differences(first, second)?;
+    let gaps = differences(first, second)?;
+    let noise = gaps.iter().filter(|gap| gap.value != 0.0).map(|gap| gap.noise).fold(0.0, f64::max);
+    let gaps: Vec<f64> = gaps.iter().map(|gap| gap.value).collect();
     let splits = gaps.len() as f64;
     let distribution = StudentsT::new(0.0, 1.0, splits - 1.0).map_err(|_| Undefined::TooFew)?;
-    let (mean_gap, squares) = centre_and_squares(&gaps, noise);
+    let (mean_gap, squares) = centre_and_squares(&gaps, noise)?;
     let effect = denoised(mean_gap, noise);
     if squares == 0.0 {
         return Err(if effect == 0.0 { Undefined::AllTied } else { Undefined::NoVariance });

@@ -1,7 +1,7 @@
 //! Wilcoxon's (1945) signed-rank and rank-sum tests.
 
+use super::noise::{Rounded, differences};
 use super::normal::two_sided_p;
-use super::outcome::{differences, noise_floor};
 use super::ranks::MidRanks;
 use super::{Comparison, Undefined};
 
@@ -32,14 +32,15 @@ pub enum PValue {
 /// # Ok::<(), fs_eval::stats::Undefined>(())
 /// ```
 pub fn signed_rank(first: &[f64], second: &[f64], method: PValue) -> Result<Comparison, Undefined> {
-    let (mut gaps, noise) = differences(first, second)?;
-    gaps.retain(|gap| gap.abs() > noise);
+    let mut gaps = differences(first, second)?;
+    gaps.retain(|gap| gap.value != 0.0);
     if gaps.is_empty() {
         return Err(Undefined::AllTied);
     }
-    let ranks = MidRanks::new(&gaps.iter().map(|gap| gap.abs()).collect::<Vec<_>>(), noise);
+    let sizes: Vec<_> = gaps.iter().map(|&gap| Rounded { value: gap.value.abs(), ..gap }).collect();
+    let ranks = MidRanks::new(&sizes);
     let doubled_sum: usize =
-        gaps.iter().zip(&ranks.doubled).filter(|&(&gap, _)| gap > 0.0).map(|(_, rank)| rank).sum();
+        gaps.iter().zip(&ranks.doubled).filter(|(gap, _)| gap.value > 0.0).map(|(_, rank)| rank).sum();
     let (statistic, pairs) = (doubled_sum as f64 / 2.0, gaps.len() as f64);
     let expected = pairs * (pairs + 1.0) / 4.0;
     let p_value = if method == PValue::Exact && gaps.len() <= EXACT_LIMIT {
@@ -61,8 +62,8 @@ pub fn rank_sum(first: &[f64], second: &[f64], method: PValue) -> Result<Compari
     if first.is_empty() || second.is_empty() {
         return Err(Undefined::TooFew);
     }
-    let pooled = [first, second].concat();
-    let ranks = MidRanks::new(&pooled, noise_floor(&pooled)?);
+    let pooled = Rounded::each(first.iter().chain(second))?;
+    let ranks = MidRanks::new(&pooled);
     if ranks.all_tied() {
         return Err(Undefined::AllTied);
     }

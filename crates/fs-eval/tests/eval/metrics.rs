@@ -93,6 +93,12 @@ fn thinned_curves_are_short_and_keep_their_area() {
 }
 
 #[test]
+#[should_panic(expected = "every sample needs one row")]
+fn a_score_is_never_taken_from_fewer_rows_than_labels() {
+    fs_eval::brier_score(&[0, 1, 1], two_columns(&[0.2, 0.7]).view());
+}
+
+#[test]
 fn wilson_interval_matches_newcombes_example() {
     // Newcombe (1998), Statistics in Medicine 17, 857-872: 81 of 263.
     let Interval { low, high } = Interval::wilson(81.0 / 263.0, 263.0);
@@ -125,4 +131,5 @@ fn stability_is_one_for_equal_panels_and_undefined_without_a_choice() {
     assert_eq!(fs_eval::stability(&[[3, 7], [7, 3]], 2000).unwrap().index, 1.0);
     assert_eq!(fs_eval::stability(&[[0, 1], [0, 1]], 2), None);
     assert_eq!(fs_eval::stability(&[[0, 1]], 9), None);
+    assert_eq!(fs_eval::stability(&[[0, 0], [0, 1]], 9), None);
 }

@@ -16,6 +16,29 @@ fn rounding_noise_splits_no_tie() {
 }
 
 #[test]
+fn a_large_value_does_not_make_small_ones_tie() {
+    // The least values that optimisers reach span many orders of magnitude. The figures are SciPy's.
+    let (first, second) =
+        ([1e-60, 2e-55, 3e-50, 4e-45, 5e-40, 6e3], [1e-30, 2e-28, 3e-26, 4e-24, 5e-22, 7e3]);
+    assert_eq!(ranks(&first, Better::Lower).unwrap(), [1., 2., 3., 4., 5., 6.]);
+    assert_eq!(signed_rank(&first, &second, PValue::Exact).unwrap().p_value, 0.03125);
+    assert_abs_diff_eq!(
+        rank_sum(&first, &second, PValue::Exact).unwrap().p_value,
+        0.0411255411,
+        epsilon = 1e-9
+    );
+    let by_set = ndarray::array![[1e-60, 1e-26, 6e3], [1e-50, 1e-20, 5e3], [1e-40, 1e-30, 4e3]];
+    assert_abs_diff_eq!(friedman(by_set.view(), Better::Lower).unwrap().statistic, 6.0, epsilon = 1e-9);
+}
+
+#[test]
+fn values_whose_squares_overflow_are_not_finite() {
+    let (first, second) = ([1e200, 3e200, 0.0], [2e200, -7e200, 1.0]);
+    assert_eq!(anova(&[first, second]), Err(Undefined::NotFinite));
+    assert_eq!(corrected_t_test(&first, &second, 0.2), Err(Undefined::NotFinite));
+}
+
+#[test]
 fn swapping_the_samples_swaps_the_winner_and_keeps_the_p_value() {
     type Test = fn(&[f64], &[f64]) -> Result<Comparison, Undefined>;
     let tests: [Test; 3] = [
