@@ -25,11 +25,20 @@ pub struct Dataset {
 impl Dataset {
     /// Labels a table. Classes are numbered in [natural order](natural_order); there must be at least two.
     pub fn new(table: Table, labels: &[impl AsRef<str>]) -> Result<Self, DataError> {
+        let (classes, labels) = number(labels);
+        Self::from_codes(table, classes, labels)
+    }
+
+    /// Labels a table with indices into `classes`, which are in natural order and all occur.
+    pub(crate) fn from_codes(
+        table: Table,
+        classes: Vec<String>,
+        labels: Vec<usize>,
+    ) -> Result<Self, DataError> {
         check_length("labels", labels.len(), &table)?;
         if table.n_features() == 0 {
             return Err(DataError("the table has no features beside its label".to_owned()));
         }
-        let (classes, labels) = number(labels);
         if classes.len() < 2 {
             let found =
                 classes.first().map_or("no samples".to_owned(), |only| format!("only one class, `{only}`"));

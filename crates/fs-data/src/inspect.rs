@@ -1,8 +1,8 @@
 //! What looks wrong with a data set. Every check costs at most one pass over the values.
 
-use std::collections::HashMap;
 use std::fmt;
 
+use foldhash::{HashMap, HashMapExt};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
@@ -91,9 +91,11 @@ pub fn inspect(data: &Dataset) -> Vec<Finding> {
         let mut values = present(feature);
         values.next().is_some_and(|first| values.all(|value| value == first))
     };
+    let (leaks, duplicates) =
+        rayon::join(|| named(&|feature| gives_label_away(data, feature)), || duplicate_samples(table));
     let findings = [
-        Finding::GivesLabelAway(named(&|feature| gives_label_away(data, feature))),
-        Finding::DuplicateSamples(duplicate_samples(table)),
+        Finding::GivesLabelAway(leaks),
+        Finding::DuplicateSamples(duplicates),
         Finding::LoneClasses(lone_classes(data)),
         Finding::DatesAsNames(named(&|feature| is_date(&table.features()[feature].name))),
         Finding::Constant(named(&is_constant)),
@@ -106,7 +108,9 @@ pub fn inspect(data: &Dataset) -> Vec<Finding> {
 /// this many features. A column that is filled in for exactly one class of two counts as well.
 fn gives_label_away(data: &Dataset, feature: usize) -> bool {
     let column = data.table().column(feature);
-    let cells = || column.iter().copied().zip(data.labels().iter().copied());
+    // Rows are often sorted by class. Taken from both ends in turn, they soon show that classes overlap.
+    let row = |turn: usize| if turn.is_multiple_of(2) { turn / 2 } else { column.len() - 1 - turn / 2 };
+    let cells = || (0..column.len()).map(row).map(|row| (column[row], data.labels()[row]));
     let present = || cells().filter(|(value, _)| !value.is_nan());
     let n_levels = data.table().features()[feature].levels.len();
     let n_classes = data.classes().len();

@@ -1,7 +1,8 @@
 //! Samples by features, as read: with gaps and categories, and no label.
 
-use std::collections::HashSet;
+use std::sync::OnceLock;
 
+use foldhash::{HashSet, HashSetExt};
 use ndarray::{Array2, ArrayView2, ShapeBuilder};
 use serde::{Deserialize, Serialize};
 
@@ -33,7 +34,9 @@ impl Feature {
 #[derive(Clone, Debug)]
 pub struct Table {
     features: Vec<Feature>,
-    sample_ids: Vec<String>,
+    n_samples: usize,
+    /// Samples with no names are numbered when first asked for, which is slow for a tall table.
+    sample_ids: OnceLock<Vec<String>>,
     /// Column after column.
     values: Vec<f64>,
 }
@@ -48,15 +51,25 @@ impl Table {
         sample_ids: Vec<String>,
         values: Array2<f64>,
     ) -> Result<Self, DataError> {
-        if values.dim() != (sample_ids.len(), features.len()) {
+        Self::with_any_ids(features, Some(sample_ids), values)
+    }
+
+    /// As [`Self::new`], but samples with no ids are numbered from 1.
+    pub(crate) fn with_any_ids(
+        features: Vec<Feature>,
+        sample_ids: Option<Vec<String>>,
+        values: Array2<f64>,
+    ) -> Result<Self, DataError> {
+        let n_samples = sample_ids.as_ref().map_or(values.nrows(), Vec::len);
+        if values.dim() != (n_samples, features.len()) {
             let (rows, columns) = values.dim();
             return Err(DataError(format!(
-                "{rows} x {columns} values do not fit {} samples and {} feature names",
-                sample_ids.len(),
+                "{rows} x {columns} values do not fit {n_samples} samples and {} feature names",
                 features.len()
             )));
         }
-        let table = Self { features, sample_ids, values: column_major(values) };
+        let sample_ids = sample_ids.map(OnceLock::from).unwrap_or_default();
+        let table = Self { features, n_samples, sample_ids, values: column_major(values) };
         table.check()?;
         Ok(table)
     }
@@ -72,9 +85,8 @@ impl Table {
 
     /// A numeric table whose samples and features are named by number, from 1.
     pub fn from_array(values: Array2<f64>) -> Result<Self, DataError> {
-        let numbered = |count| (1..=count).map(|number: usize| number.to_string());
-        let features = numbered(values.ncols()).map(Feature::numeric).collect();
-        Self::new(features, numbered(values.nrows()).collect(), values)
+        let features = numbered(values.ncols()).into_iter().map(Feature::numeric).collect();
+        Self::with_any_ids(features, None, values)
     }
 
     fn check(&self) -> Result<(), DataError> {
@@ -99,7 +111,8 @@ impl Table {
                 return Err(DataError(format!(
                     "`{name}` is {:e} for sample {}, which is out of range\n\
                      help: leave the cell empty if it is missing, or rescale the column",
-                    column[row], self.sample_ids[row]
+                    column[row],
+                    self.sample_ids()[row]
                 )));
             }
         }
@@ -108,7 +121,7 @@ impl Table {
 
     /// The number of rows.
     pub fn n_samples(&self) -> usize {
-        self.sample_ids.len()
+        self.n_samples
     }
 
     /// The number of columns.
@@ -123,7 +136,7 @@ impl Table {
 
     /// The rows' names.
     pub fn sample_ids(&self) -> &[String] {
-        &self.sample_ids
+        self.sample_ids.get_or_init(|| numbered(self.n_samples))
     }
 
     /// The index of the feature with exactly this name.
@@ -147,6 +160,11 @@ impl Table {
     pub fn n_missing(&self) -> usize {
         self.values.iter().filter(|value| value.is_nan()).count()
     }
+}
+
+/// The names `1` to `count`.
+pub(crate) fn numbered(count: usize) -> Vec<String> {
+    (1..=count).map(|number| number.to_string()).collect()
 }
 
 fn column_major(values: Array2<f64>) -> Vec<f64> {

@@ -2,8 +2,10 @@
 
 use std::borrow::Cow;
 
+use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use indexmap::IndexSet;
+use rayon::prelude::*;
 
 use super::number::{self, Decimal};
 use super::spelling::{decode, is_in};
@@ -21,6 +23,11 @@ impl Cell {
         if value.is_nan() { Self::GAP } else { Self(value.to_bits()) }
     }
 
+    #[inline(always)]
+    fn of_word(index: usize) -> Self {
+        Self(Self::WORD | index as u64)
+    }
+
     /// The number, or NaN for a gap or a word.
     #[inline(always)]
     pub fn value(self) -> f64 {
@@ -35,21 +42,36 @@ impl Cell {
 
 /// The distinct words of a table that is being parsed.
 #[derive(Default)]
-pub(super) struct Words(IndexSet<Box<[u8]>, RandomState>);
+pub(super) struct Words {
+    all: IndexSet<Box<[u8]>, RandomState>,
+    /// Short words once more, under keys that are quicker to hash and compare.
+    short: HashMap<(u64, u64), Cell>,
+}
 
 impl Words {
     /// The cell that stands for `text`, which is a gap if that is empty.
+    #[inline(always)]
     pub fn cell(&mut self, text: &[u8]) -> Cell {
-        if text.is_empty() {
-            return Cell::GAP;
+        let key = short_key(text);
+        key.and_then(|key| self.short.get(&key).copied()).unwrap_or_else(|| self.look_up(text, key))
+    }
+
+    fn look_up(&mut self, text: &[u8], key: Option<(u64, u64)>) -> Cell {
+        // More words than this are names rather than categories, and seldom come again.
+        const MOST_SHORT: usize = 256;
+        let mut index = || self.all.get_index_of(text).unwrap_or_else(|| self.all.insert_full(text.into()).0);
+        let cell = if text.is_empty() { Cell::GAP } else { Cell::of_word(index()) };
+        if let Some(key) = key.filter(|_| self.short.len() < MOST_SHORT) {
+            self.short.insert(key, cell);
         }
-        let index = self.0.get_index_of(text).unwrap_or_else(|| self.0.insert_full(text.into()).0);
-        Cell(Cell::WORD | index as u64)
+        cell
     }
 
     /// Takes over the words of `other`, and renumbers the `cells` that refer to them.
-    pub fn absorb(&mut self, other: &Self, cells: &mut [Cell]) {
-        let renumbered: Vec<Cell> = other.0.iter().map(|word| self.cell(word)).collect();
+    pub fn absorb(&mut self, other: &mut Self, cells: &mut [Cell]) {
+        other.short.clear();
+        let renumbered: Vec<Cell> =
+            other.all.drain(..).map(|word| Cell::of_word(self.all.insert_full(word).0)).collect();
         if renumbered.iter().enumerate().all(|(word, cell)| cell.word() == Some(word)) {
             return;
         }
@@ -66,10 +88,26 @@ impl Words {
             missing_numbers: missing.iter().filter_map(|word| number::parse(word, decimal)).collect(),
             decimal,
         };
-        let texts = self.0.into_iter().map(|word| decode(&word).into_owned());
+        let words = Vec::from_iter(self.all).into_par_iter().with_min_len(1024);
+        let texts = words.map(|word| decode(&word).into_owned());
         lexicon.words = texts.map(|text| (lexicon.meaning_of(&text), text)).collect();
         lexicon
     }
+}
+
+/// Two numbers that tell apart all texts of up to 15 bytes: their length, and both their ends, which may overlap.
+#[inline(always)]
+fn short_key(text: &[u8]) -> Option<(u64, u64)> {
+    let (start, end) = match text.len() {
+        0 => (0, 0),
+        length @ 1..4 => (u64::from(text[0]) << 8 | u64::from(text[length / 2]), u64::from(text[length - 1])),
+        4..8 => {
+            (u32::from_le_bytes(*text.first_chunk()?).into(), u32::from_le_bytes(*text.last_chunk()?).into())
+        }
+        8..16 => (u64::from_le_bytes(*text.first_chunk()?), u64::from_le_bytes(*text.last_chunk()?) >> 8),
+        _ => return None,
+    };
+    Some((start, end << 8 | text.len() as u64))
 }
 
 /// What a cell stands for.
@@ -121,7 +159,9 @@ impl Lexicon {
     }
 
     pub fn meaning_of(&self, text: &str) -> Meaning {
-        let is_among = |words: &str| text.len() < 8 && is_in(words, text);
+        // This spares most ids and gene names the search.
+        let may_be_listed = text.len() < 8 && !text.ends_with(|last: char| last.is_ascii_digit());
+        let is_among = |words: &str| may_be_listed && is_in(words, text);
         let is_users = !self.missing_words.is_empty() && self.missing_words.contains(&text.to_lowercase());
         if text.is_empty() || is_users {
             Meaning::Gap

@@ -2,8 +2,9 @@
 
 use std::hash::Hash;
 
+use foldhash::HashMap;
 use foldhash::fast::RandomState;
-use indexmap::{IndexMap, IndexSet};
+use indexmap::IndexMap;
 
 use super::spelling;
 use crate::natural_order;
@@ -16,11 +17,18 @@ pub(super) struct Coded {
 }
 
 impl Coded {
-    /// Numbers the `keys` in order of first appearance.
-    pub fn new<K: Hash + Eq>(keys: impl Iterator<Item = Option<K>>, spell: impl FnMut(K) -> String) -> Self {
-        let mut distinct = IndexSet::with_hasher(RandomState::default());
-        let codes = keys.map(|key| Some(distinct.insert_full(key?).0 as u32)).collect();
-        Self { levels: distinct.into_iter().map(spell).collect(), codes }
+    /// Numbers the `keys` in order of first appearance. Each distinct one is spelled once; `None` makes it a gap.
+    pub fn new<K: Copy + Hash + Eq>(
+        keys: impl Iterator<Item = K>,
+        spell: impl Fn(K) -> Option<String>,
+    ) -> Self {
+        let (mut levels, mut known) = (Vec::new(), HashMap::default());
+        let mut add = |key| {
+            levels.push(spell(key)?);
+            Some(levels.len() as u32 - 1)
+        };
+        let codes = keys.map(|key| *known.entry(key).or_insert_with(|| add(key))).collect();
+        Self { levels, codes }
     }
 
     pub fn get(&self, row: usize) -> Option<&str> {
@@ -44,13 +52,15 @@ impl Coded {
     /// Merges levels that differ only in case or spacing into their commonest spelling, and sorts the levels.
     /// Also returns the spellings that were given up.
     pub fn tidy(mut self) -> (Self, Vec<String>) {
-        let counts = self.counts();
         let mut spellings: IndexMap<String, Vec<usize>, RandomState> = IndexMap::default();
         for (code, level) in self.levels.iter().enumerate() {
             spellings.entry(spelling::key(level)).or_default().push(code);
         }
         let mut merged: Vec<Vec<usize>> = spellings.into_values().collect();
-        merged.iter_mut().for_each(|codes| codes.sort_by_key(|&code| std::cmp::Reverse(counts[code])));
+        if merged.len() < self.levels.len() {
+            let counts = self.counts();
+            merged.iter_mut().for_each(|codes| codes.sort_by_key(|&code| std::cmp::Reverse(counts[code])));
+        }
         merged.sort_by(|a, b| natural_order(&self.levels[a[0]], &self.levels[b[0]]));
 
         let mut recoded = vec![0; self.levels.len()];

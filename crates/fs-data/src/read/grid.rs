@@ -7,6 +7,7 @@ use foldhash::{HashMap, HashSet};
 use super::cell::{Cell, Lexicon, Meaning};
 use super::coded::Coded;
 use super::error::{ReadError, Result};
+use super::lists::{only, remove_where};
 use super::spelling;
 use super::transpose::transpose;
 use crate::wording::{count, listed, quoted};
@@ -51,13 +52,6 @@ impl Column {
     }
 }
 
-#[derive(Clone, Copy)]
-pub(super) struct Row {
-    /// Its index among the stored rows.
-    pub stored: usize,
-    pub line: Option<usize>,
-}
-
 /// How cells lie in memory.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Order {
@@ -68,7 +62,10 @@ pub(super) enum Order {
 /// A table in the making. Rows and columns are left out by removing them from `rows` and `columns`, which
 /// stay in stored order; no cell moves until [`Grid::take_cells`].
 pub(super) struct Grid {
-    pub rows: Vec<Row>,
+    /// The indices of the stored rows that remain.
+    pub rows: Vec<usize>,
+    /// The line of each stored row; empty if the file has no line for a sample.
+    lines: Vec<usize>,
     pub columns: Vec<Column>,
     pub lexicon: Lexicon,
     pub notes: Vec<String>,
@@ -82,6 +79,7 @@ pub(super) struct Grid {
     pub ends_abruptly: bool,
     cells: Vec<Cell>,
     order: Order,
+    /// The stored rows, with any padding, and the stored columns.
     shape: (usize, usize),
 }
 
@@ -91,7 +89,8 @@ impl Grid {
         let column =
             |(index, name)| Column { name, role: Role::Unknown, content: Content::Cells(index), line: None };
         Self {
-            rows: (0..shape.0).map(|stored| Row { stored, line: None }).collect(),
+            rows: (0..shape.0).collect(),
+            lines: Vec::new(),
             columns: names.into_iter().enumerate().map(column).collect(),
             lexicon,
             notes: Vec::new(),
@@ -105,9 +104,12 @@ impl Grid {
         }
     }
 
-    pub fn with_lines(mut self, lines: Vec<usize>) -> Self {
-        self.rows.iter_mut().zip(lines).for_each(|(row, line)| row.line = Some(line));
-        self
+    pub fn with_lines(self, lines: Vec<usize>) -> Self {
+        Self { lines, ..self }
+    }
+
+    pub fn line(&self, row: usize) -> Option<usize> {
+        self.lines.get(row).copied()
     }
 
     /// One cell, by its stored row and column.
@@ -121,31 +123,31 @@ impl Grid {
 
     /// The cells of a stored column.
     pub fn cells(&self, column: usize) -> impl Iterator<Item = Cell> + Clone {
-        self.rows.iter().map(move |row| self.cell(row.stored, column))
+        self.rows.iter().map(move |&row| self.cell(row, column))
     }
 
-    pub fn text<'a>(&'a self, row: &Row, column: &'a Column) -> Cow<'a, str> {
+    pub fn text<'a>(&'a self, row: usize, column: &'a Column) -> Cow<'a, str> {
         match &column.content {
-            Content::Cells(index) => self.lexicon.text(self.cell(row.stored, *index)),
-            Content::Annotation(texts) => Cow::from(&texts[row.stored]),
+            Content::Cells(index) => self.lexicon.text(self.cell(row, *index)),
+            Content::Annotation(texts) => Cow::from(&texts[row]),
         }
     }
 
     pub fn texts<'a>(&'a self, column: &'a Column) -> impl Iterator<Item = Cow<'a, str>> {
-        self.rows.iter().map(move |row| self.text(row, column))
+        self.rows.iter().map(move |&row| self.text(row, column))
     }
 
     #[inline]
-    pub fn meaning(&self, row: &Row, column: &Column) -> Meaning {
+    pub fn meaning(&self, row: usize, column: &Column) -> Meaning {
         match &column.content {
-            Content::Cells(index) => self.lexicon.meaning(self.cell(row.stored, *index)),
-            Content::Annotation(texts) => self.lexicon.meaning_of(&texts[row.stored]),
+            Content::Cells(index) => self.lexicon.meaning(self.cell(row, *index)),
+            Content::Annotation(texts) => self.lexicon.meaning_of(&texts[row]),
         }
     }
 
     /// The meanings of a column's cells, without its gaps.
     pub fn meanings<'a>(&'a self, column: &'a Column) -> impl Iterator<Item = Meaning> + Clone {
-        self.rows.iter().map(|row| self.meaning(row, column)).filter(|&meaning| meaning != Meaning::Gap)
+        self.rows.iter().map(|&row| self.meaning(row, column)).filter(|&meaning| meaning != Meaning::Gap)
     }
 
     /// Whether most of a column's first values are words.
@@ -157,11 +159,19 @@ impl Grid {
     pub fn coded(&self, column: &Column) -> Coded {
         match &column.content {
             Content::Cells(index) => code(self.cells(*index), &self.lexicon),
-            Content::Annotation(_) => {
-                let is_present = |text: &Cow<str>| self.lexicon.meaning_of(text) != Meaning::Gap;
-                Coded::new(self.texts(column).map(|text| Some(text).filter(is_present)), Cow::into_owned)
+            Content::Annotation(texts) => {
+                let spell =
+                    |text: &str| (self.lexicon.meaning_of(text) != Meaning::Gap).then(|| text.to_owned());
+                Coded::new(self.rows.iter().map(|&row| texts[row].as_str()), spell)
             }
         }
+    }
+
+    /// Whether two rows have the same value, other than a gap.
+    pub fn has_repeats(&self, column: &Column) -> bool {
+        let Some(index) = column.stored() else { return self.coded(column).has_repeats() };
+        let mut seen = HashSet::with_capacity_and_hasher(self.rows.len(), Default::default());
+        self.cells(index).any(|cell| self.lexicon.meaning(cell) != Meaning::Gap && !seen.insert(cell))
     }
 
     /// The column with this name or, failing that, the only one that differs from it in case or spacing.
@@ -188,9 +198,8 @@ impl Grid {
 
     /// Removes the columns that pass `test`, and returns their names.
     pub fn remove_columns(&mut self, test: impl Fn(&Self, &Column) -> bool) -> Vec<String> {
-        let mut verdicts =
-            self.columns.iter().map(|column| test(self, column)).collect::<Vec<_>>().into_iter();
-        self.columns.extract_if(.., |_| verdicts.next() == Some(true)).map(|column| column.name).collect()
+        let passes: Vec<bool> = self.columns.iter().map(|column| test(self, column)).collect();
+        remove_where(&mut self.columns, |index| passes[index]).into_iter().map(|column| column.name).collect()
     }
 
     /// Exchanges rows and columns, of which none may be an annotation. The old columns' names name the samples.
@@ -199,20 +208,21 @@ impl Grid {
         let mut rows = Vec::new();
         for column in self.columns {
             if let Some(stored) = column.stored() {
-                rows.push(Row { stored, line: None });
+                rows.push(stored);
                 ids[stored] = column.name;
             }
         }
-        let column = |(row, name): (&Row, String)| Column {
+        let column = |(&row, name)| Column {
             name,
             role: Role::Unknown,
-            content: Content::Cells(row.stored),
-            line: row.line,
+            content: Content::Cells(row),
+            line: self.lines.get(row).copied(),
         };
         let mut columns: Vec<Column> = self.rows.iter().zip(names).map(column).collect();
         columns.push(Column::annotation("sample", Role::RowNames, ids));
         let order = if self.order == Order::ByRows { Order::ByColumns } else { Order::ByRows };
-        Self { rows, columns, order, shape: (self.shape.1, self.shape.0), is_oriented: true, ..self }
+        let shape = (self.shape.1, self.shape.0);
+        Self { rows, lines: Vec::new(), columns, order, shape, is_oriented: true, ..self }
     }
 
     /// Drops columns with neither name nor value, names the other nameless ones `unnamed_<number>`, and
@@ -252,7 +262,7 @@ impl Grid {
     /// Makes each column contiguous in memory.
     pub fn store_by_columns(&mut self) {
         if std::mem::replace(&mut self.order, Order::ByColumns) == Order::ByRows {
-            transpose(&mut self.cells, self.shape.0, self.shape.1);
+            self.shape.0 = transpose(&mut self.cells, self.shape.0, self.shape.1);
         }
     }
 
@@ -260,14 +270,15 @@ impl Grid {
     pub fn take_cells(&mut self) -> Vec<Cell> {
         self.store_by_columns();
         let mut cells = std::mem::take(&mut self.cells);
-        let (height, mut end) = (self.shape.0, 0);
-        for start in self.columns.iter().filter_map(Column::stored).map(|column| column * height) {
-            if self.rows.len() < height {
-                (end..).zip(&self.rows).for_each(|(to, row)| cells[to] = cells[start + row.stored]);
+        let (height, mut end) = (self.rows.len(), 0);
+        let skips_rows = self.rows.last().is_some_and(|&last| last >= height);
+        for start in self.columns.iter().filter_map(Column::stored).map(|column| column * self.shape.0) {
+            if skips_rows {
+                (end..).zip(&self.rows).for_each(|(to, &row)| cells[to] = cells[start + row]);
             } else if start > end {
                 cells.copy_within(start..start + height, end);
             }
-            end += self.rows.len();
+            end += height;
         }
         cells.truncate(end);
         cells.shrink_to_fit();
@@ -277,16 +288,6 @@ impl Grid {
 
 /// Cells seen as categories.
 pub(super) fn code(cells: impl Iterator<Item = Cell>, lexicon: &Lexicon) -> Coded {
-    let present = cells.map(|cell| (lexicon.meaning(cell) != Meaning::Gap).then_some(cell));
-    Coded::new(present, |cell| lexicon.text(cell).into_owned())
-}
-
-/// The names `1` to `count`.
-pub(super) fn numbered(count: usize) -> Vec<String> {
-    (1..=count).map(|number| number.to_string()).collect()
-}
-
-/// The item, if there is exactly one.
-pub(super) fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
-    items.next().filter(|_| items.next().is_none())
+    let spell = |cell| (lexicon.meaning(cell) != Meaning::Gap).then(|| lexicon.text(cell).into_owned());
+    Coded::new(cells, spell)
 }

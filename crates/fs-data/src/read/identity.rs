@@ -2,12 +2,14 @@
 //! predicts it well.
 
 use foldhash::HashSet;
+use rayon::prelude::*;
 
 use super::ReadOptions;
 use super::cell::Meaning;
 use super::coded::Coded;
 use super::error::Result;
 use super::grid::{Column, Grid, Role};
+use super::lists::remove_where;
 use super::spelling::{is_in, words};
 use crate::wording::{count, listed, quoted};
 
@@ -31,7 +33,8 @@ pub(super) enum Naming {
 
 /// The samples' names and patients.
 pub(super) struct Identity {
-    pub ids: Vec<String>,
+    /// `None` if nothing names them.
+    pub ids: Option<Vec<String>>,
     pub groups: Option<Vec<String>>,
 }
 
@@ -162,7 +165,7 @@ fn is_clearly_a_category(grid: &Grid, column: &Column) -> bool {
     const PROBES: usize = 500;
     grid.rows.len() > PROBES && {
         let probes = grid.rows.iter().step_by(grid.rows.len() / PROBES);
-        probes.map(|row| grid.text(row, column)).collect::<HashSet<_>>().len() < PROBES / 10
+        probes.map(|&row| grid.text(row, column)).collect::<HashSet<_>>().len() < PROBES / 10
     }
 }
 
@@ -221,10 +224,11 @@ pub(super) fn take(grid: &mut Grid, options: &ReadOptions) -> Result<Identity> {
     let spared: Vec<usize> =
         options.as_feature.iter().chain(&options.categorical).filter_map(|name| grid.find(name)).collect();
     let guessed: Vec<(usize, Naming)> = (0..grid.columns.len())
+        .into_par_iter()
         .filter(|index| !spared.contains(index) && ![id, group].contains(&Some(*index)))
         .filter_map(|index| Some((index, naming(grid, &grid.columns[index])?)))
         .collect();
-    let repeats = |index: usize| grid.coded(&grid.columns[index]).has_repeats();
+    let repeats = |index: usize| grid.has_repeats(&grid.columns[index]);
 
     let best_id = guessed.iter().min_by_key(|&&(index, naming)| {
         (naming == Naming::RowNumber, repeats(index), grid.columns[index].role != Role::RowNames, naming)
@@ -246,8 +250,8 @@ pub(super) fn take(grid: &mut Grid, options: &ReadOptions) -> Result<Identity> {
         .chain(with_naming(Naming::Other).filter(stands_in))
         .find(|&index| repeats(index));
     let identity = Identity {
-        ids: texts_or_numbers(grid, named_by, ""),
-        groups: group.or(repeating).map(|index| texts_or_numbers(grid, Some(index), "\0")),
+        ids: named_by.map(|index| texts_or_numbers(grid, &grid.columns[index], "")),
+        groups: group.or(repeating).map(|index| texts_or_numbers(grid, &grid.columns[index], "\0")),
     };
 
     let mut notes = Vec::new();
@@ -273,18 +277,15 @@ pub(super) fn take(grid: &mut Grid, options: &ReadOptions) -> Result<Identity> {
     grid.notes.extend(notes);
     let mut is_taken = vec![false; grid.columns.len()];
     guessed.iter().map(|guess| guess.0).chain(id).chain(group).for_each(|index| is_taken[index] = true);
-    let mut verdicts = is_taken.into_iter();
-    grid.columns.retain(|_| verdicts.next() == Some(false));
+    remove_where(&mut grid.columns, |index| is_taken[index]);
     Ok(identity)
 }
 
 /// A column's texts, with `prefix` and the row's number where it has none.
-fn texts_or_numbers(grid: &Grid, column: Option<usize>, prefix: &str) -> Vec<String> {
-    let coded = column.map(|index| grid.coded(&grid.columns[index]));
-    let text = |row| match coded.as_ref().and_then(|coded| coded.get(row)) {
-        Some(text) => text.to_owned(),
-        None if prefix.is_empty() => (row + 1).to_string(),
-        None => format!("{prefix}{row}"),
+fn texts_or_numbers(grid: &Grid, column: &Column, prefix: &str) -> Vec<String> {
+    let text = |(position, &row): (usize, &usize)| match grid.meaning(row, column) {
+        Meaning::Gap => format!("{prefix}{}", position + 1),
+        _ => grid.text(row, column).into_owned(),
     };
-    (0..grid.rows.len()).map(text).collect()
+    grid.rows.par_iter().with_min_len(4096).enumerate().map(text).collect()
 }

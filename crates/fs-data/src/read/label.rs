@@ -4,7 +4,8 @@ use super::ReadOptions;
 use super::cell::Meaning;
 use super::coded::Coded;
 use super::error::{ReadError, Result};
-use super::grid::{Column, Grid, Role, only};
+use super::grid::{Column, Grid, Role};
+use super::lists::only;
 use super::orient;
 use super::spelling::{is_in, is_named, words};
 use crate::wording::{listed, quoted};
@@ -104,10 +105,11 @@ pub(super) fn classes(grid: &mut Grid, column: &Column) -> Coded {
         *level = level.parse::<f64>().map_or_else(|_| level.clone(), |number| number.to_string());
     }
     // A dash is a class only beside a plus.
-    if !coded.levels.iter().any(|level| level.starts_with('+')) {
-        let is_label = |text: &&str| !is_in("- -- \u{2013} \u{2014}", text);
-        coded = Coded::new((0..coded.codes.len()).map(|row| coded.get(row).filter(is_label)), str::to_owned);
-    }
+    let has_plus = coded.levels.iter().any(|level| level.starts_with('+'));
+    let is_class = |level: &&String| has_plus || !is_in("- -- \u{2013} \u{2014}", level);
+    let coded = Coded::new(coded.codes.iter().copied(), |code| {
+        coded.levels.get(code? as usize).filter(is_class).cloned()
+    });
     let (coded, mut given_up) = coded.tidy();
     given_up.retain(|spelling| !coded.levels.contains(spelling));
     if !given_up.is_empty() {
@@ -143,7 +145,7 @@ fn check_last_label(grid: &Grid, coded: &Coded) -> Result<()> {
         |class: &String| class.len() > last.len() && class.starts_with(last) && class.parse::<f64>().is_err();
     if coded.counts()[code as usize] == 1 && coded.levels.iter().any(is_longer) {
         return Err(ReadError::damaged(format!("it ends within the label {}", quoted(last)))
-            .at(grid.rows.last().and_then(|row| row.line)));
+            .at(grid.rows.last().and_then(|&row| grid.line(row))));
     }
     Ok(())
 }

@@ -2,7 +2,7 @@
 
 use super::cell::{Cell, Words};
 use super::error::{ReadError, Result};
-use super::grid::{Grid, Order, Role, numbered};
+use super::grid::{Grid, Order, Role};
 use super::number::Decimal;
 use super::values;
 use crate::Table;
@@ -38,15 +38,14 @@ impl Table {
     ) -> Result<Self> {
         let mut grid = grid(columns)?;
         grid.settle_names();
-        let ids = sample_ids.unwrap_or_else(|| numbered(grid.rows.len()));
-        if ids.len() != grid.rows.len() {
+        if let Some(ids) = sample_ids.as_ref().filter(|ids| ids.len() != grid.rows.len()) {
             return Err(ReadError::new(format!(
                 "there are {} ids for {} samples",
                 ids.len(),
                 grid.rows.len()
             )));
         }
-        Ok(values::into_table(grid, ids)?.0)
+        Ok(values::into_table(grid, sample_ids)?.0)
     }
 }
 

@@ -13,6 +13,7 @@ mod identity;
 mod label;
 mod likeness;
 mod limits;
+mod lists;
 mod memory;
 mod number;
 mod options;
@@ -28,11 +29,14 @@ mod values;
 use std::path::Path;
 
 use crate::Dataset;
+use crate::table::numbered;
 use crate::wording::{count, listed, quoted};
 use cell::Meaning;
 pub use error::ReadError;
 use error::Result;
-use grid::{Column, Grid, Role, Row};
+use grid::{Column, Grid, Role};
+use identity::Identity;
+use lists::remove_where;
 pub use memory::ColumnValues;
 pub use options::ReadOptions;
 pub use predict::{NewSamples, read_for_prediction};
@@ -100,8 +104,8 @@ fn load(
 
 /// Drops a first row that has words, such as `years` or `-`, wherever the next rows have numbers.
 fn drop_units(grid: &mut Grid) {
-    let [first, second, third, ..] = &grid.rows[..] else { return };
-    let is_number = |row: &Row, column| matches!(grid.meaning(row, column), Meaning::Number(_));
+    let [first, second, third, ..] = grid.rows[..] else { return };
+    let is_number = |row: usize, column| matches!(grid.meaning(row, column), Meaning::Number(_));
     let numeric = grid
         .columns
         .iter()
@@ -118,7 +122,7 @@ fn drop_units(grid: &mut Grid) {
 
 /// Whether a first row with no numbers in its `measured` columns is a sample all the same: it shares a class or
 /// category with another, or it has words such as an id but, for measurements, only dashes and limits like `<0.1`.
-fn is_sample<'a>(grid: &Grid, first: &Row, mut measured: impl Iterator<Item = &'a Column>) -> bool {
+fn is_sample<'a>(grid: &Grid, first: usize, mut measured: impl Iterator<Item = &'a Column>) -> bool {
     let is_word = |column: &Column| grid.meaning(first, column) == Meaning::Text;
     let recurs = |column: &Column| grid.texts(column).skip(1).any(|text| text == grid.text(first, column));
     let is_unit = |column: &Column| is_word(column) && !grid.text(first, column).starts_with(['<', '>']);
@@ -133,14 +137,8 @@ fn labelled(Loaded { mut grid, format, checksum }: Loaded, options: &ReadOptions
     let (label, classes) = label::take(&mut grid, index)?;
     let mut identity = identity::take(&mut grid, options)?;
 
-    let unlabelled: Vec<_> =
-        identity.ids.iter().zip(&classes.codes).filter(|(_, code)| code.is_none()).collect();
-    if !unlabelled.is_empty() {
-        let names = listed(unlabelled.iter().map(|(id, _)| id));
-        grid.notes.push(format!("left out {} with no label: {names}", count(unlabelled.len(), "sample")));
-        keep_labelled(&mut grid.rows, &classes.codes);
-        keep_labelled(&mut identity.ids, &classes.codes);
-        identity.groups.iter_mut().for_each(|groups| keep_labelled(groups, &classes.codes));
+    if classes.codes.contains(&None) {
+        drop_unlabelled(&mut grid, &mut identity, &classes.codes);
     }
     if grid.rows.is_empty() {
         return Err(ReadError::new(format!("the label {} is empty", quoted(&label)))
@@ -148,8 +146,8 @@ fn labelled(Loaded { mut grid, format, checksum }: Loaded, options: &ReadOptions
     }
 
     let (table, notes) = values::into_table(grid, identity.ids)?;
-    let labels: Vec<&str> = (0..classes.codes.len()).filter_map(|row| classes.get(row)).collect();
-    let mut data = Dataset::new(table, &labels)?;
+    let labels = classes.codes.iter().flatten().map(|&code| code as usize).collect();
+    let mut data = Dataset::from_codes(table, classes.levels, labels)?;
     if let Some(groups) = &identity.groups {
         data = data.with_groups(groups)?;
     }
@@ -182,12 +180,21 @@ fn apply_choices(grid: &mut Grid, options: &ReadOptions) -> Result<()> {
     for name in [&options.label, &options.id, &options.group].into_iter().flatten() {
         grid.find(name).into_iter().for_each(|index| is_dropped[index] = false);
     }
-    let mut verdicts = is_dropped.into_iter();
-    grid.columns.retain(|_| verdicts.next() == Some(false));
+    remove_where(&mut grid.columns, |index| is_dropped[index]);
     Ok(())
 }
 
-fn keep_labelled<T>(items: &mut Vec<T>, codes: &[Option<u32>]) {
-    let mut codes = codes.iter();
-    items.retain(|_| codes.next().is_some_and(Option::is_some));
+fn drop_unlabelled(grid: &mut Grid, identity: &mut Identity, codes: &[Option<u32>]) {
+    let ids = identity.ids.get_or_insert_with(|| numbered(codes.len()));
+    let is_unlabelled = |row: usize| codes[row].is_none();
+    let dropped = remove_where(ids, is_unlabelled);
+    grid.notes.push(format!(
+        "left out {} with no label: {}",
+        count(dropped.len(), "sample"),
+        listed(&dropped)
+    ));
+    remove_where(&mut grid.rows, is_unlabelled);
+    if let Some(groups) = &mut identity.groups {
+        remove_where(groups, is_unlabelled);
+    }
 }

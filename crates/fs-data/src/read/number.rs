@@ -12,23 +12,28 @@ pub(super) enum Decimal {
 }
 
 /// A finite number with no ornament: the form that nearly every cell has.
-#[inline]
+#[inline(always)]
 pub(super) fn parse_plain(text: &[u8], decimal: Decimal) -> Option<f64> {
+    // The signs, the decimal marks and the digits are neighbours in ASCII.
+    if !matches!(text.first(), Some(b'+'..=b'9')) {
+        return None;
+    }
+    let value =
+        if decimal == Decimal::Comma { parse_with_comma(text) } else { fast_float2::parse(text).ok() };
+    value.filter(|value| value.is_finite())
+}
+
+fn parse_with_comma(text: &[u8]) -> Option<f64> {
     let mut swapped = [0; 40];
-    let text = if decimal == Decimal::Comma {
-        let swapped = swapped.get_mut(..text.len())?;
-        for (to, &from) in swapped.iter_mut().zip(text) {
-            *to = match from {
-                b',' => b'.',
-                b'.' => return None,
-                other => other,
-            };
-        }
-        swapped
-    } else {
-        text
-    };
-    fast_float2::parse(text).ok().filter(|value: &f64| value.is_finite())
+    let swapped = swapped.get_mut(..text.len())?;
+    for (to, &from) in swapped.iter_mut().zip(text) {
+        *to = match from {
+            b',' => b'.',
+            b'.' => return None,
+            other => other,
+        };
+    }
+    fast_float2::parse(swapped).ok()
 }
 
 /// Any number: also with thousands separators, a typographic minus, full-width digits or a per cent sign,
@@ -79,4 +84,13 @@ pub(super) fn is_grouped(text: &str, separator: char) -> bool {
             && !first.starts_with('0')
             && others.split(separator).all(|group| group.len() == 3 && is_digits(group))
     })
+}
+
+/// Whether a number, once parsed, prints as it is written here.
+pub(super) fn is_shortest_form(text: &[u8]) -> bool {
+    let has_point = || text.contains(&b'.');
+    let has_leading_zero = matches!(text, [b'0', b'0'..=b'9', ..]);
+    let has_trailing_zero = text.ends_with(b"0") && has_point();
+    let is_plain = text.iter().all(|byte| matches!(byte, b'0'..=b'9' | b'.' | b'-'));
+    is_plain && !has_leading_zero && !has_trailing_zero && (text.len() <= 15 || has_point())
 }

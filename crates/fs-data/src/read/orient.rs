@@ -3,9 +3,10 @@
 use std::borrow::Cow;
 
 use super::cell::Meaning;
-use super::grid::{Column, Grid, Role, numbered};
+use super::grid::{Column, Grid, Role};
 use super::spelling::{is_in, is_named};
 use super::{ReadOptions, identity, label};
+use crate::table::numbered;
 use crate::wording::{count, listed};
 
 const FEATURE_NAMES: &str = "gene genes geneid genename genesymbol symbol probe probeid probeset probesetid idref \

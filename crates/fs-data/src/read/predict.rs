@@ -87,21 +87,22 @@ fn new_samples(
     let mut notes = std::mem::take(&mut grid.notes);
     let ids =
         identity::take(&mut grid, &ReadOptions { id: options.id.clone(), ..ReadOptions::default() })?.ids;
-    let mut cells = Vec::with_capacity(ids.len() * wanted.len());
+    let n_rows = grid.rows.len();
+    let mut cells = Vec::with_capacity(n_rows * wanted.len());
     for (feature, column) in wanted.iter().zip(&columns) {
         let start = cells.len();
         match column {
-            None => cells.resize(start + ids.len(), Cell::number(0.0)),
+            None => cells.resize(start + n_rows, Cell::number(0.0)),
             Some(column) if feature.is_category() => {
                 notes.extend(push_codes(&grid, column, feature, &mut cells))
             }
             Some(column) => {
                 cells.extend(column.stored().into_iter().flat_map(|index| grid.cells(index)));
-                values::make_numbers(&mut cells[start..], column, &grid, &ids)?;
+                values::make_numbers(&mut cells[start..], column, &grid, ids.as_deref())?;
             }
         }
     }
-    Ok(NewSamples { table: values::table(wanted.to_vec(), ids, cells)?, labels, notes })
+    Ok(NewSamples { table: values::table(wanted.to_vec(), ids, n_rows, cells)?, labels, notes })
 }
 
 /// Removes the wanted columns from the grid. `None` stands for one that a sparse file omits, being all zeros.

@@ -72,8 +72,8 @@ fn attach_by_position(mut grid: Grid, labels: Vec<String>) -> Result<Grid> {
 
 /// An annotation from one text for each remaining row.
 fn annotation(grid: &Grid, name: &str, role: Role, texts: impl Iterator<Item = String>) -> Column {
-    let mut stored = vec![String::new(); grid.rows.last().map_or(0, |row| row.stored + 1)];
-    grid.rows.iter().zip(texts).for_each(|(row, text)| stored[row.stored] = text);
+    let mut stored = vec![String::new(); grid.rows.last().map_or(0, |row| row + 1)];
+    grid.rows.iter().zip(texts).for_each(|(&row, text)| stored[row] = text);
     Column::annotation(name, role, stored)
 }
 
@@ -143,7 +143,7 @@ fn join(mut grid: Grid, mut sheet: Grid, options: &ReadOptions) -> Result<Grid> 
         if is_id && grid.find(&column.name).is_some() {
             continue;
         }
-        let text = |row: &Option<usize>| row.map(|row| sheet.text(&sheet.rows[row], column).into_owned());
+        let text = |row: &Option<usize>| row.map(|row| sheet.text(sheet.rows[row], column).into_owned());
         let role = if is_id { Role::RowNames } else { Role::Unknown };
         let joined =
             annotation(&grid, &column.name, role, rows.iter().map(|row| text(row).unwrap_or_default()));
@@ -163,18 +163,15 @@ fn join(mut grid: Grid, mut sheet: Grid, options: &ReadOptions) -> Result<Grid> 
 fn check_repeats(sheet: &Grid, ids: &[String], matches: &[Option<usize>]) -> Result<()> {
     let first_rows: HashMap<&str, usize> =
         matches.iter().flatten().map(|&row| (ids[row].as_str(), row)).collect();
-    for (row, id) in sheet.rows.iter().zip(ids) {
+    for (&row, id) in sheet.rows.iter().zip(ids) {
         let Some(&first) = first_rows.get(id.as_str()) else { continue };
-        if sheet
-            .columns
-            .iter()
-            .any(|column| sheet.text(row, column) != sheet.text(&sheet.rows[first], column))
+        if sheet.columns.iter().any(|column| sheet.text(row, column) != sheet.text(sheet.rows[first], column))
         {
             return Err(ReadError::new(format!(
                 "sample {} has a second row, which differs from its first",
                 quoted(id)
             ))
-            .at(row.line)
+            .at(sheet.line(row))
             .help("keep one row for each sample"));
         }
     }

@@ -11,13 +11,12 @@ use crate::wording::{listed, quoted};
 use crate::{Feature, Table};
 
 /// Turns the grid's remaining stored columns into a table, in place.
-pub(super) fn into_table(mut grid: Grid, ids: Vec<String>) -> Result<(Table, Vec<String>)> {
+pub(super) fn into_table(mut grid: Grid, ids: Option<Vec<String>>) -> Result<(Table, Vec<String>)> {
     grid.columns.retain(|column| column.stored().is_some());
-    let mut cells = grid.take_cells();
-    let settled: Vec<Result<(Vec<String>, Vec<String>)>> =
-        (cells.par_chunks_mut(ids.len().max(1)).zip(&grid.columns))
-            .map(|(cells, column)| settle(cells, column, &grid, &ids))
-            .collect();
+    let (mut cells, n_rows) = (grid.take_cells(), grid.rows.len());
+    let columns = cells.par_chunks_mut(n_rows.max(1)).zip(&grid.columns);
+    let settled: Vec<_> =
+        columns.map(|(cells, column)| settle(cells, column, &grid, ids.as_deref())).collect();
     let (mut features, mut given_up) = (Vec::with_capacity(settled.len()), Vec::new());
     for (column, settled) in grid.columns.into_iter().zip(settled) {
         let (levels, spellings) = settled?;
@@ -30,15 +29,19 @@ pub(super) fn into_table(mut grid: Grid, ids: Vec<String>) -> Result<(Table, Vec
             listed(given_up)
         ));
     }
-    Ok((table(features, ids, cells)?, grid.notes))
+    Ok((table(features, ids, n_rows, cells)?, grid.notes))
 }
 
 /// A table of `cells`, which lie column after column and hold no words.
-pub(super) fn table(features: Vec<Feature>, ids: Vec<String>, cells: Vec<Cell>) -> Result<Table> {
+pub(super) fn table(
+    features: Vec<Feature>,
+    ids: Option<Vec<String>>,
+    n_rows: usize,
+    cells: Vec<Cell>,
+) -> Result<Table> {
     let values = cells.into_iter().map(Cell::value).collect();
-    let values =
-        Array2::from_shape_vec((ids.len(), features.len()).f(), values).map_err(ReadError::damaged)?;
-    Ok(Table::new(features, ids, values)?)
+    let values = Array2::from_shape_vec((n_rows, features.len()).f(), values).map_err(ReadError::damaged)?;
+    Ok(Table::with_any_ids(features, ids, values)?)
 }
 
 /// Replaces one column's words by numbers or by codes; gives its levels, and the spellings that were merged.
@@ -46,12 +49,13 @@ fn settle(
     cells: &mut [Cell],
     column: &Column,
     grid: &Grid,
-    ids: &[String],
+    ids: Option<&[String]>,
 ) -> Result<(Vec<String>, Vec<String>)> {
     let is_category = match column.role {
         Role::Categories => true,
+        _ if are_final(cells, &grid.lexicon) => return Ok(Default::default()),
         Role::Numbers => false,
-        _ => !are_plain(cells) && are_categories(cells, &grid.lexicon),
+        _ => are_categories(cells, &grid.lexicon),
     };
     if !is_category {
         return make_numbers(cells, column, grid, ids).map(|()| Default::default());
@@ -63,11 +67,12 @@ fn settle(
     Ok((coded.levels, given_up))
 }
 
-/// Whether there are only gaps and numbers in range. A fold with no early exit compiles to vector code.
-fn are_plain(cells: &[Cell]) -> bool {
-    cells
-        .iter()
-        .fold(true, |all, &cell| all & ((cell.value().abs() <= Table::MAX_MAGNITUDE) | (cell == Cell::GAP)))
+/// Whether there are only gaps and numbers in range, of which none can mark a gap.
+fn are_final(cells: &[Cell], lexicon: &Lexicon) -> bool {
+    let is_final = |cell: Cell| (cell.value().abs() <= Table::MAX_MAGNITUDE) | (cell == Cell::GAP);
+    // A fold with no early exit compiles to vector code.
+    let are_final = |cells: &[Cell]| fs_core::vectorized!(_ => cells.iter().fold(true, |all, &cell| all & is_final(cell)));
+    !lexicon.has_missing_numbers() && cells.chunks(1024).all(are_final)
 }
 
 /// Whether the words in a column are its substance, as in stages `0`, `I`, `II` or counts `0`, `1`, `2+`,
@@ -78,10 +83,10 @@ fn are_categories(cells: &[Cell], lexicon: &Lexicon) -> bool {
     };
     let numbers = || with(|meaning| matches!(meaning, Meaning::Number(_) | Meaning::Misspelt));
     let words = || with(|meaning| meaning == Meaning::Text);
-    let (n_numbers, n_words) = (numbers().count(), words().count());
-    if n_numbers == 0 || n_words == 0 {
-        return n_words > 0;
+    if words().next().is_none() || numbers().next().is_none() {
+        return words().next().is_some();
     }
+    let (n_numbers, n_words) = (numbers().count(), words().count());
     let (distinct_numbers, distinct_words) =
         (numbers().collect::<HashSet<_>>().len(), words().collect::<HashSet<_>>().len());
     let are_few_codes = distinct_numbers <= 10 && 2 * distinct_numbers <= n_numbers;
@@ -90,17 +95,20 @@ fn are_categories(cells: &[Cell], lexicon: &Lexicon) -> bool {
 }
 
 /// Replaces a column's words by the numbers or gaps that they stand for, and fails on any other.
-pub(super) fn make_numbers(cells: &mut [Cell], column: &Column, grid: &Grid, ids: &[String]) -> Result<()> {
-    if are_plain(cells) && !grid.lexicon.has_missing_numbers() {
-        return Ok(());
-    }
+pub(super) fn make_numbers(
+    cells: &mut [Cell],
+    column: &Column,
+    grid: &Grid,
+    ids: Option<&[String]>,
+) -> Result<()> {
     for (row, cell) in cells.iter_mut().enumerate() {
         *cell = match grid.lexicon.meaning(*cell) {
             Meaning::Gap | Meaning::Nothing => Cell::GAP,
             Meaning::Number(value) if value.abs() <= Table::MAX_MAGNITUDE => Cell::number(value),
             meaning => {
-                let error = unusable(&grid.lexicon.text(*cell), meaning, &column.name, &ids[row]);
-                return Err(error.at(grid.rows[row].line.or(column.line)));
+                let sample = ids.map_or_else(|| (row + 1).to_string(), |ids| ids[row].clone());
+                let error = unusable(&grid.lexicon.text(*cell), meaning, &column.name, &sample);
+                return Err(error.at(grid.line(grid.rows[row]).or(column.line)));
             }
         };
     }

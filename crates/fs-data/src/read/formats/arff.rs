@@ -10,7 +10,7 @@ use crate::read::grid::{Grid, Order, Role};
 use crate::read::number::{self, Decimal};
 use crate::read::source::Source;
 use crate::read::spelling::{decode, is_in};
-use crate::read::text::{Dialect, Fields, Layout, line_length};
+use crate::read::text::{Body, Dialect, Fields, Layout, line_length};
 use crate::read::{ReadOptions, limits};
 use crate::wording::{listed, quoted};
 
@@ -41,7 +41,7 @@ fn parse(source: &mut Source<'_>, options: &ReadOptions) -> Result<Grid> {
         Grid::new(names, cells, Order::ByRows, words.interpret(Decimal::Point, &options.missing))
             .with_lines(rows.lines)
     } else {
-        Layout::new(Dialect::ARFF, attributes.len()).read(source)?.into_grid(
+        Body::read(source, &Layout::new(Dialect::ARFF, attributes.len()))?.into_grid(
             names,
             Decimal::Point,
             &options.missing,
@@ -170,6 +170,6 @@ fn check_declared(grid: &Grid, index: usize, attribute: &Attribute) -> Result<()
     };
     let (name, text) = (quoted(&attribute.name), quoted(&grid.lexicon.text(cell)));
     Err(ReadError::new(format!("column {name} holds {text}, which it does not declare"))
-        .at(row.line)
+        .at(grid.line(*row))
         .help(format!("its values are {}, or ? for a gap", listed(&attribute.values))))
 }

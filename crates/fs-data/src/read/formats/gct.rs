@@ -5,7 +5,7 @@ use crate::read::error::{ReadError, Result};
 use crate::read::grid::{Column, Grid, Role};
 use crate::read::number::Decimal;
 use crate::read::source::Source;
-use crate::read::text::{Dialect, Layout};
+use crate::read::text::{Body, Dialect, Layout};
 use crate::read::{ReadOptions, orient};
 
 pub(super) const FORMAT: Format = Format { name: "GCT", recognises, parse };
@@ -41,8 +41,11 @@ fn parse(source: &mut Source<'_>, options: &ReadOptions) -> Result<Grid> {
     };
     let header = next()?;
     let facts = (0..n_sample_facts).map(|_| next()).collect::<Result<Vec<_>>>()?;
-    let mut grid =
-        Layout::new(Dialect::TABS, width).read(source)?.into_grid(header, Decimal::Point, &options.missing);
+    let mut grid = Body::read(source, &Layout::new(Dialect::TABS, width))?.into_grid(
+        header,
+        Decimal::Point,
+        &options.missing,
+    );
     if grid.rows.len() != n_genes {
         return Err(ReadError::new(format!(
             "the file announces {n_genes} genes but holds {}",

@@ -7,7 +7,7 @@ use crate::read::error::{ReadError, Result};
 use crate::read::grid::{Column, Grid, Role};
 use crate::read::number::Decimal;
 use crate::read::source::Source;
-use crate::read::text::{Dialect, Layout, Record};
+use crate::read::text::{Body, Dialect, Layout, Record};
 use crate::read::{ReadOptions, limits, orient};
 
 pub(super) const FORMAT: Format = Format { name: "GEO series matrix", recognises, parse };
@@ -33,7 +33,7 @@ fn parse(source: &mut Source<'_>, options: &ReadOptions) -> Result<Grid> {
     let header = next()?.fields;
     let layout =
         Layout { terminator: Some(b"!series_matrix_table_end"), ..Layout::new(Dialect::TABS, header.len()) };
-    let body = layout.read(source)?;
+    let body = Body::read(source, &layout)?;
     if !body.is_terminated {
         return Err(ReadError::damaged("it has no !series_matrix_table_end line"));
     }

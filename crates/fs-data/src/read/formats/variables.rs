@@ -3,9 +3,11 @@
 use crate::read::ReadOptions;
 use crate::read::cell::{Cell, Lexicon};
 use crate::read::error::{ReadError, Result};
-use crate::read::grid::{Column, Grid, Order, Role, numbered, only};
+use crate::read::grid::{Column, Grid, Order, Role};
+use crate::read::lists::only;
 use crate::read::spelling::{is_in, words};
 use crate::read::{limits, orient};
+use crate::table::numbered;
 use crate::wording::{listed, quoted};
 
 /// A named vector, as text.

@@ -1,7 +1,7 @@
 //! A cursor over the fields of delimited text.
 //!
-//! It follows RFC 4180 as the `csv` crate does, which the tests compare it with. It exists so that the number
-//! parser can find the end of a field itself, which halves the work, and for runs of blanks and ARFF's quotes.
+//! It follows RFC 4180 as the `csv` crate does, which the tests compare it with. It exists for runs of blanks and
+//! ARFF's quotes, and so that the scanner can take over and hand back at any field.
 
 use std::borrow::Cow;
 
@@ -23,9 +23,17 @@ impl Dialect {
     pub const fn separated_by(separator: u8) -> Self {
         Self { separator, is_arff: false }
     }
+
+    /// The bytes, beside line ends, that end a field with no quotes.
+    pub fn separators(self) -> [u8; 2] {
+        match self.separator {
+            b' ' => *b" \t",
+            _ if self.is_arff => *b",%",
+            separator => [separator; 2],
+        }
+    }
 }
 
-#[derive(Clone)]
 pub(in crate::read) struct Fields<'a> {
     text: &'a [u8],
     dialect: Dialect,
@@ -59,11 +67,6 @@ impl<'a> Fields<'a> {
         self.has_ended_record
     }
 
-    pub fn skip_line(&mut self) {
-        self.position += line_length(self.rest());
-        self.lines += 1;
-    }
-
     /// The next record, or `None` at the end of the text or if a quote is still open there. A record with too
     /// many fields is cut off just past the limit.
     pub fn record(&mut self) -> Option<Vec<Cow<'a, [u8]>>> {
@@ -75,18 +78,11 @@ impl<'a> Fields<'a> {
         Some(fields)
     }
 
-    /// Reads the next field if it is a bare, finite number.
+    /// Moves past the field that ends at `position`, in the same record.
     #[inline(always)]
-    pub fn number(&mut self) -> Option<f64> {
-        let rest = self.rest();
-        let (value, length) = fast_float2::parse_partial::<f64, _>(rest).ok()?;
-        let next = *rest.get(length)?;
-        if !value.is_finite() || next != self.dialect.separator && next != b'\n' && next != b'\r' {
-            return None;
-        }
-        self.position += length;
+    pub fn pass_field_at(&mut self, position: usize) {
+        self.position = position;
         self.end_field();
-        Some(value)
     }
 
     /// The next field without its padding and quotes, or `None` if the text ends inside the quotes.
@@ -113,14 +109,9 @@ impl<'a> Fields<'a> {
     }
 
     fn bare(&mut self) -> &'a [u8] {
-        let (rest, Dialect { separator, is_arff }) = (self.rest(), self.dialect);
-        let position = |ends: [u8; 4]| rest.iter().position(|byte| ends.contains(byte));
-        let length = match separator {
-            b' ' => position(*b" \t\n\r"),
-            _ if is_arff => position(*b",%\n\r"),
-            _ => memchr::memchr3(separator, b'\n', b'\r', rest),
-        }
-        .unwrap_or(rest.len());
+        let (rest, [separator, other]) = (self.rest(), self.dialect.separators());
+        let ends_field = |&byte: &u8| [separator, other, b'\n', b'\r'].contains(&byte);
+        let length = rest.iter().position(ends_field).unwrap_or(rest.len());
         self.position += length;
         rest[..length].trim_ascii_end()
     }
@@ -162,7 +153,11 @@ impl<'a> Fields<'a> {
             self.position += usize::from(!self.has_ended_record);
         }
         if self.has_ended_record {
-            self.skip_line();
+            self.position += match self.rest() {
+                [b'\n', ..] => 1,
+                rest => line_length(rest),
+            };
+            self.lines += 1;
         }
     }
 }

@@ -1,14 +1,18 @@
 //! Text as records of fields, shared by all text formats.
 
+mod body;
+mod digits;
 mod fields;
-mod rows;
+mod layout;
+mod scan;
 
 use super::error::{ReadError, Result};
 use super::limits;
 use super::source::Source;
 use super::spelling::decode;
+pub(super) use body::Body;
 pub(super) use fields::{Dialect, Fields, line_length};
-pub(super) use rows::Layout;
+pub(super) use layout::Layout;
 
 /// The fields of one record, and the line on which it starts.
 pub(super) struct Record {

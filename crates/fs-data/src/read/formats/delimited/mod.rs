@@ -6,11 +6,12 @@ mod sniff;
 use super::Format;
 use crate::read::ReadOptions;
 use crate::read::error::{ReadError, Result};
-use crate::read::grid::{Grid, Role, numbered};
+use crate::read::grid::{Grid, Role};
 use crate::read::source::Source;
 use crate::read::spelling::is_named;
-use crate::read::text::{Dialect, Layout, line_length};
+use crate::read::text::{Body, Dialect, Layout, line_length};
 use crate::read::{identity, limits};
+use crate::table::numbered;
 use crate::wording::{count, quoted};
 use header::Header;
 
@@ -46,8 +47,10 @@ pub(super) fn parse_as(
 ) -> Result<Grid> {
     let length = sniff::buffer_sample(source)?;
     let sample = &source.lines()[..length];
-    let dialect = dialect.unwrap_or_else(|| sniff::dialect(sample));
-    let records = sniff::records(sample, dialect);
+    let (dialect, records) = match dialect {
+        Some(dialect) => (dialect, sniff::records(sample, dialect)),
+        None => sniff::dialect(sample),
+    };
     limits::check_shape(0, records.iter().map(|record| record.fields.len()).max().unwrap_or(0))?;
     let Some(header) = Header::find(&records, options) else {
         while source.next_record(dialect)?.is_some_and(|record| record.fields.concat().is_empty()) {}
@@ -63,7 +66,7 @@ pub(super) fn parse_as(
     for (may_hold_names, name) in layout.may_hold_names.iter_mut().zip(&names) {
         *may_hold_names |= identity::may_name_samples(name, options);
     }
-    let mut grid = layout.read(source)?.into_grid(names, decimal, &options.missing);
+    let mut grid = Body::read(source, &layout)?.into_grid(names, decimal, &options.missing);
     grid.is_numbered = is_numbered;
     if header.titles > 0 {
         grid.notes.insert(0, format!("skipped {} above the table", count(header.titles, "line")));
@@ -82,7 +85,7 @@ pub(super) fn parse_as(
 fn drop_summaries(grid: &mut Grid) {
     const MOST: usize = 10;
     for _ in 0..MOST {
-        let [above @ .., last] = &grid.rows[..] else { return };
+        let Some((&last, above)) = grid.rows.split_last() else { return };
         let mut filled = grid
             .columns
             .iter()
@@ -93,7 +96,7 @@ fn drop_summaries(grid: &mut Grid) {
         // `Patient 7` below `Patient 6` is a sample with no values.
         let stem = |text: &str| text.replace(char::is_numeric, "");
         if !(is_footnote || is_named(SUMMARIES, &text))
-            || above.iter().any(|row| stem(&grid.text(row, column)) == stem(&text))
+            || above.iter().any(|&row| stem(&grid.text(row, column)) == stem(&text))
         {
             return;
         }
@@ -106,11 +109,9 @@ fn drop_summaries(grid: &mut Grid) {
 /// the first column has to look like R's row names: distinct, and no measurements.
 fn take_row_names(grid: &mut Grid) -> Result<()> {
     let first = &grid.columns[0];
-    if grid.coded(first).has_repeats() && !grid.is_text(first)
-        || !identity::holds_no_measurements(grid, first)
-    {
+    if grid.has_repeats(first) && !grid.is_text(first) || !identity::holds_no_measurements(grid, first) {
         return Err(ReadError::new("the header has one field fewer than the rows")
-            .at(grid.rows.first().and_then(|row| row.line))
+            .at(grid.rows.first().and_then(|&row| grid.line(row)))
             .help("give every column a name"));
     }
     grid.columns[0].role = Role::RowNames;

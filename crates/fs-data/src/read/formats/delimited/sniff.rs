@@ -90,21 +90,22 @@ pub(super) fn usual_width(records: &[Sampled<'_>]) -> Option<(usize, usize)> {
     counts.into_iter().max_by_key(|&(_, count)| count).filter(|&(_, count)| count > 0)
 }
 
-/// The separator that yields the most rows of one width and the most numbers in them.
-pub(super) fn dialect(sample: &[u8]) -> Dialect {
+/// The separator that yields the most rows of one width and the most numbers in them, and the records under it.
+pub(super) fn dialect(sample: &[u8]) -> (Dialect, Vec<Sampled<'_>>) {
     // From the likeliest to occur within a field to the least, which wins a tie.
-    let present: Vec<Dialect> = (b" ,|;\t".iter())
-        .filter(|&&separator| memchr::memchr(separator, sample).is_some())
-        .map(|&separator| Dialect::separated_by(separator))
-        .collect();
-    let scored = present.iter().filter_map(|&dialect| Some((score(sample, dialect)?, dialect)));
+    let present = b" ,|;\t".iter().filter(|&&separator| memchr::memchr(separator, sample).is_some());
+    let scored = present.filter_map(|&separator| {
+        let dialect = Dialect::separated_by(separator);
+        let records = records(sample, dialect);
+        Some((score(&records, dialect)?, (dialect, records)))
+    });
     // A single column has no separator.
-    scored.max_by_key(|&(score, _)| score).map_or(Dialect::TABS, |(_, dialect)| dialect)
+    let single_column = || (Dialect::TABS, records(sample, Dialect::TABS));
+    scored.max_by_key(|&(score, _)| score).map_or_else(single_column, |(_, best)| best)
 }
 
-fn score(sample: &[u8], dialect: Dialect) -> Option<usize> {
-    let records = records(sample, dialect);
-    let (width, n_rows) = usual_width(&records)?;
+fn score(records: &[Sampled<'_>], dialect: Dialect) -> Option<usize> {
+    let (width, n_rows) = usual_width(records)?;
     let (first, last) = (records.first()?, records.last()?);
     let n_single = records.iter().filter(|record| record.fields.len() == 1 && !record.is_comment()).count();
     let is_one_column = last.fields.len() == 1 && n_single >= n_rows;

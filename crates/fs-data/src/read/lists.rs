@@ -1,0 +1,12 @@
+//! Small operations on lists.
+
+/// The item, if there is exactly one.
+pub(super) fn only<T>(mut items: impl Iterator<Item = T>) -> Option<T> {
+    items.next().filter(|_| items.next().is_none())
+}
+
+/// Removes and returns the items whose index passes `test`.
+pub(super) fn remove_where<T>(items: &mut Vec<T>, test: impl Fn(usize) -> bool) -> Vec<T> {
+    let mut indices = 0..;
+    items.extract_if(.., |_| indices.next().is_some_and(&test)).collect()
+}
