@@ -9,15 +9,14 @@ use std::ops::Range;
 use fs_core::simd::fearless_simd::u8x64;
 use fs_core::simd::*;
 
-use super::digits;
+use super::digits::{self, TAIL_BYTES};
 use super::fields::Dialect;
 
 const BLOCK_BYTES: usize = 2048;
 const VECTOR_BYTES: usize = 64;
-/// A number is read from the bytes before its end, so the block has this many before it.
-const TAIL_BYTES: usize = 16;
 /// Stops are written out this many at a time, needed or not, which spares a branch that cannot be predicted.
 const STOPS_A_ROUND: usize = 12;
+/// Enough for a block in which every byte is a stop, and for what is written past its end.
 const ROOM: usize = BLOCK_BYTES + 2 * VECTOR_BYTES;
 
 /// The spans of one block of a text at a time.
@@ -27,7 +26,7 @@ pub(super) struct Scanner<'a> {
     decimal_mark: u8,
     /// The position of the block in the text.
     offset: usize,
-    /// A copy of the block, from `TAIL_BYTES` on.
+    /// A copy of the block, with room before it for the first span's tail.
     bytes: [u8; ROOM],
     /// Span `i` lies between the bytes at `stops[i]` and `stops[i + 1]`.
     stops: [u16; ROOM],
@@ -35,7 +34,8 @@ pub(super) struct Scanner<'a> {
     numbers: [f64; ROOM],
     /// The spans that have not been passed yet.
     spans: Range<usize>,
-    tails: [[u64; 2]; ROOM],
+    /// The bytes up to the end of each span, and its first one.
+    tails: [[u8; TAIL_BYTES]; ROOM],
     firsts: [u8; ROOM],
 }
 
@@ -50,7 +50,7 @@ impl<'a> Scanner<'a> {
             stops: [TAIL_BYTES as u16 - 1; ROOM],
             numbers: [0.0; ROOM],
             spans: 0..0,
-            tails: [[0; 2]; ROOM],
+            tails: [[0; TAIL_BYTES]; ROOM],
             firsts: [0; ROOM],
         }
     }
@@ -167,20 +167,18 @@ impl<'a> Scanner<'a> {
     /// Fills `numbers`. The bytes are first gathered, so that the arithmetic has them side by side.
     #[inline(always)]
     fn parse_numbers(&mut self) {
-        let n_spans = self.spans.end.min(BLOCK_BYTES);
-        for span in 0..n_spans {
-            // The remainders change nothing, but show the compiler that all is within bounds.
-            let start = (usize::from(self.stops[span]) + 1 - TAIL_BYTES) % BLOCK_BYTES;
-            let end = (usize::from(self.stops[span + 1]) - TAIL_BYTES) % BLOCK_BYTES;
-            let (halves, _) = self.bytes[end..][..TAIL_BYTES].as_chunks();
-            self.tails[span] = [u64::from_le_bytes(halves[0]), u64::from_le_bytes(halves[1])];
-            self.firsts[span] = self.bytes[TAIL_BYTES + start];
-        }
         // Whole vectors, so that no scalar loop is left to finish.
-        for span in 0..n_spans.next_multiple_of(16) {
-            let length = self.stops[span + 1].wrapping_sub(self.stops[span]).wrapping_sub(1);
-            self.numbers[span] =
-                digits::parse(self.tails[span], length.into(), self.firsts[span], self.decimal_mark);
+        let n_padded = self.spans.end.next_multiple_of(8);
+        let (tails, firsts) = (&mut self.tails[..n_padded], &mut self.firsts[..n_padded]);
+        let (befores, ends) = (&self.stops[..n_padded], &self.stops[1..=n_padded]);
+        for span in 0..self.spans.end.min(n_padded) {
+            let end = usize::from(ends[span]);
+            tails[span] = *self.bytes[..end].last_chunk().unwrap_or(&[0; TAIL_BYTES]);
+            firsts[span] = self.bytes[usize::from(befores[span]) + 1];
+        }
+        for (span, number) in self.numbers[..n_padded].iter_mut().enumerate() {
+            let length = ends[span].wrapping_sub(befores[span]).wrapping_sub(1);
+            *number = digits::parse(&tails[span], length.into(), firsts[span], self.decimal_mark);
         }
     }
 }
