@@ -87,9 +87,9 @@ pub fn patients_per_class(
     n_classes: usize,
 ) -> Vec<usize> {
     let mut seen = vec![false; labels.len()];
-    let distinct_rows = rows.into_iter().filter(|&row| !std::mem::replace(&mut seen[row], true));
-    let mut members: Vec<_> =
-        distinct_rows.map(|row| (labels[row], groups.map_or(row, |groups| groups[row]))).collect();
+    rows.into_iter().for_each(|row| seen[row] = true);
+    let class_and_patient = |row: usize| (labels[row], groups.map_or(row, |groups| groups[row]));
+    let mut members: Vec<_> = (0..labels.len()).filter(|&row| seen[row]).map(class_and_patient).collect();
     members.sort_unstable();
     members.dedup();
     let mut counts = vec![0; n_classes];

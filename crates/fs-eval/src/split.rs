@@ -43,23 +43,30 @@ impl Patients {
         (0..self.len()).map(|patient| self.rows_of(patient).to_vec()).collect()
     }
 
-    /// Each patient, largest first, joins the fold that has least of the patient's classes; ties go to the
-    /// smaller fold. With one row a patient this is dealing cards, class after class.
+    /// Shares out the patients, largest first and class after class, but otherwise in random order.
     pub(crate) fn k_fold(&self, n_folds: usize, seed: Seed) -> Vec<Vec<usize>> {
         let mut order = self.shuffled(seed);
         order.sort_by_key(|&patient| {
             let rows = self.rows_of(patient);
             (Reverse(rows.len()), self.classes[rows[0]])
         });
+        if self.len() == self.rows.len() { self.deal(&order, n_folds) } else { self.balance(&order, n_folds) }
+    }
+
+    /// What [`Self::balance`] comes to with one row a patient, without comparing the folds.
+    fn deal(&self, order: &[usize], n_folds: usize) -> Vec<Vec<usize>> {
         let mut folds = vec![Vec::new(); n_folds];
-        if self.len() == self.rows.len() {
-            for (turn, patient) in order.into_iter().enumerate() {
-                folds[turn % n_folds].push(self.rows[patient]);
-            }
-            return folds;
+        for (turn, &patient) in order.iter().enumerate() {
+            folds[turn % n_folds].push(self.rows[patient]);
         }
+        folds
+    }
+
+    /// Each patient in turn joins the fold that has least of the patient's classes, or on a tie the smaller.
+    fn balance(&self, order: &[usize], n_folds: usize) -> Vec<Vec<usize>> {
+        let mut folds = vec![Vec::new(); n_folds];
         let mut held = vec![vec![0; self.class_sizes.len()]; n_folds];
-        for patient in order {
+        for &patient in order {
             let crowding = |fold: usize| self.weighted(patient, |class, _| held[fold][class] as f64);
             let emptiest = (0..n_folds)
                 .map(|fold| (crowding(fold), folds[fold].len(), fold))
@@ -89,15 +96,16 @@ impl Patients {
                 test.extend_from_slice(self.rows_of(patient));
             }
         }
-        if test.is_empty() {
-            // Every patient is far above the quota; the least harmful one must do.
-            let harm = |&patient: &usize| {
-                let whole_class = |(class, count): (usize, usize)| count == self.class_sizes[class];
-                (self.class_counts(patient).any(whole_class), self.rows_of(patient).len())
-            };
-            test.extend(order.into_iter().min_by_key(harm).iter().flat_map(|&patient| self.rows_of(patient)));
-        }
-        test
+        if test.is_empty() { self.least_missed(&order).to_vec() } else { test }
+    }
+
+    /// For when every patient is far above the quota: the rows of the smallest that is not a whole class.
+    fn least_missed(&self, order: &[usize]) -> &[usize] {
+        let harm = |&patient: &usize| {
+            let whole_class = |(class, count): (usize, usize)| count == self.class_sizes[class];
+            (self.class_counts(patient).any(whole_class), self.rows_of(patient).len())
+        };
+        order.iter().copied().min_by_key(harm).map_or(&[], |patient| self.rows_of(patient))
     }
 
     fn shuffled(&self, seed: Seed) -> Vec<usize> {
@@ -144,12 +152,12 @@ fn quotas(class_sizes: &[usize], n_rows: usize) -> Vec<usize> {
 /// Numbers the distinct values by first appearance, and counts each.
 fn renumber(values: &[usize]) -> (Vec<usize>, Vec<usize>) {
     let mut numbers = HashMap::new();
-    let mut sizes = Vec::new();
-    let renumbered = values.iter().map(|&value| {
+    let (mut renumbered, mut sizes) = (Vec::with_capacity(values.len()), Vec::new());
+    for &value in values {
         let number = *numbers.entry(value).or_insert(sizes.len());
         sizes.resize(numbers.len(), 0);
         sizes[number] += 1;
-        number
-    });
-    (renumbered.collect(), sizes)
+        renumbered.push(number);
+    }
+    (renumbered, sizes)
 }

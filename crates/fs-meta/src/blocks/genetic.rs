@@ -43,7 +43,7 @@ impl Sites {
         Self { at_least_one: true, ..self }
     }
 
-    /// Visits the sites of one draw, ascending.
+    /// Visits the sites of one draw, ascending. The gaps between them are geometric.
     pub fn visit(self, rng: &mut Random, mut visit: impl FnMut(usize, &mut Random)) {
         let gap = |rng: &mut Random| (libm::logf(rng.unit()) / self.log_miss).abs() as usize;
         let mut site = gap(rng);

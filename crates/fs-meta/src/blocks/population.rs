@@ -25,7 +25,8 @@ pub fn select_greedily(agents: &mut [Agent], trials: &mut [Agent]) {
     }
 }
 
-/// The best of agents and trials together become the agents, best first. The trials are left holding the rest.
+/// The best of agents and trials together become the agents, best first. The trials are left holding the
+/// rest.
 pub fn truncate(agents: &mut Vec<Agent>, trials: &mut [Agent]) {
     let size = agents.len();
     agents.extend(trials.iter_mut().map(std::mem::take));

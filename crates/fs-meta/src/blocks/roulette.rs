@@ -22,11 +22,11 @@ impl Roulette {
         };
         let total: f64 = agents.iter().map(weight).sum();
         let chances: Vec<f32> = agents.iter().map(|agent| (weight(agent) / total) as f32).collect();
-        let edges = chances[..agents.len() - 1].iter().scan(0.0, |edge, chance| {
-            *edge += chance;
-            Some(*edge)
-        });
-        Self { edges: edges.collect(), chances }
+        let mut edges = chances[..agents.len() - 1].to_vec();
+        for i in 1..edges.len() {
+            edges[i] += edges[i - 1];
+        }
+        Self { chances, edges }
     }
 
     /// The index of one agent.

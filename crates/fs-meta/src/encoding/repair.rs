@@ -8,8 +8,8 @@ use crate::{Position, Random, SubsetSpace};
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Repair {
     /// Of too many, those that the best subset also has stay, and the rest are drawn at random; too few are
-    /// made up at random. Under a size limit, one feature is also changed in a subset that offers nothing new:
-    /// one that repeats the best, or has only tried features while others remain untried.
+    /// made up at random. Under a size limit, one feature is also changed in a subset that offers nothing
+    /// new: one that repeats the best, or has only tried features while others remain untried.
     Guided,
     /// The features that are most strongly on are taken. It adds nothing to the optimiser's own search, which
     /// suits a comparison, but most swarms are then little better than random on a wide table.

@@ -1,7 +1,7 @@
 //! Binary particle swarm optimisation: each bit is drawn from the sigmoid of its velocity.
 //!
-//! A reconstruction from memory of the paper. With an inertia below 1 the velocity of a settled bit decays, which
-//! turns the bit back into a coin toss; `transfer=v2` flips bits instead and does not suffer from that.
+//! A reconstruction from memory of the paper. With an inertia below 1 the velocity of a settled bit decays,
+//! which turns the bit back into a coin toss; `transfer=v2` flips bits instead and does not suffer from that.
 
 use super::prelude::*;
 use super::pso::{Inertia, Pso};

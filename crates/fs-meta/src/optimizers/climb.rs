@@ -1,7 +1,7 @@
 //! A (1+1) hill climber: change about one feature, and keep the change unless it is worse.
 //!
-//! At a size limit the change becomes a swap. It works on the list of features, so a small subset costs the same
-//! however wide the table is.
+//! At a size limit the change becomes a swap. It works on the list of features, so a small subset costs the
+//! same however wide the table is.
 
 use super::prelude::*;
 use crate::blocks::genetic::{Sites, mutate};

@@ -33,8 +33,8 @@ impl Optimizer for Eo {
             let (t, average) = (libm::powf(1.0 - p, p), mean(&leaders, rng));
             trials.clone_from(&agents);
             for trial in &mut trials {
-                let target =
-                    leaders.get(rng.below(N_LEADERS + 1)).map_or(&average, |leader| &leader.position);
+                let leader = leaders.get(rng.below(N_LEADERS + 1));
+                let target = leader.map_or(&average, |leader| &leader.position);
                 let control = if rng.chance(GENERATION_PROBABILITY) { 0.0 } else { 0.5 * rng.unit() };
                 update!(trial.position, rng, |x, at| {
                     let (c, lambda) = (at.of(target), at.unit());

@@ -55,12 +55,9 @@ fn advance(Subset { features, choices }: &mut Subset, space: &SubsetSpace) {
         }
     }
     let size = features.len();
-    let (place, first) = match (0..size).rfind(|&place| features[place] + size - place < space.n_features()) {
-        Some(place) => (place, features[place] + 1),
-        None => {
-            features.push(0);
-            (0, 0)
-        }
-    };
-    features[place..].iter_mut().zip(first..).for_each(|(feature, value)| *feature = value);
+    // The last feature that can move up and leave room for those after it.
+    let movable = (0..size).rfind(|&place| features[place] + size - place < space.n_features());
+    let (place, first, size) = movable.map_or((0, 0, size + 1), |place| (place, features[place] + 1, size));
+    features.truncate(place);
+    features.extend(first..first + size - place);
 }

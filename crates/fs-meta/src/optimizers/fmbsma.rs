@@ -1,7 +1,7 @@
 //! Slime mould, then attacking or feeding, then a two-phase mutation of the best subset.
 //!
-//! Only like FMBSMA: its attacking-feeding equations were not available, so that step is our own rule with the
-//! same aim.
+//! Only like FMBSMA: its attacking-feeding equations were not available, so that step is our own rule with
+//! the same aim.
 
 use super::prelude::*;
 use super::sma::Sma;

@@ -1,7 +1,9 @@
-//! Sequential selection: add the best feature, and when floating, drop any that the others have made redundant.
+//! Sequential selection: add the best feature, and when floating, drop any that the others have made
+//! redundant.
 //!
-//! Ties go to the lower feature, and then to the smaller subset. After each addition, each choice in turn takes
-//! its best value. On the way to the least size the objective sees smaller subsets, which are never the answer.
+//! Ties go to the lower feature, and then to the smaller subset. After each addition, each choice in turn
+//! takes its best value. On the way to the least size the objective sees smaller subsets, which are never the
+//! answer.
 
 use std::ops::Range;
 
@@ -16,7 +18,8 @@ pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
     build: |params| Sequential::build(params, false),
 };
 
-/// A floating search is allowed this many times the evaluations of a plain one, far more than it tends to use.
+/// A floating search is allowed this many times the evaluations of a plain one, far more than it tends to
+/// use.
 const FLOATING_ALLOWANCE: usize = 20;
 
 pub(super) struct Sequential {
@@ -83,7 +86,8 @@ impl<'a> Path<'a> {
         if needed > budget {
             return Err(Stop::refuse(format!(
                 "sequential selection among {} features needs {needed} evaluations to reach the least size, \
-                 but the budget is {budget}\nhelp: raise the budget or leave it out, or filter the features first",
+                 but the budget is {budget}\n\
+                 help: raise the budget or leave it out, or filter the features first",
                 space.n_features()
             )));
         }
@@ -139,9 +143,8 @@ impl<'a> Path<'a> {
     /// whether it did. It does not try if the budget could then fail to reach the least size.
     fn drop_other_than(&mut self, newest: usize, search: &mut Search<'_>) -> Result<bool, Stop> {
         let size = self.size();
-        if size <= 2
-            || search.evaluations_left() < size - 1 + cost(self.space, size - 1..self.space.min_size())
-        {
+        let cost_with_regrowth = || size - 1 + cost(self.space, size - 1..self.space.min_size());
+        if size <= 2 || search.evaluations_left() < cost_with_regrowth() {
             return Ok(false);
         }
         let candidates: Vec<_> = self.current.features.iter().copied().filter(|&old| old != newest).collect();

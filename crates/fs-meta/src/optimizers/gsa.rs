@@ -1,6 +1,7 @@
 //! The gravitational search algorithm: good agents are heavy, and attract the others.
 //!
-//! `g0` takes no account of the box, so between 0 and 1 the early steps overshoot and amount to random search.
+//! `g0` takes no account of the box, so between 0 and 1 the early steps overshoot and amount to random
+//! search.
 
 use super::prelude::*;
 

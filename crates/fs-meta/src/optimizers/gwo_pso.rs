@@ -1,7 +1,7 @@
 //! Grey wolves with velocities: the leaders' candidates pull on a wolf as in a particle swarm.
 //!
-//! `binary=true` is the form of Al-Tashi et al. (2019), whose OR favours large subsets. Both sources reuse some
-//! of their random draws; we draw afresh.
+//! `binary=true` is the form of Al-Tashi et al. (2019), whose OR favours large subsets. Both sources reuse
+//! some of their random draws; we draw afresh.
 
 use super::prelude::*;
 use crate::Transfer::Steep;

@@ -1,7 +1,7 @@
 //! Harmony search: a new point takes each coordinate from a random remembered one, slightly adjusted.
 //!
-//! A reconstruction, as the ports disagree with each other; the defaults are ours. An iteration is one new point
-//! for each place in the memory.
+//! A reconstruction, as the ports disagree with each other; the defaults are ours. An iteration is one new
+//! point for each place in the memory.
 
 use super::prelude::*;
 use crate::blocks::pool::Pool;

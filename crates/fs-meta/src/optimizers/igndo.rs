@@ -1,7 +1,7 @@
 //! GNDO that restarts an agent near the best one when its fitness is too far from the best.
 //!
-//! A reconstruction: we could not recover the paper's eq. 12-14, so the measure of distance and the restart are
-//! ours. Its conclusion says that agents close to the best restart, which is `restart=near`.
+//! A reconstruction: we could not recover the paper's eq. 12-14, so the measure of distance and the restart
+//! are ours. Its conclusion says that agents close to the best restart, which is `restart=near`.
 
 use super::gndo::Crowd;
 use super::prelude::*;

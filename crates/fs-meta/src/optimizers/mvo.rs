@@ -29,8 +29,8 @@ impl Optimizer for Mvo {
             sort(&mut universes);
             pool.fill(&universes);
             let (roulette, best) = (Roulette::new(&universes), &search.best().position);
-            let norm =
-                universes.iter().map(|universe| universe.fitness * universe.fitness).sum::<f64>().sqrt();
+            let squares: f64 = universes.iter().map(|universe| universe.fitness * universe.fitness).sum();
+            let norm = squares.sqrt();
             for universe in &mut universes[1..] {
                 let inflation = if norm > 0.0 { (universe.fitness / norm) as f32 } else { 0.0 };
                 update!(universe.position, rng, |x, at| {

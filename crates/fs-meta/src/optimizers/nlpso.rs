@@ -1,7 +1,7 @@
 //! Binary particle swarm optimisation with an inertia that falls non-linearly.
 //!
-//! A reconstruction: both the source and the exponent, 1/π², are our best guess. It suffers the decay described
-//! for `bpso`, so `transfer=v2` is far stronger.
+//! A reconstruction: both the source and the exponent, 1/π², are our best guess. It suffers the decay
+//! described for `bpso`, so `transfer=v2` is far stronger.
 
 use super::prelude::*;
 use super::pso::{Inertia, Pso};

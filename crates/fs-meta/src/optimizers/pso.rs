@@ -25,6 +25,15 @@ pub(super) enum Inertia {
     },
 }
 
+impl Inertia {
+    fn at(self, progress: f32) -> f32 {
+        match self {
+            Self::Fixed(inertia) => inertia,
+            Self::Falling { exponent } => 0.9 - 0.5 * libm::powf(progress, exponent),
+        }
+    }
+}
+
 pub(super) struct Pso {
     population: usize,
     pull: f32,
@@ -60,19 +69,15 @@ impl Optimizer for Pso {
             _ => (0, 1.0),
         };
         loop {
-            let p = search.next_iteration()?;
-            let inertia = match self.inertia {
-                Inertia::Fixed(inertia) => inertia,
-                Inertia::Falling { exponent } => 0.9 - 0.5 * libm::powf(p, exponent),
-            };
+            let inertia = self.inertia.at(search.next_iteration()?);
             let flight = Flight { inertia, pull: self.pull, top_speed: bounds.width() / 2.0 };
             for i in 0..self.population {
                 swarm.accelerate(i, &search.best().position, flight, rng);
                 let velocity = &mut swarm.velocities[i];
                 update!(swarm.agents[i].position, rng, |x, at| {
                     let (v, is_bit) = (at.of(velocity), at.among_first(n_bits));
-                    let free = is_bit | at.clip(x + v, bounds).simd_eq(x + v);
-                    at.store(free.select(v, at.all(0.0)), velocity);
+                    let meets_no_wall = is_bit | at.clip(x + v, bounds).simd_eq(x + v);
+                    at.store(meets_no_wall.select(v, at.all(0.0)), velocity);
                     is_bit.select(x_weight * x, x) + v
                 });
             }

@@ -1,7 +1,7 @@
 //! The whale optimisation algorithm: encircle the best position, spiral towards it, or follow other whales.
 //!
-//! Follows the authors' code, in which `l` widens from [-1, 1] to [-2, 1] and the random whale is drawn for each
-//! coordinate.
+//! Follows the authors' code, in which `l` widens from [-1, 1] to [-2, 1] and the random whale is drawn for
+//! each coordinate.
 
 use super::prelude::*;
 use crate::blocks::pool::Pool;

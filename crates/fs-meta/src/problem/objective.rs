@@ -9,7 +9,7 @@ pub trait Objective: Sync {
     /// A scorer with scratch space of its own. Its answers must not depend on what it scored before.
     fn worker(&self) -> Worker<'_>;
 
-    /// Asked before each evaluation; `true` ends the search with [`SearchError::Aborted`].
+    /// Asked before each evaluation; `true` ends the search as [aborted](crate::SearchError::Aborted).
     fn aborted(&self) -> bool {
         false
     }

@@ -90,7 +90,8 @@ impl<'a> Search<'a> {
         self.best.as_ref().expect("an agent is evaluated before the best one is asked for")
     }
 
-    /// Starts an iteration, and returns the [`progress`](Self::progress). Call it at the top of the main loop.
+    /// Starts an iteration, and returns the [`progress`](Self::progress). Call it at the top of the main
+    /// loop.
     pub fn next_iteration(&mut self) -> Result<f32, Stop> {
         self.evaluator.meter.next_iteration()?;
         Ok(self.progress())

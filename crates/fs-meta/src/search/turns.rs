@@ -1,8 +1,8 @@
 //! Threads for the methods in which each move waits for the last one's fitness.
 //!
 //! Most moves fail, and so leave the next ones as they would have been anyway. A few turns are therefore
-//! rehearsed on a copy of the optimiser's state, and the candidates that they meet are scored together into the
-//! cache. The real turns follow and mostly find their fitnesses there. A wrong guess costs only time.
+//! rehearsed on a copy of the optimiser's state, and the candidates that they meet are scored together into
+//! the cache. The real turns follow and mostly find their fitnesses there. A wrong guess costs only time.
 
 use std::time::Duration;
 

@@ -3,7 +3,8 @@
 use super::*;
 
 /// Medians of separate NumPy prototypes of the same equations, with 20 agents: the least value found on the
-/// shifted sphere, and the wrong bits with 5, 25 and 45 of 50 planted. The poor ones are as binding as the good.
+/// shifted sphere, and the wrong bits with 5, 25 and 45 of 50 planted. The poor ones are as binding as the
+/// good.
 const PROTOTYPES: [(&str, Option<f64>, [f64; 3]); 29] = [
     ("random", Some(6e3), [13., 14., 14.]),
     ("climb", None, [0., 0., 0.]),
