@@ -1,19 +1,25 @@
 #![doc = include_str!("../README.md")]
 
 mod commands;
-mod input;
+mod flags;
 mod output;
 mod progress;
-mod recipe_flags;
+mod scores;
+pub mod selection;
+pub mod study;
+mod text_file;
 
 use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::num::NonZero;
 
 use clap::Parser;
-pub use commands::{save_selection, selection_text, study};
+pub use flags::RecipeFlags;
 use fs_select::Toolbox;
-pub use recipe_flags::{ModelFlags, PrepareFlags, RecipeFlags};
+
+const SUCCESS: u8 = 0;
+const FAILURE: u8 = 1;
+const MISUSE: u8 = 2;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -40,8 +46,16 @@ struct Cli {
     threads: Option<NonZero<u16>>,
 }
 
+impl Cli {
+    fn run(self, toolbox: &Toolbox, words: &[String]) -> anyhow::Result<()> {
+        let threads = self.threads.map_or(0, |threads| threads.get().into());
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
+        pool.install(|| self.command.run(toolbox, words))
+    }
+}
+
 /// Runs a command line, whose first word is the program's name, with the methods of `toolbox`.
-/// Returns the exit code: 0 for success, 1 for a failure and 2 for a misused flag.
+/// Returns the exit code: 0 for success, 2 for flags that are wrong whatever the data, and 1 for any other failure.
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>, toolbox: Toolbox) -> u8 {
     let args: Vec<OsString> = args.into_iter().map(Into::into).collect();
     let words: Vec<String> = args.iter().map(|word| word.to_string_lossy().into_owned()).collect();
@@ -50,27 +64,21 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>, toolbox: Toolbox
         Err(error) => {
             // There is nowhere left to report that the help could not be printed.
             let _ = error.print();
-            return if error.use_stderr() { 2 } else { 0 };
+            return if error.use_stderr() { MISUSE } else { SUCCESS };
         }
     };
     start_log();
-    let pool =
-        rayon::ThreadPoolBuilder::new().num_threads(cli.threads.map_or(0, |threads| threads.get().into()));
-    match pool.build().map_err(Into::into).and_then(|pool| pool.install(|| cli.command.run(&toolbox, &words)))
-    {
-        Ok(()) => 0,
-        Err(error)
-            if error
-                .downcast_ref::<std::io::Error>()
-                .is_some_and(|io| io.kind() == ErrorKind::BrokenPipe) =>
-        {
-            0
-        }
-        Err(error) => {
+    match cli.run(&toolbox, &words) {
+        Err(error) if !is_closed_pipe(&error) => {
             output::remark("error", format_args!("{error:#}"));
-            1
+            if error.is::<flags::Misuse>() { MISUSE } else { FAILURE }
         }
+        _ => SUCCESS,
     }
+}
+
+fn is_closed_pipe(error: &anyhow::Error) -> bool {
+    error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
 }
 
 /// Shows the libraries' events on stderr: warnings, or whatever level `GENESIFT_LOG` names.

@@ -33,10 +33,6 @@ pub fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> St
     table.trim_fmt()
 }
 
-pub fn percent(fraction: f64) -> String {
-    format!("{:.1}%", 100.0 * fraction)
-}
-
 /// The first few names, and how many more there are.
 pub fn some_of(names: &[impl AsRef<str>], shown: usize) -> String {
     let listed: Vec<&str> = names.iter().take(shown).map(AsRef::as_ref).collect();
@@ -44,20 +40,4 @@ pub fn some_of(names: &[impl AsRef<str>], shown: usize) -> String {
         0 => listed.join(", "),
         more => format!("{}, and {more} more", listed.join(", ")),
     }
-}
-
-/// The scores of `evaluate` and of an external validation, one to a line.
-pub fn scores(scores: &fs_select::Performance, positive: Option<&str>) -> String {
-    let of = positive.map_or("mean over classes".to_owned(), |class| format!("positive class: {class}"));
-    let (low, high) = (percent(scores.interval.low), percent(scores.interval.high));
-    let mut lines = vec![
-        format!("accuracy           {}", percent(scores.accuracy)),
-        format!("balanced accuracy  {} (95% interval {low} to {high})", percent(scores.balanced_accuracy)),
-        format!("sensitivity        {} ({of})", percent(scores.sensitivity)),
-        format!("specificity        {}", percent(scores.specificity)),
-        format!("F1                 {:.3}", scores.f1),
-        format!("MCC                {:.3}", scores.mcc),
-    ];
-    lines.extend(scores.auc.map(|auc| format!("AUC                {auc:.3}")));
-    lines.join("\n")
 }

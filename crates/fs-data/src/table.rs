@@ -139,9 +139,9 @@ impl Table {
         self.sample_ids.get_or_init(|| numbered(self.n_samples))
     }
 
-    /// The index of the feature with exactly this name.
+    /// The index of the feature of this name, as [`find_name`](crate::find_name) finds it.
     pub fn position(&self, name: &str) -> Option<usize> {
-        self.features.iter().position(|feature| feature.name == name)
+        crate::find_name(self.features.iter().map(|feature| &feature.name), name)
     }
 
     /// One feature's value for every sample.

@@ -6,7 +6,8 @@ use fs_data::{ColumnValues, Dataset, Feature, Reading};
 use numpy::{PyArray2, PyReadonlyArray1, PyReadonlyArray2, ToPyArray};
 use pyo3::prelude::*;
 
-use crate::work::{self, options, value_error};
+use crate::wording::{value_error, with_keywords};
+use crate::work::{self, options};
 
 /// Samples by features, with no labels.
 #[pyclass(module = "genesift._native")]
@@ -86,7 +87,8 @@ impl Labelled {
     #[staticmethod]
     fn read(py: Python<'_>, path: PathBuf, read_options: &str) -> PyResult<Self> {
         let read_options = options(read_options)?;
-        let reading = work::run(py, 0, |_| fs_data::read(&path, &read_options).map_err(value_error))?;
+        let mut reading = work::run(py, 0, |_| fs_data::read(&path, &read_options).map_err(value_error))?;
+        reading.notes = reading.notes.iter().map(with_keywords).collect();
         Ok(Self { reading, path })
     }
 

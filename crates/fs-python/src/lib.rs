@@ -4,6 +4,7 @@ mod data;
 mod minimize;
 mod panel;
 mod select;
+mod wording;
 mod work;
 
 use pyo3::prelude::*;

@@ -5,7 +5,7 @@ use fs_meta::{Budget, ContinuousProblem, Improvement, SearchError, SubsetProblem
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
-use crate::work::value_error;
+use crate::wording::value_error;
 
 /// The best argument, its value, the evaluations used, and each improvement.
 type Found<T> = (Vec<T>, f64, usize, Vec<(usize, f64)>);

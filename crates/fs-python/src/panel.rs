@@ -1,13 +1,14 @@
 //! Saved panels.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use fs_select::{Predictions, Toolbox};
+use fs_select::Toolbox;
 use numpy::{IntoPyArray, PyArray2};
 use pyo3::prelude::*;
 
 use crate::data::{Labelled, Table};
-use crate::work::{self, value_error};
+use crate::wording::value_error;
+use crate::work::{self, options};
 
 /// Each sample's class, the probabilities, and any warnings.
 type Predicted<'py> = (Vec<usize>, Bound<'py, PyArray2<f64>>, Vec<String>);
@@ -20,7 +21,8 @@ pub struct Panel(pub fs_select::Panel);
 enum Rows<'py> {
     Table(PyRefMut<'py, Table>),
     Labelled(PyRef<'py, Labelled>),
-    File(PathBuf),
+    /// With its reading options.
+    File(PathBuf, String),
 }
 
 #[pymethods]
@@ -53,7 +55,7 @@ impl Panel {
 
     fn predict<'py>(&self, py: Python<'py>, rows: Rows<'py>) -> PyResult<Predicted<'py>> {
         let predict = |table: &fs_data::Table| self.0.predict(table).map_err(value_error);
-        let predictions: Predictions = match rows {
+        let predictions = match rows {
             Rows::Table(mut table) => {
                 let table = table.take()?;
                 work::run(py, 0, |_| predict(&table))
@@ -62,20 +64,22 @@ impl Panel {
                 let table = labelled.reading.data.table();
                 work::run(py, 0, |_| predict(table))
             }
-            Rows::File(path) => work::run(py, 0, |_| {
-                predict(
-                    &fs_data::read_for_prediction(
-                        &path,
-                        &Default::default(),
-                        self.0.features(),
-                        Some(self.0.label()),
-                    )
-                    .map_err(value_error)?
-                    .table,
-                )
-            }),
+            Rows::File(path, read_options) => {
+                work::run(py, 0, |_| predict(&self.read(&path, &read_options)?))
+            }
         }?;
-        let warnings = predictions.warnings();
-        Ok((predictions.labels, predictions.probabilities.into_pyarray(py), warnings))
+        Ok((predictions.labels, predictions.probabilities.into_pyarray(py), predictions.warnings))
+    }
+}
+
+impl Panel {
+    fn read(&self, path: &Path, read_options: &str) -> PyResult<fs_data::Table> {
+        let new = fs_data::read_for_prediction(
+            path,
+            &options(read_options)?,
+            self.0.features(),
+            Some(self.0.label()),
+        );
+        Ok(new.map_err(value_error)?.table)
     }
 }

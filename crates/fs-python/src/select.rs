@@ -1,16 +1,30 @@
 //! Selections.
 
+use std::ffi::CString;
 use std::path::PathBuf;
 
 use fs_cli::RecipeFlags;
 use fs_core::Seed;
-use fs_select::{Request, Source, Toolbox};
-use pyo3::exceptions::PyOSError;
+use fs_select::{Assess, Recipe, Request, Source, Toolbox};
+use pyo3::exceptions::{PyOSError, PyUserWarning};
 use pyo3::prelude::*;
 
 use crate::data::Labelled;
 use crate::panel::Panel;
-use crate::work::{self, options, value_error};
+use crate::wording::{value_error, with_keywords};
+use crate::work::{self, options};
+
+/// The recipe that some keyword options describe. Warns of one that has no effect.
+fn resolve(py: Python<'_>, keywords: &str) -> PyResult<Recipe> {
+    /// The frame that called into the package.
+    const CALLER: i32 = 2;
+    let (recipe, note) =
+        options::<RecipeFlags>(keywords)?.resolve(&Toolbox::default()).map_err(value_error)?;
+    if let Some(note) = note {
+        PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(with_keywords(note))?, CALLER)?;
+    }
+    Ok(recipe)
+}
 
 /// The panel alone, as indices in its order, and its classifier.
 #[pyfunction]
@@ -21,7 +35,7 @@ pub fn choose(
     seed: u64,
     threads: usize,
 ) -> PyResult<(Vec<usize>, String)> {
-    let recipe = options::<RecipeFlags>(recipe)?.resolve().map_err(value_error)?;
+    let recipe = resolve(py, recipe)?;
     let rows = data.reading.data.all_rows();
     let selection =
         work::run(py, threads, |toolbox| recipe.choose(&rows, toolbox, Seed(seed)).map_err(value_error))?;
@@ -30,7 +44,7 @@ pub fn choose(
 
 #[derive(serde::Deserialize)]
 struct Settings {
-    assess: Option<String>,
+    assess: String,
     permutations: usize,
     seed: u64,
     details: bool,
@@ -45,11 +59,12 @@ pub fn select(
     settings: &str,
     threads: usize,
 ) -> PyResult<(Answer, Panel)> {
-    let recipe = options::<RecipeFlags>(recipe)?.resolve().map_err(value_error)?;
+    let recipe = resolve(py, recipe)?;
     let Settings { assess, permutations, seed, details } = options(settings)?;
-    let assess = assess.map(|cv| cv.parse()).transpose().map_err(value_error)?.unwrap_or_default();
+    let assess = if assess == "auto" { Assess::Usual } else { assess.parse().map_err(value_error)? };
     let (answer, panel) = work::run(py, threads, |toolbox| {
-        let source = Source::of(&data.reading, &data.path);
+        let mut source = Source::of(&data.reading, &data.path);
+        source.warnings = source.warnings.iter().map(with_keywords).collect();
         let request = Request { recipe, assess, permutations, seed, details, source };
         fs_select::select(&data.reading.data, &request, toolbox).map_err(value_error)
     })?;
@@ -72,12 +87,8 @@ impl Answer {
     }
 
     fn json(&self, details: bool) -> PyResult<String> {
-        if details {
-            serde_json::to_string(&self.0)
-        } else {
-            serde_json::to_string(&self.0.without_details())
-        }
-        .map_err(value_error)
+        let answer = if details { &self.0 } else { &self.0.without_details() };
+        serde_json::to_string(answer).map_err(value_error)
     }
 
     fn warnings(&self) -> &[String] {
@@ -85,7 +96,7 @@ impl Answer {
     }
 
     fn text(&self) -> String {
-        fs_cli::selection_text(&self.0)
+        fs_cli::selection::text(&self.0)
     }
 
     fn html(&self) -> Option<String> {
@@ -95,7 +106,7 @@ impl Answer {
 
     fn save(&self, py: Python<'_>, panel: &Panel, folder: PathBuf, force: bool) -> PyResult<()> {
         let saved =
-            py.detach(|| fs_cli::save_selection(&self.0, &panel.0, &Toolbox::default(), &folder, force));
-        saved.map_err(|error| PyOSError::new_err(format!("{error:#}")))
+            py.detach(|| fs_cli::selection::save(&self.0, &panel.0, &Toolbox::default(), &folder, force));
+        saved.map_err(|error| PyOSError::new_err(with_keywords(error)))
     }
 }

@@ -5,8 +5,9 @@ use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
 use fs_select::{Toolbox, Watcher};
-use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
+
+use crate::wording::value_error;
 
 const SIGNAL_CHECKS: Duration = Duration::from_millis(50);
 
@@ -45,10 +46,6 @@ pub fn run<T: Send>(
             }
         })
     })
-}
-
-pub fn value_error(error: impl std::fmt::Display) -> PyErr {
-    PyValueError::new_err(format!("{error:#}"))
 }
 
 /// Options arrive as JSON, so that serde checks them as it does those in files.

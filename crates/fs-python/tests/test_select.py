@@ -1,3 +1,4 @@
+import datetime
 import os
 import pickle
 import re
@@ -7,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import polars as pl
 import pytest
 
 import genesift
@@ -20,7 +22,7 @@ def test_the_answer_and_the_panel_file_are_the_commands(colon, command, tmp_path
 
     result.save(tmp_path / "python")
     assert (tmp_path / "python/panel.json").read_bytes() == (tmp_path / "command/panel.json").read_bytes()
-    with pytest.raises(OSError, match="already holds"):
+    with pytest.raises(OSError, match=r"(?s)already holds.*force=True"):
         result.save(tmp_path / "python")
 
 
@@ -93,3 +95,44 @@ def test_the_readme_runs(tmp_path, monkeypatch):
     for block in re.findall(r"```python\n(.*?)```", (Path(__file__).parents[1] / "README.md").read_text(), re.DOTALL):
         exec(block, names)
     assert names["result"].held_out["balanced_accuracy"] > 0.9
+
+
+def test_a_panel_takes_names_in_any_case_and_warns_of_what_it_fills(heart):
+    _, X, y = heart
+    category = next(name for name in X if not pd.api.types.is_numeric_dtype(X[name]))
+    panel = genesift.select(X[["age", category]], y, size=2, assess=None).panel
+    assert list(panel.predict(X.rename(columns=str.upper))) == list(panel.predict(X))
+    with pytest.warns(UserWarning, match=f"`{category}` for sample 0"):
+        panel.predict_proba(X[:1].assign(**{category: "unheard of"}))
+    with pytest.raises(ValueError, match="none of the 3 samples has a usable value for `age`"):
+        panel.predict(X[:3].assign(age=np.nan))
+
+
+def test_a_file_to_predict_needs_no_labels_and_takes_reading_options(heart, tmp_path):
+    _, X, y = heart
+    panel = genesift.select(X[["age"]], y, assess=None).panel
+    (tmp_path / "new.csv").write_text("id,AGE\nann,50\nbob,absent\n")
+    with pytest.warns(UserWarning, match="`age` for sample bob"):
+        assert len(panel.predict(tmp_path / "new.csv", missing=["absent"])) == 2
+
+
+def test_assess_none_skips_the_estimate_and_an_idle_budget_warns(colon):
+    _, X, y = colon
+    with pytest.warns(UserWarning, match="`evaluations` has no effect"):
+        assert genesift.select(X, y, assess=None, evaluations=5).held_out is None
+
+
+def test_messages_name_keywords_and_no_flags(heart):
+    path, X, y = heart
+    with pytest.raises(ValueError, match=re.escape("`nope` for read(drop=...)")):
+        genesift.read(path, drop=["nope"])
+    with pytest.warns(UserWarning, match="giving the label away") as caught:
+        genesift.select(X.assign(copy=y), y, assess=None)
+    assert "--" not in str(caught[0].message)
+
+
+def test_a_column_of_dates_is_named():
+    columns = {"dose": [1.0, 2.0, 3.0, 4.0], "seen": [datetime.date(2020, 1, day) for day in range(1, 5)]}
+    for X in (pd.DataFrame(columns), pd.DataFrame(columns).astype({"seen": "datetime64[ns]"}), pl.DataFrame(columns)):
+        with pytest.raises(TypeError, match="`seen`"):
+            genesift.select(X, list("aabb"))

@@ -3,6 +3,7 @@
 mod classes;
 mod curves;
 mod estimate;
+mod hard_samples;
 mod heat_map;
 mod methods;
 mod panel;
@@ -52,7 +53,7 @@ fn report(answer: &Answer, details: &Details, toolbox: &Toolbox) -> String {
         page.section("Predictions in detail");
         classes::tables(&mut page, data, held_out, details);
         curves::figure(&mut page, data, &held_out.scores, details);
-        classes::hard_samples(&mut page, data, &details.samples);
+        hard_samples::table(&mut page, data, &details.samples);
     }
     size::section(&mut page, answer, details);
     methods::section(&mut page, answer, toolbox);

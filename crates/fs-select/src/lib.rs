@@ -18,7 +18,7 @@ pub use answer::{Answer, Assess, Request, Source, select};
 pub use assess::{Assessment, FoldResult, scoring_folds};
 pub use error::SelectError;
 pub use held_out::{HeldOut, Performance};
-pub use panel::{Drift, Panel, Predictions};
+pub use panel::{Drift, Filled, Panel, Predictions};
 pub use predictor::Predictor;
 pub use recipe::{Keep, Preset, Recipe, Setting, Stage};
 pub use selection::Selection;

@@ -156,31 +156,43 @@ impl Comparison {
     }
 
     fn written_data(&self) -> Result<Vec<WrittenData>, StudyError> {
-        let absolute = |path: &Path| {
-            path.canonicalize().map_err(|error| invalid(format!("cannot read {}: {error}", path.display())))
-        };
-        let labels = self.read.labels.as_deref().map(absolute).transpose()?;
-        let defaults = Value::try_from(ReadOptions::default()).map_err(invalid)?;
-        let mut read = Table::try_from(ReadOptions { labels, ..self.read.clone() }).map_err(invalid)?;
-        read.retain(|key, value| defaults.get(key) != Some(value));
+        let read = self.written_read()?;
         let mut data: Vec<WrittenData> = Vec::new();
         for given in &self.data {
             let path = if given == Path::new(fs_data::EXAMPLE) { given.clone() } else { absolute(given)? };
             if data.iter().any(|listed| listed.path == path) {
+                let given = given.display();
                 return Err(invalid(format!(
-                    "{} is given twice, which would count it as two data sets",
-                    given.display()
+                    "{given} is given twice, which would count it as two data sets"
                 )));
             }
-            let is_unique =
-                self.data.iter().filter(|other| other.file_prefix() == given.file_prefix()).count() == 1;
-            let name = given.file_prefix().filter(|_| is_unique).unwrap_or(given.as_os_str());
-            data.push(WrittenData { name: name.to_string_lossy().into_owned(), path, read: read.clone() });
+            data.push(WrittenData { name: self.name_of(given), path, read: read.clone() });
         }
         Ok(data)
     }
+
+    /// The reading options that were set.
+    fn written_read(&self) -> Result<Table, StudyError> {
+        let labels = self.read.labels.as_deref().map(absolute).transpose()?;
+        let defaults = Value::try_from(ReadOptions::default()).map_err(invalid)?;
+        let mut read = Table::try_from(ReadOptions { labels, ..self.read.clone() }).map_err(invalid)?;
+        read.retain(|key, value| defaults.get(key) != Some(value));
+        Ok(read)
+    }
+
+    /// The file's name less its extensions, or its whole path if another file shares that name.
+    fn name_of(&self, file: &Path) -> String {
+        let namesakes = self.data.iter().filter(|other| other.file_prefix() == file.file_prefix()).count();
+        let name = file.file_prefix().filter(|_| namesakes == 1).unwrap_or(file.as_os_str());
+        name.to_string_lossy().into_owned()
+    }
+}
+
+fn absolute(path: &Path) -> Result<PathBuf, StudyError> {
+    let unreadable = |error| StudyError::Experiment(format!("cannot read {}: {error}", path.display()));
+    path.canonicalize().map_err(unreadable)
 }
 
 fn invalid(reason: impl ToString) -> StudyError {
-    StudyError::Experiment(reason.to_string())
+    StudyError::Comparison(reason.to_string())
 }

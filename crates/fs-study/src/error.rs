@@ -7,6 +7,9 @@ pub enum StudyError {
     /// The experiment file, or a choice made for it, is wrong.
     #[error("{0}")]
     Experiment(String),
+    /// The methods or the budget of a [`Comparison`](crate::Comparison) are wrong, whatever its data.
+    #[error("{0}")]
+    Comparison(String),
     /// A data set cannot be read.
     #[error(transparent)]
     Data(#[from] fs_data::ReadError),

@@ -70,6 +70,7 @@ impl Procedure {
         let searches = selection.stages.iter().filter_map(|stage| stage.search.as_ref());
         let search = last_search(&selection).map(|score| Search {
             confusion: score.confusion.clone(),
+            auc: score.auc(self.recipe.metric()),
             fitness: self.fitness(score, &confusion, data.positive()),
             evaluations: score.evaluations,
             trace: score.trace.iter().copied().filter(|(_, fitness)| fitness.is_finite()).collect(),

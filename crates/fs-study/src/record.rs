@@ -126,6 +126,9 @@ pub(crate) struct Run {
 pub(crate) struct Search {
     /// The predictions that the search saw for its best subset.
     pub confusion: Confusion,
+    /// The AUC that it saw, if that is what it optimised.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub auc: Option<f64>,
     /// Its fitness; in a nested run, with the held-out error in place of the search's.
     pub fitness: f64,
     pub evaluations: usize,

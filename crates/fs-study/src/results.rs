@@ -122,7 +122,10 @@ impl Runs<'_> {
 
     /// The mean score that the searches saw.
     pub fn search_score(&self, measure: Measure) -> Option<f64> {
-        let score = |run: &Run| self.of_confusion(&run.search.as_ref()?.confusion, measure);
+        let score = |run: &Run| {
+            let search = run.search.as_ref()?;
+            if measure == Measure::Auc { search.auc } else { self.of_confusion(&search.confusion, measure) }
+        };
         mean(&self.runs.iter().map(score).collect::<Option<Vec<_>>>()?)
     }
 

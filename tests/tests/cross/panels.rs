@@ -34,6 +34,17 @@ fn features_are_matched_by_name_and_an_absent_one_is_named() {
 }
 
 #[test]
+fn one_column_never_stands_for_two_features_that_differ_in_case() {
+    let data = planted(20, 2, 2, 2.0);
+    let named =
+        |names: [&str; 2]| table(names.map(Feature::numeric).into(), data.table().values().to_owned());
+    let train = fs_data::Dataset::new(named(["CAT", "Cat"]), &class_names(&data)).unwrap();
+    let (_, panel) = run(&train, recipe("model = 'nb'"), "none");
+    let error = panel.predict(&named(["CAT", "other"])).unwrap_err();
+    assert_eq!(error.to_string(), "the data lack features of the panel: Cat");
+}
+
+#[test]
 fn categories_are_matched_by_name() {
     let data = bundled("heart-cleveland");
     let (_, panel) = run(&data, recipe("model = 'logistic'"), "none");

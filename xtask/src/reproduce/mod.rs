@@ -45,7 +45,7 @@ pub fn run(args: &Args) -> Result<()> {
         return estimate(&plans, &out);
     }
     // Every folder is claimed first, so that no refusal comes after an hour's work.
-    let stores = plans.iter().map(|plan| Store::create(out.join(plan.name()), plan, args.force));
+    let stores = plans.iter().map(|plan| study::claim(&out.join(plan.name()), plan, args.force));
     let stores = stores.collect::<Result<Vec<_>, _>>()?;
     let mut outcomes = Vec::new();
     for (plan, store) in plans.iter().zip(&stores) {

@@ -5,18 +5,24 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 use fs_core::Seed;
 use fs_data::Table;
-use fs_eval::Cv;
-use fs_select::{Performance, Recipe, Toolbox};
+use fs_eval::{Cv, Metric};
+use fs_select::{Recipe, Toolbox};
 
-use crate::input::ReadFlags;
-use crate::output::{self, print, print_json};
+use crate::flags::{FitFlags, ReadFlags, misuse};
+use crate::output::{print, print_json, remark};
 use crate::progress::with_bar;
-use crate::recipe_flags::{ModelFlags, PrepareFlags};
+use crate::scores::Scores;
+
+const EXAMPLES: &str = "\
+Examples:
+  genesift evaluate data.csv --model svm --cv loo
+  genesift evaluate data.csv --model knn:k=3 --features TP53,BRCA1";
+
+const METRIC: &str = "With balanced-accuracy, predict the class that is most probable relative to its prevalence. \
+    Every score is printed in any case [default: accuracy]";
 
 #[derive(clap::Args)]
-#[command(
-    after_help = "Examples:\n  genesift evaluate data.csv --model svm --cv loo\n  genesift evaluate data.csv --model knn:k=3 --features TP53,BRCA1"
-)]
+#[command(after_help = EXAMPLES, mut_arg("metric", |flag| flag.help(METRIC)))]
 pub struct Evaluate {
     /// The table
     data: PathBuf,
@@ -33,9 +39,7 @@ pub struct Evaluate {
     #[arg(long)]
     json: bool,
     #[command(flatten)]
-    classifier: ModelFlags,
-    #[command(flatten)]
-    prepare: PrepareFlags,
+    fit: FitFlags,
     #[command(flatten)]
     reading: ReadFlags,
 }
@@ -43,17 +47,19 @@ pub struct Evaluate {
 #[derive(serde::Serialize)]
 struct Document<'a> {
     #[serde(flatten)]
-    scores: &'a Performance,
-    classes: &'a [String],
-    positive: Option<&'a str>,
+    scores: Scores<'a>,
     model: &'a fs_core::Spec,
     cv: Cv,
 }
 
 impl Evaluate {
     pub fn run(self, toolbox: &Toolbox) -> Result<()> {
-        let recipe = self.classifier.onto(self.prepare.onto(Recipe::default()));
-        recipe.check(toolbox)?;
+        let recipe = self.fit.onto(Recipe::default());
+        recipe.check(toolbox).map_err(misuse)?;
+        if !matches!(recipe.metric(), Metric::Accuracy | Metric::BalancedAccuracy) {
+            let metric = recipe.metric().name();
+            remark("note", format_args!("--metric {metric} has no effect here: nothing is optimised"));
+        }
         let data = self.reading.read(&self.data)?.data;
         let (rows, seed) = (data.all_rows(), Seed(self.seed));
         let selection = recipe.fixed(self.positions(data.table())?);
@@ -64,18 +70,14 @@ impl Evaluate {
             recipe.evaluate(&selection, &rows, &folds, toolbox, seed)
         })?;
         if !self.features.is_empty() {
-            output::remark(
-                "note",
-                "if these features were chosen from this same table, the scores are optimistic",
-            );
+            remark("note", "if these features were chosen from this same table, the scores are optimistic");
         }
-        let (scores, classes, model) = (&assessment.performance(), data.classes(), &selection.model);
-        let positive = data.positive().map(|class| classes[class].as_str());
+        let scores = Scores::new(assessment.performance(), data.classes(), data.positive());
+        let (model, size) = (&selection.model, selection.features.len());
         if self.json {
-            return print_json(&Document { scores, classes, positive, model, cv });
+            return print_json(&Document { scores, model, cv });
         }
-        let heading = format!("{model} on {} features, by {}", selection.features.len(), cv.in_words());
-        print(format_args!("{heading}\n{}", output::scores(scores, positive)))
+        print(format_args!("{model} on {size} features, by {}\n{}", cv.in_words(), scores.text()))
     }
 
     fn positions(&self, table: &Table) -> Result<Vec<usize>> {
@@ -84,9 +86,9 @@ impl Evaluate {
         }
         let mut positions = Vec::new();
         for name in &self.features {
-            let position = table.position(name.trim());
-            let position =
-                position.with_context(|| format!("{} has no feature `{name}`", self.data.display()))?;
+            let position = table
+                .position(name)
+                .with_context(|| format!("{} has no feature `{name}`", self.data.display()))?;
             ensure!(!positions.contains(&position), "--features names `{name}` twice");
             positions.push(position);
         }

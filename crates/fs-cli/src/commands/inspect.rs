@@ -6,7 +6,7 @@ use anyhow::Result;
 use fs_data::{Finding, Reading};
 use serde_json::json;
 
-use crate::input::ReadFlags;
+use crate::flags::ReadFlags;
 use crate::output::{print, print_json, some_of};
 
 #[derive(clap::Args)]

@@ -1,7 +1,7 @@
 //! `genesift list`.
 
 use anyhow::Result;
-use fs_core::{Param, Registry};
+use fs_core::{Entry, Param, Registry};
 use fs_meta::Encoding;
 use fs_select::{Preset, Toolbox};
 use serde::Serialize;
@@ -93,9 +93,10 @@ fn preset(preset: &Preset) -> Item {
 }
 
 fn items<T: ?Sized>(registry: &Registry<T>) -> Vec<Item> {
-    let item = |&fs_core::Entry { name, summary, citation, reconstruction, params, .. }: &fs_core::Entry<
-        T,
-    >| Item { name, summary, citation, reconstruction, parameters: params };
+    let item = |entry: &Entry<T>| {
+        let &Entry { name, summary, citation, reconstruction, params, .. } = entry;
+        Item { name, summary, citation, reconstruction, parameters: params }
+    };
     registry.entries().iter().map(item).collect()
 }
 

@@ -9,12 +9,10 @@ mod rank;
 mod report;
 mod run;
 mod select;
-pub mod study;
 
 use anyhow::Result;
 use clap::CommandFactory;
 use fs_select::Toolbox;
-pub use select::{save as save_selection, text as selection_text};
 
 #[derive(clap::Subcommand)]
 pub enum Command {

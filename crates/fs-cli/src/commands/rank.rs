@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 use fs_core::Spec;
 use fs_select::{Keep, Recipe, Toolbox};
 
-use crate::input::ReadFlags;
+use crate::flags::{PrepareFlags, ReadFlags, misuse};
 use crate::output::{print, print_json, table};
-use crate::recipe_flags::PrepareFlags;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  genesift rank data.csv --filter ig --keep 20")]
@@ -41,15 +40,10 @@ struct Row<'a> {
 
 impl Rank {
     pub fn run(self, toolbox: &Toolbox) -> Result<()> {
-        let filter = toolbox.filters.build(&self.filter)?;
+        let filter = toolbox.filters.build(&self.filter).map_err(misuse)?;
         let data = self.reading.read(&self.data)?.data;
         let features = data.table().features();
-        let keep = self.keep.map_or(features.len(), |keep| keep.of(features.len()));
-        ensure!(
-            keep <= features.len(),
-            "{keep} features were asked for, but the table has {}",
-            features.len()
-        );
+        let keep = self.keep.map_or(features.len(), |keep| keep.of(features.len()).min(features.len()));
         let preparation = self.prepare.onto(Recipe::default()).filter_preparation();
         let ranking =
             filter.rank(&preparation.samples(&data.all_rows(), &Vec::from_iter(0..features.len())), keep);

@@ -2,13 +2,12 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result};
-use fs_select::{Answer, Toolbox};
-use fs_study::Results;
+use anyhow::{Result, ensure};
+use fs_select::Toolbox;
+use fs_study::{Results, Store};
 
-use super::{select, study};
-use crate::input::read_text;
 use crate::output::print_json;
+use crate::{selection, study};
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  genesift report results")]
@@ -22,12 +21,14 @@ pub struct Report {
 
 impl Report {
     pub fn run(self, toolbox: &Toolbox) -> Result<()> {
-        let summary = self.dir.join("summary.json");
-        if summary.exists() && !self.dir.join("plan.json").exists() {
-            let answer =
-                Answer::from_json(&read_text(&summary)?).with_context(|| summary.display().to_string())?;
-            select::write(&fs_report::selection_files(&answer, toolbox), &self.dir)?;
-            return select::show(&answer, self.json);
+        if selection::is_in(&self.dir) {
+            ensure!(
+                !Store::at(&self.dir).has_plan(),
+                "{} holds both a selection and an experiment, and one report would replace the other\n\
+                 help: move plan.json and cells/ to a folder of their own",
+                self.dir.display()
+            );
+            return selection::show(&selection::redraw(&self.dir, toolbox)?, self.json);
         }
         let results = Results::read(&self.dir)?;
         let document = results.document();

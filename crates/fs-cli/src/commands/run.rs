@@ -9,8 +9,8 @@ use fs_select::Toolbox;
 use fs_study::{Choices, Experiment, Plan, Shard, Store, Submission};
 
 use super::report::Report;
-use super::study;
 use crate::output::{print, remark};
+use crate::study;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -64,7 +64,7 @@ impl Run {
                 self.out.map_or_else(|| plan.cells(shard), |out| plan.pending(&Store::at(out), shard));
             return study::print_estimate(&format!("{} cells", cells.len()), study::list_cells(&cells)?);
         };
-        let store = Store::create(&out, &plan, self.force)?;
+        let store = study::claim(&out, &plan, self.force)?;
         if let Some(tasks) = self.slurm {
             return self.submit(&plan, &store, tasks.get(), program);
         }

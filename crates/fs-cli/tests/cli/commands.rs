@@ -96,10 +96,55 @@ fn the_built_in_example_can_be_compared_on() {
 }
 
 #[test]
-fn a_validation_names_the_classes_that_it_lacks() {
+fn rank_shows_all_features_if_there_are_fewer_than_asked_for() {
+    assert_eq!(Desk::new().json("rank example:wdbc --keep 100").as_array().unwrap().len(), 30);
+}
+
+#[test]
+fn an_exact_name_wins_and_then_a_unique_one_in_any_case() {
     let desk = Desk::new();
-    desk.write("train.csv", "x,class\n1.5,a\n2.5,a\n3.5,a\n4.5,b\n5.5,b\n6.5,b\n");
-    desk.write("new.csv", "x,class\n1.5,a\n");
-    desk.run("select train.csv --assess none --out o");
-    assert!(desk.run("predict o new.csv").1.contains("no sample is labelled b"));
+    let rows = (0..12).map(|row| format!("{}.5,{},{},{}\n", row % 5, row % 3, row % 4, ["a", "b"][row % 2]));
+    desk.write("t.csv", format!("Age,CAT,Cat,class\n{}", String::from_iter(rows)));
+    let included = |name| {
+        desk.json(&format!("select t.csv --size 1 --assess none --include {name}"))["features"].clone()
+    };
+    assert_eq!([included("age"), included("Cat")], [json!(["Age"]), json!(["Cat"])]);
+    assert!(desk.error("select t.csv --include cat").contains("`cat`"));
+    assert_eq!(desk.json("evaluate t.csv --features AGE"), desk.json("evaluate t.csv --features Age"));
+}
+
+#[test]
+fn flags_that_are_wrong_whatever_the_data_exit_with_2_and_other_failures_with_1() {
+    let desk = Desk::new();
+    for (line, code) in [
+        ("select example:wdbc --size 0", 2),
+        ("select example:wdbc --model foo", 2),
+        ("select example:wdbc --metric foo", 2),
+        ("select example:wdbc --assess none --permutations 9", 2),
+        ("evaluate example:wdbc --model knn:n=1", 2),
+        ("rank example:wdbc --filter foo", 2),
+        ("compare example:wdbc --methods foo", 2),
+        ("compare absent.csv --methods gwo", 1),
+        ("select absent.csv", 1),
+        ("select example:wdbc --size 50", 1),
+    ] {
+        assert_eq!(desk.command(line).output().unwrap().status.code(), Some(code), "{line}");
+    }
+}
+
+#[test]
+fn a_flag_that_has_no_effect_gets_a_note() {
+    let desk = Desk::new();
+    for method in ["--method auto", "--search rfe", "--filter anova"] {
+        let line = format!("select example:wdbc {method} --size 2 --assess none --json");
+        let (answer, notes) = desk.run(&format!("{line} --evaluations 5"));
+        assert!(notes.contains("--evaluations has no effect"), "{notes}");
+        let parsed: serde_json::Value = serde_json::from_str(&answer).unwrap();
+        assert!(parsed["recipe"]["stages"][0]["evaluations"].is_null());
+    }
+    assert!(
+        !desk.run("select example:wdbc --search de --evaluations 5 --assess none").1.contains("no effect")
+    );
+    assert!(desk.run("evaluate example:wdbc --metric auc").1.contains("--metric auc has no effect"));
+    desk.run("compare @hepatitis --methods auto,gwo --evaluations 10 --runs 5");
 }

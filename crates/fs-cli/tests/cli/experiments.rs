@@ -136,3 +136,43 @@ fn the_manuals_experiment_file_runs() {
     let document = desk.json("run example.toml --out out");
     assert_eq!(document["sections"][0]["tables"][0]["rows"].as_array().unwrap().len(), 6);
 }
+
+const COMPARE: &str = "compare @hepatitis --methods hho --runs 5 --evaluations 10";
+
+#[test]
+fn a_selection_and_an_experiment_never_share_a_folder() {
+    let desk = Desk::new();
+    let select = "select @hepatitis --assess none --force --out";
+    desk.run(&format!("{COMPARE} --out comparison"));
+    desk.run(&format!("{select} panel"));
+    let reports = || [desk.read("comparison/report.html"), desk.read("panel/report.html")];
+    let before = reports();
+
+    assert!(desk.error(&format!("{select} comparison")).contains("holds an experiment"));
+    assert!(desk.error(&format!("{COMPARE} --force --out panel")).contains("holds a selection"));
+    assert!(desk.error("run comparison/experiment.toml --force --out panel").contains("holds a selection"));
+    desk.write("panel/plan.json", desk.read("comparison/plan.json"));
+    assert!(desk.error("report panel").contains("holds both"));
+    assert!(reports() == before);
+}
+
+#[test]
+fn a_new_report_leaves_no_table_of_the_old_one_and_spares_the_users_files() {
+    let desk = Desk::new();
+    desk.run(&format!("{COMPARE} --out out"));
+    desk.write("out/tables/mine.csv", "kept");
+    assert!(desk.path("out/tables/ranking-hepatitis.csv").exists());
+    desk.run(&format!("{} --out out --force", COMPARE.replace("hepatitis", "wobc")));
+    assert!(!desk.path("out/tables/ranking-hepatitis.csv").exists());
+    assert_eq!(desk.read("out/tables/mine.csv"), "kept");
+}
+
+#[test]
+fn compare_runs_the_recipe_of_select_with_balanced_accuracy() {
+    let desk = Desk::new();
+    desk.run(&format!("{COMPARE} --out out"));
+    let experiment: toml::Table = desk.read("out/experiment.toml").parse().unwrap();
+    let flags = "--search hho --evaluations 10 --model knn --metric balanced-accuracy";
+    let selected = desk.json(&format!("select @hepatitis {flags} --assess none"));
+    assert_eq!(serde_json::json!(experiment["methods"][0]["recipe"]), selected["recipe"]);
+}

@@ -1,4 +1,4 @@
-//! `select` and `predict`.
+//! `select`.
 
 use crate::support::Desk;
 
@@ -108,4 +108,17 @@ fn without_signal_the_first_line_says_so() {
     desk.write("twins.csv", format!("x,y,class\n{}", String::from_iter(rows)));
     let (text, _) = desk.run("select twins.csv");
     assert!(text.lines().next().unwrap().to_lowercase().contains("no evidence of signal"), "{text}");
+}
+
+#[test]
+fn a_search_that_optimises_auc_reports_it() {
+    // The marker parts the classes, so the AUC is 1 although the fitness, which weighs size, is not 0.
+    let desk = Desk::new();
+    let rows = (0..30).map(|row| format!("{},{},{}\n", row % 2 * 100 + row, row % 7, ["a", "b"][row % 2]));
+    desk.write("t.csv", format!("marker,noise,class\n{}", String::from_iter(rows)));
+    let flags = "t.csv --metric auc --evaluations 20";
+    assert_eq!(desk.json(&format!("select {flags} --search gwo"))["search"]["auc"], 1.0);
+    assert!(desk.run(&format!("select {flags} --search gwo")).0.contains("AUC 1.00) is optimistic"));
+    let (ranking, _) = desk.run(&format!("compare {flags} --methods gwo --runs 5"));
+    assert!(ranking.contains("held-out AUC  search score"), "{ranking}");
 }

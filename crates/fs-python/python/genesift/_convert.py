@@ -19,6 +19,7 @@ def feature_names(X: Any, count: int) -> list[str]:
 
 def table(X: Any, categories: Collection[str] = ()) -> _native.Table:
     """`X` as a table. Columns of text, and those named in `categories`, hold categories."""
+    _refuse_dates(X)
     values = np.asarray(X)
     if values.ndim != 2:
         raise ValueError(f"X must be a dense table of samples by features, but has {values.ndim} dimensions")
@@ -28,7 +29,7 @@ def table(X: Any, categories: Collection[str] = ()) -> _native.Table:
     ids = list(map(str, X.index.tolist())) if hasattr(X, "iloc") else None
     if values.dtype.kind in "biuf" and not categories:
         return _native.Table.from_matrix(values.astype(np.float64, copy=False), names, ids)
-    columns = [(name, _column(column, name in categories)) for name, column in zip(names, values.T, strict=True)]
+    columns = [(name, _column(name, column, name in categories)) for name, column in zip(names, values.T, strict=True)]
     return _native.Table.from_columns(columns, list(categories), ids)
 
 
@@ -49,20 +50,36 @@ def labelled(X: Any, y: Any, groups: Any = None, positive: object = None) -> _na
     )
 
 
+def _refuse_dates(X: Any) -> None:
+    """A frame's dates would otherwise become numbers, or fail, according to the columns beside them."""
+    kinds = list(getattr(X, "dtypes", ()))
+    for kind in dict.fromkeys(kinds):
+        if str(kind).lower().startswith(("date", "time", "duration", "period")):
+            name = X.columns[kinds.index(kind)]
+            raise TypeError(f"column `{name}` holds dates or times; leave it out, or make numbers of it")
+
+
 def _has_same_rows_in_another_order(X: Any, column: Any) -> bool:
     if not (hasattr(X, "iloc") and hasattr(column, "iloc")) or X.index.equals(column.index):
         return False
     return set(X.index) == set(column.index)
 
 
-def _column(cells: NDArray[Any], is_category: bool) -> NDArray[np.float64] | list[str | None]:
+def _column(name: str, cells: NDArray[Any], is_category: bool) -> NDArray[np.float64] | list[str | None]:
     if not is_category:
         try:
             return cells.astype(np.float64)
         except (TypeError, ValueError):
             if not any(isinstance(cell, str) for cell in cells):
-                return np.array([np.nan if _is_gap(cell) else float(cell) for cell in cells])
+                return _numbers(name, cells)
     return [None if _is_gap(cell) else _word(cell) for cell in cells.tolist()]
+
+
+def _numbers(name: str, cells: NDArray[Any]) -> NDArray[np.float64]:
+    try:
+        return np.array([np.nan if _is_gap(cell) else float(cell) for cell in cells])
+    except TypeError as error:
+        raise TypeError(f"column `{name}` holds neither numbers nor text: {error}") from None
 
 
 def _words(cells: NDArray[Any], name: str) -> list[str]:

@@ -62,7 +62,7 @@ def select(
     *,
     groups: Any = None,
     positive: object = None,
-    assess: int | str | None = None,
+    assess: int | str | None = "auto",
     permutations: int = 0,
     details: bool = True,
     seed: int = 0,
@@ -77,7 +77,8 @@ def select(
         y: Each sample's class.
         groups: Each sample's patient. No split separates a patient's samples.
         positive: The class that sensitivity refers to.
-        assess: The outer folds: `5`, `"5x10"`, `"loo"`, `"holdout:0.3"` or `"none"`. By default, five with repeats.
+        assess: The outer folds: `5`, `"5x10"`, `"loo"` or `"holdout:0.3"`; `None` for no estimate. `"auto"` is five
+            folds, repeated on small tables.
         permutations: How often to repeat the whole assessment on shuffled labels, for a p-value.
         details: Whether to work out the baselines, curves and gene table of the report.
         seed: Fixes the result.
@@ -92,8 +93,12 @@ def select(
         raise TypeError("y is needed, unless X is a Dataset or a file")
     else:
         data = _convert.labelled(X, y, groups, positive)
-    cv = None if assess is None else str(assess)
-    settings = {"assess": cv, "permutations": permutations, "seed": seed, "details": details}
+    settings = {
+        "assess": "none" if assess is None else str(assess),
+        "permutations": permutations,
+        "seed": seed,
+        "details": details,
+    }
     answer, panel = _native.select(
         data, recipe_json(recipe), json.dumps(settings, default=operator.index), threads or 0
     )

@@ -1,19 +1,18 @@
-//! Which classes, and which samples, were mistaken for which.
+//! Which classes were mistaken for which.
 
 use fs_eval::{Average, Confusion, Cv};
 use fs_select::HeldOut;
-use fs_select::answer::{DataSummary, Details, SampleResult};
+use fs_select::answer::{DataSummary, Details};
 use fs_study::document::{Table, Value};
 
 use super::class_name;
 use crate::element::{Element, tag};
 use crate::page::{Caption, Page};
 use crate::table::html::{self, assemble};
-use crate::words::{count, grouped};
+use crate::words::grouped;
 
 /// With longer names than this in all, the columns of a confusion matrix are numbered instead.
 const MOST_HEADING_LETTERS: usize = 80;
-const MOST_SAMPLES_SHOWN: usize = 20;
 
 pub(super) fn tables(page: &mut Page, data: &DataSummary, held_out: &HeldOut, details: &Details) {
     let confusion = &held_out.scores.confusion;
@@ -96,48 +95,4 @@ fn by_class(data: &DataSummary, confusion: &Confusion) -> Table {
         rows: classes.filter(|&(class, _)| only.is_none_or(|only| class == only)).map(row).collect(),
         ..Table::default()
     }
-}
-
-/// The samples that were misclassified whenever they were held out, the most confident mistakes first.
-pub(super) fn hard_samples(page: &mut Page, data: &DataSummary, samples: &[SampleResult]) {
-    let belief = |sample: &SampleResult| sample.probabilities.get(sample.class).copied().unwrap_or_default();
-    let mut hard: Vec<&SampleResult> =
-        samples.iter().filter(|sample| sample.wrong == sample.held_out).collect();
-    hard.sort_by(|a, b| belief(a).total_cmp(&belief(b)));
-    if hard.is_empty() {
-        if !samples.is_empty() {
-            page.paragraph("No sample was misclassified every time that it was held out.");
-        }
-        return;
-    }
-    let row = |sample: &&SampleResult| {
-        let names = [&sample.id, class_name(data, sample.class), class_name(data, sample.predicted)];
-        let numbers = [Value::number(100.0 * belief(sample), 1), Value::Count(sample.held_out)];
-        names.map(Value::text).into_iter().chain(numbers).collect()
-    };
-    let columns = ["Sample", "Label", "Predicted", "Probability of its label (%)", "Times held out"];
-    let table = Table {
-        columns: columns.map(str::to_owned).into(),
-        key_columns: 1,
-        rows: hard.iter().take(MOST_SAMPLES_SHOWN).map(row).collect(),
-        ..Table::default()
-    };
-    let mut text = format!(
-        "That is {} of {}. Check their labels and quality, but do not drop samples for being hard: that would \
-         inflate the estimate.",
-        grouped(hard.len()),
-        count(samples.len(), "sample")
-    );
-    if hard.iter().take(MOST_SAMPLES_SHOWN).any(|sample| belief(sample) > 0.5) {
-        text += " A wrong call can come with a probability above 50%, because the probability is calibrated to \
-                 how common each class is, and the call is not.";
-    }
-    if hard.len() > MOST_SAMPLES_SHOWN {
-        text +=
-            &format!(" These are the {MOST_SAMPLES_SHOWN} most confident mistakes; predictions.csv has all.");
-    }
-    page.table(
-        &Caption::new("Samples misclassified whenever they were held out", text),
-        html::render(&table),
-    );
 }

@@ -1,6 +1,6 @@
 //! The answer in a few plain sentences.
 
-use fs_select::answer::Permutation;
+use fs_select::answer::{Permutation, Search};
 use fs_select::{Answer, Performance};
 
 use super::class_name;
@@ -17,12 +17,17 @@ pub fn verdict(answer: &Answer) -> Vec<String> {
     };
     lines.extend(answer.permutation.as_ref().map(permutation));
     lines.extend(answer.stability.map(stability));
-    lines.push(format!(
-        "The search score (accuracy {}, balanced {}) is optimistic, as the same samples chose the panel.",
-        percent(answer.search.accuracy),
-        percent(answer.search.balanced_accuracy)
-    ));
+    lines.push(search_score(&answer.search));
     lines
+}
+
+fn search_score(search: &Search) -> String {
+    let (accuracy, balanced) = (percent(search.accuracy), percent(search.balanced_accuracy));
+    let auc = search.auc.map(|auc| format!(", AUC {auc:.2}")).unwrap_or_default();
+    format!(
+        "The search score (accuracy {accuracy}, balanced {balanced}{auc}) is optimistic, as the same samples \
+         chose the panel."
+    )
 }
 
 fn headline(scores: &Performance) -> String {

@@ -101,3 +101,15 @@ fn the_page_stays_small_for_many_rows_classes_or_features() {
         assert_eq!(csv_rows(contents(&files, "predictions.csv")).len(), 1 + samples);
     }
 }
+
+#[test]
+fn hard_samples_of_one_name_are_told_apart_by_their_rows() {
+    let (mut answer, _) = select(&planted(2.0), &request(SEARCH));
+    for (row, sample) in (1..).zip(&mut answer.details.as_mut().unwrap().samples) {
+        sample.id = "twin".to_owned();
+        sample.wrong = if [7, 42].contains(&row) { sample.held_out } else { 0 };
+    }
+    let files = files(&answer);
+    let page = visible_text(contents(&files, "report.html")).replace(char::is_whitespace, "");
+    assert!(page.contains("twin7") && page.contains("twin42") && page.matches("twin").count() == 2);
+}

@@ -116,6 +116,9 @@ pub struct Search {
     pub accuracy: f64,
     /// Over the inner folds.
     pub balanced_accuracy: f64,
+    /// Over the inner folds, if it is what the search optimised.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub auc: Option<f64>,
     /// Subsets scored, by all stages.
     pub evaluations: usize,
     /// The inner folds.

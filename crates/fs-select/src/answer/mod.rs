@@ -175,7 +175,8 @@ fn fit_panel(
             recipe.evaluate(selection, train, &folds, &toolbox.unwatched(), seed)?.calibration(&prior)
         }
     };
-    Ok(Panel::new((train, label), &selection.features, predictor, calibration))
+    let held_out = assessment.map(Assessment::performance);
+    Ok(Panel::new((train, label), &selection.features, predictor, calibration, held_out))
 }
 
 fn stability(assessment: &Assessment, rows: &View<'_>) -> Option<f64> {
@@ -196,6 +197,7 @@ fn search(task: &Task<'_>, selection: &Selection) -> Result<Search> {
     Ok(Search {
         accuracy: last.confusion.accuracy(),
         balanced_accuracy: last.confusion.balanced_accuracy(),
+        auc: last.auc(task.recipe.metric()),
         evaluations: last.evaluations + earlier.map(|score| score.evaluations).sum::<usize>(),
         cv: task.cv(),
     })

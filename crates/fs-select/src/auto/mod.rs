@@ -92,9 +92,11 @@ fn compete(plan: &Plan<'_>, folds: &Folds) -> Result<Winner> {
 
     let lead = if plan.is_wide { LEAD_IF_WIDE } else { LEAD_IF_NARROW };
     let (approach, size) = Judge::new(&trials[0][0], is_balanced(&plan.task)).winner(&trials, lead);
+    let loss = trials[approach][size].loss(plan.task.recipe.metric());
     let score = SearchScore {
         confusion: trials[approach][size].confusion(),
-        fitness: trials[approach][size].loss(plan.task.recipe.metric()),
+        loss,
+        fitness: loss,
         evaluations: trials.len() * plan.sizes.len(),
         trace: Vec::new(),
     };

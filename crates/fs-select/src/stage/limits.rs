@@ -19,7 +19,7 @@ pub struct Limits {
 impl Limits {
     pub(crate) fn new(recipe: &Recipe, features: &[Feature]) -> Result<Self> {
         let position = |name: &String| {
-            features.iter().position(|feature| feature.name == name.trim()).ok_or_else(|| {
+            fs_data::find_name(features.iter().map(|feature| &feature.name), name).ok_or_else(|| {
                 SelectError::Recipe(format!("cannot include `{name}`: the table has no such feature"))
             })
         };

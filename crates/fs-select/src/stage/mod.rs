@@ -9,7 +9,7 @@ pub(crate) mod size;
 
 use fs_core::{Seed, Spec};
 use fs_data::{Folds, Preparation, View};
-use fs_eval::{Confusion, Cv};
+use fs_eval::{Confusion, Cv, Metric};
 pub use limits::Limits;
 
 use crate::error::Result;
@@ -63,12 +63,21 @@ pub struct Choice {
 pub struct SearchScore {
     /// The pooled inner predictions for the subset that was returned.
     pub confusion: Confusion,
-    /// What was minimised.
+    /// The recipe's metric for that subset, as a [loss](Metric::loss).
+    pub loss: f64,
+    /// What was minimised: the loss, with any weight on size.
     pub fitness: f64,
     /// How many subsets were scored.
     pub evaluations: usize,
     /// The evaluations used and the best fitness, at each improvement.
     pub trace: Vec<(usize, f64)>,
+}
+
+impl SearchScore {
+    /// The AUC, which is known only if that was the `metric` of the search.
+    pub fn auc(&self, metric: Metric) -> Option<f64> {
+        (metric == Metric::Auc).then_some(1.0 - self.loss)
+    }
 }
 
 impl Task<'_> {
@@ -106,8 +115,8 @@ impl Task<'_> {
     pub(crate) fn score_pool(&self, preparation: Preparation, model: &Spec) -> Result<SearchScore> {
         let splits = fitness::Splits::new(self, preparation.samples(self.train, self.pool), model)?;
         let model = self.toolbox.models.build(model)?;
-        let (fitness, confusion) = splits.verdict(model.as_ref(), &Vec::from_iter(0..self.pool.len()))?;
-        Ok(SearchScore { confusion, fitness, evaluations: 1, trace: Vec::new() })
+        let (loss, confusion) = splits.verdict(model.as_ref(), &Vec::from_iter(0..self.pool.len()))?;
+        Ok(SearchScore { confusion, loss, fitness: loss, evaluations: 1, trace: Vec::new() })
     }
 }
 

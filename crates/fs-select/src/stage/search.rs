@@ -35,7 +35,7 @@ pub fn choose(task: &Task<'_>, optimizer: &dyn Optimizer) -> Result<Choice> {
     let solution = solution?;
 
     let model = fitness.tuned(&solution.choices);
-    let (_, confusion) = match &fitness.shared {
+    let (loss, confusion) = match &fitness.shared {
         Some(validators) => splits.judge(validators).verdict(&solution.features)?,
         None => splits.verdict(toolbox.models.build(&model)?.as_ref(), &solution.features)?,
     };
@@ -44,6 +44,7 @@ pub fn choose(task: &Task<'_>, optimizer: &dyn Optimizer) -> Result<Choice> {
         model: Some(model),
         search: Some(SearchScore {
             confusion,
+            loss,
             fitness: solution.fitness,
             evaluations: solution.evaluations,
             trace: solution.trace.iter().map(|step| (step.evaluation, step.fitness)).collect(),

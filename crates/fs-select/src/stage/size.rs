@@ -47,12 +47,18 @@ pub fn choose(
             Assessment::new(train, &folds, by_fold.iter_mut().flat_map(Iterator::next).collect());
         (size, assessment.loss(recipe.metric()), assessment.confusion())
     });
-    let (size, fitness, confusion) = by_size.min_by(|a, b| a.1.total_cmp(&b.1)).expect("at least one size");
+    let (size, loss, confusion) = by_size.min_by(|a, b| a.1.total_cmp(&b.1)).expect("at least one size");
 
     let ranking = rank(train, most)?;
     Ok(Choice {
         features: limits.top(&ranking, size),
-        search: Some(SearchScore { confusion, fitness, evaluations: sizes.len(), trace: Vec::new() }),
+        search: Some(SearchScore {
+            confusion,
+            loss,
+            fitness: loss,
+            evaluations: sizes.len(),
+            trace: Vec::new(),
+        }),
         other_sizes: sizes.iter().map(|&size| limits.top(&ranking, size)).collect(),
         ..Choice::default()
     })

@@ -28,6 +28,7 @@ pub(super) fn within_data(exhibit: &Exhibit<'_>) -> Option<Table> {
     let p_values = against_the_first(&standings, measure);
     let row = |(place, Standing { name, runs, score }): (usize, &Standing<'_>)| {
         let mean = |measure: Measure| measure.cell(runs.summary(Column::mean(measure)));
+        let p_value = if place == 0 { f64::NAN } else { p_values[place - 1] };
         vec![
             Value::Count(1 + standings.iter().take_while(|other| other.score != *score).count()),
             Value::text(name),
@@ -35,20 +36,17 @@ pub(super) fn within_data(exhibit: &Exhibit<'_>) -> Option<Table> {
             measure.cell(runs.search_score(measure)),
             mean(Measure::Size),
             mean(Measure::Stability),
-            place
-                .checked_sub(1)
-                .map(|rival| p_values[rival])
-                .filter(|p| !p.is_nan())
-                .map_or(Value::Missing, Value::P),
+            if p_value.is_nan() { Value::Missing } else { Value::P(p_value) },
         ]
     };
     let rows = standings.iter().enumerate().map(row).collect();
     let held_out = format!("held-out {}", measure.heading());
     let headings = [&held_out, "search score", "size", "stability", "p against first"].map(str::to_owned);
+    let has_search_scores = standings.iter().any(|standing| standing.runs.search_score(measure).is_some());
     let caption = format!(
-        "{} The search score is optimistic. p is from the corrected resampled t-test on {} shared splits, with \
-         Holm's adjustment over all pairs.",
+        "{}{} p is from the corrected resampled t-test on {} shared splits, with Holm's adjustment over all pairs.",
         conclusion(&standings, &p_values)?,
+        if has_search_scores { " The search score is optimistic." } else { "" },
         standings[0].runs.runs.len(),
     );
     let table = exhibit.table(&caption, &["rank", "method"], headings.into(), rows)?;

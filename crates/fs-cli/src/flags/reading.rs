@@ -78,10 +78,3 @@ impl ReadFlags {
         Ok(reading)
     }
 }
-
-/// The text of a small file, in whichever Unicode form an editor saved it.
-pub fn read_text(path: &Path) -> Result<String> {
-    let bytes =
-        std::fs::read(path).map_err(|error| anyhow::anyhow!("cannot read {}: {error}", path.display()))?;
-    Ok(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
-}

@@ -1,0 +1,18 @@
+//! Flags that several commands share.
+
+mod parts;
+mod reading;
+mod recipe;
+
+pub use parts::{FitFlags, LimitFlags, PrepareFlags, StageFlags};
+pub use reading::ReadFlags;
+pub use recipe::RecipeFlags;
+
+/// Flags that are wrong whatever the data. Like those that cannot be parsed, they end in exit code 2.
+#[derive(Debug, thiserror::Error)]
+#[error("{0:#}")]
+pub struct Misuse(anyhow::Error);
+
+pub fn misuse(error: impl Into<anyhow::Error>) -> Misuse {
+    Misuse(error.into())
+}

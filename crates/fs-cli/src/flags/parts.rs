@@ -1,0 +1,123 @@
+//! The flags for each part of a recipe.
+
+use fs_core::Spec;
+use fs_data::{Balance, Encode, Impute, Scale};
+use fs_eval::{Cv, Metric};
+use fs_select::{Keep, Recipe, Stage};
+
+/// What surrounds a search: the filter before it, and the folds that guide it.
+#[derive(clap::Args, Clone, Debug, Default, serde::Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+#[command(next_help_heading = "Method")]
+pub struct StageFlags {
+    /// Rank features first with this filter
+    #[arg(long, value_name = "NAME")]
+    filter: Option<Spec>,
+    /// How many the filter keeps, as `50` or `5%`
+    #[arg(long, value_name = "N")]
+    keep: Option<Keep>,
+    /// The folds that score subsets: 5, 5x10 (10 repeats), loo or holdout:0.3 [default: 5]
+    #[arg(long, value_name = "CV")]
+    inner: Option<Cv>,
+}
+
+impl StageFlags {
+    /// A stage that has these settings alone.
+    pub fn stage(&self) -> Stage {
+        Stage { filter: self.filter.clone(), keep: self.keep, inner: self.inner, ..Stage::default() }
+    }
+}
+
+/// What every panel must satisfy.
+#[derive(clap::Args, Clone, Debug, Default, serde::Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+#[command(next_help_heading = "Panel")]
+pub struct LimitFlags {
+    /// Exactly this many features
+    #[arg(long, value_name = "K")]
+    size: Option<usize>,
+    /// At most this many features
+    #[arg(long, value_name = "K")]
+    max_size: Option<usize>,
+    /// Features that the panel must have
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    include: Vec<String>,
+}
+
+impl LimitFlags {
+    /// `recipe` with either limit in place of both its own, and with these features included too.
+    pub fn onto(&self, mut recipe: Recipe) -> Recipe {
+        if self.size.is_some() || self.max_size.is_some() {
+            (recipe.size, recipe.max_size) = (self.size, self.max_size);
+        }
+        recipe.include.extend_from_slice(&self.include);
+        recipe
+    }
+}
+
+/// How features are prepared for a filter or a model.
+#[derive(clap::Args, Clone, Debug, Default, serde::Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+#[command(next_help_heading = "Preparation")]
+pub struct PrepareFlags {
+    /// none, minmax, standard, robust or soft [default: soft in auto, else standard; none for filters]
+    #[arg(long)]
+    scale: Option<Scale>,
+    /// What fills a gap: mean, median or adjacent [default: median]
+    #[arg(long)]
+    impute: Option<Impute>,
+    /// How categories become numbers: one-hot or ordinal [default: one-hot]
+    #[arg(long)]
+    encode: Option<Encode>,
+}
+
+impl PrepareFlags {
+    /// `recipe` with whatever was given in place of its own settings.
+    pub fn onto(&self, recipe: Recipe) -> Recipe {
+        Recipe {
+            scale: self.scale.or(recipe.scale),
+            impute: self.impute.unwrap_or(recipe.impute),
+            encode: self.encode.unwrap_or(recipe.encode),
+            ..recipe
+        }
+    }
+}
+
+/// All that is fitted once the features are chosen: the classifier and its preparation.
+#[derive(clap::Args, Clone, Debug, Default, serde::Deserialize)]
+#[serde(default, rename_all = "kebab-case")]
+#[command(next_help_heading = "Classifier")]
+pub struct FitFlags {
+    /// The classifier, as `knn:k=7` or `svm:kernel=linear,c=1`; see `genesift list`
+    #[arg(long, value_name = "NAME")]
+    model: Option<Spec>,
+    /// Resample training rows: none, over, under, both or smote [default: none]
+    #[arg(long)]
+    balance: Option<Balance>,
+    /// What to optimise: accuracy, error, balanced-accuracy, f1, mcc or auc [default: balanced-accuracy in
+    /// auto, else accuracy]
+    #[arg(long)]
+    metric: Option<Metric>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    prepare: PrepareFlags,
+}
+
+impl FitFlags {
+    /// `recipe` with whatever was given in place of its own settings.
+    pub fn onto(&self, mut recipe: Recipe) -> Recipe {
+        if let (Some(model), Some(last)) = (&self.model, recipe.stages.last_mut()) {
+            // Settings to tune belong to the kind of model that they were written for.
+            if last.model.take().or(recipe.model.take()).is_some_and(|own| own.name() != model.name()) {
+                last.tune.clear();
+            }
+        }
+        let recipe = self.prepare.onto(recipe);
+        Recipe {
+            model: self.model.clone().or(recipe.model),
+            balance: self.balance.unwrap_or(recipe.balance),
+            metric: self.metric.or(recipe.metric),
+            ..recipe
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! The steps that `run`, `compare`, `report` and `cargo xtask reproduce` share.
+
+mod estimate;
+mod files;
+mod findings;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+pub use estimate::{list_cells, print_estimate};
+pub use files::write_report;
+pub use findings::print_findings;
+pub(crate) use findings::print_rankings;
+use fs_study::{Cell, Plan, Results, Shard, Store, Tally};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::output::remark;
+use crate::selection;
+
+/// Parses `NAME=FILE`, a user's own file for one of an experiment's data sets.
+pub fn named_file(text: &str) -> Result<(String, PathBuf)> {
+    let (name, file) = text.split_once('=').context("write it as NAME=FILE")?;
+    Ok((name.to_owned(), file.into()))
+}
+
+/// Passes on which of a plan's data sets are absent or stand-ins.
+pub fn warn_of_data(plan: &Plan) {
+    plan.warnings().iter().for_each(|warning| remark("note", warning));
+}
+
+/// Claims `folder` for `plan`, as [`Store::create`] does; but never a selection's, which has a `report.html` too.
+pub fn claim(folder: &Path, plan: &Plan, force: bool) -> Result<Store> {
+    ensure!(
+        !selection::is_in(folder),
+        "{} holds a selection\nhelp: give the experiment a folder of its own",
+        folder.display()
+    );
+    Ok(Store::create(folder, plan, force)?)
+}
+
+/// Runs the cells that `store` lacks, and says what was done.
+pub fn execute(plan: &Plan, store: &Store, shard: Shard) -> Result<Tally> {
+    let tally = with_progress(&plan.pending(store, shard), |finished| plan.run_into(store, shard, finished))?;
+    remark("note", format_args!("{}: {} cells run, {} already stored", plan.name(), tally.run, tally.reused));
+    Ok(tally)
+}
+
+/// Shows, on a terminal, how much of the estimated time of `cells` is behind.
+pub(crate) fn with_progress<T>(cells: &[&Cell], work: impl FnOnce(&(dyn Fn(&Cell) + Sync)) -> T) -> T {
+    let microseconds = |cell: &Cell| (cell.estimated_seconds() * 1e6) as u64;
+    let style =
+        ProgressStyle::with_template("{bar:32} {percent}%, {elapsed} so far").expect("a valid template");
+    let bar = ProgressBar::new(cells.iter().map(|cell| microseconds(cell)).sum()).with_style(style);
+    bar.enable_steady_tick(std::time::Duration::from_millis(500));
+    let outcome = work(&|cell| bar.inc(microseconds(cell)));
+    bar.finish_and_clear();
+    outcome
+}
+
+/// Reports each failure, and is an error unless every cell has a result.
+pub fn check_complete(results: &Results) -> Result<()> {
+    check_failures(results.failures())?;
+    let pending = results.n_pending();
+    ensure!(
+        pending == 0,
+        "cells not yet run: {pending}\nhelp: the report leaves them out; run again to finish them"
+    );
+    Ok(())
+}
+
+pub(crate) fn check_failures(failures: &[String]) -> Result<()> {
+    failures.iter().for_each(|failure| remark("warning", failure));
+    ensure!(failures.is_empty(), "not every cell succeeded; the results of the others stand");
+    Ok(())
+}

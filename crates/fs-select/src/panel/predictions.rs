@@ -1,0 +1,70 @@
+//! A panel's verdict on new samples, and its external validation.
+
+use std::collections::HashSet;
+
+use fs_eval::Confusion;
+use ndarray::{Array2, Axis};
+
+use super::{Drift, Filled};
+use crate::Performance;
+
+/// A panel's verdict on new samples.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Predictions {
+    /// The samples' names.
+    pub samples: Vec<String>,
+    /// The class names; `labels` and the columns of `probabilities` follow them.
+    pub classes: Vec<String>,
+    /// Each sample's class.
+    pub labels: Vec<usize>,
+    /// Calibrated, and assuming the training prevalence.
+    pub probabilities: Array2<f64>,
+    /// Features with new values far outside the training range.
+    pub drift: Vec<Drift>,
+    /// Features that were imputed for some samples.
+    pub filled: Vec<Filled>,
+    /// Reasons not to trust these predictions, in words: the two above, and a panel that showed no signal.
+    pub warnings: Vec<String>,
+}
+
+impl Predictions {
+    /// How many samples were given a class other than their most probable one; see
+    /// [`Panel::weighs_classes_equally`](super::Panel::weighs_classes_equally).
+    pub fn n_not_most_probable(&self) -> usize {
+        let rows = self.labels.iter().zip(self.probabilities.rows());
+        rows.filter(|&(&label, ref row)| row.iter().any(|&probability| probability > row[label])).count()
+    }
+
+    /// External validation on the samples whose true class is given; `None` if no sample's is.
+    ///
+    /// `patients` names each sample's patient. The interval counts those, since two visits of one patient are not
+    /// two trials. Sensitivity refers to the class `positive`.
+    ///
+    /// # Panics
+    /// Unless `truth` and `patients` have an item for each sample.
+    pub fn validate(
+        &self,
+        truth: &[Option<usize>],
+        patients: &[String],
+        positive: Option<usize>,
+    ) -> Option<Performance> {
+        let (rows, truth): (Vec<usize>, Vec<usize>) =
+            (0..self.samples.len()).filter_map(|row| Some((row, truth[row]?))).unzip();
+        let mut confusion = Confusion::new(self.classes.len());
+        let mut patients_of_class = vec![HashSet::new(); self.classes.len()];
+        for (&row, &class) in rows.iter().zip(&truth) {
+            confusion.add(class, self.labels[row]);
+            patients_of_class[class].insert(&patients[row]);
+        }
+        let counts: Vec<usize> = patients_of_class.iter().map(HashSet::len).collect();
+        let interval = fs_eval::external_balanced_accuracy_interval(&confusion.recalls(), &counts)?;
+        let probabilities = self.probabilities.select(Axis(0), &rows).mapv(|value| value as f32);
+        Some(Performance::new(
+            confusion,
+            fs_eval::auc(&truth, probabilities.view()),
+            Some(interval),
+            positive,
+        ))
+    }
+}
