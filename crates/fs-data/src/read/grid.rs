@@ -4,9 +4,10 @@ use std::borrow::Cow;
 
 use foldhash::{HashMap, HashSet};
 
-use super::cell::{Cell, Lexicon, Meaning};
+use super::cell::Cell;
 use super::coded::Coded;
 use super::error::{ReadError, Result};
+use super::lexicon::{Lexicon, Meaning};
 use super::lists::{only, remove_where};
 use super::spelling;
 use super::transpose::transpose;

@@ -5,10 +5,10 @@ use foldhash::HashSet;
 use rayon::prelude::*;
 
 use super::ReadOptions;
-use super::cell::Meaning;
 use super::coded::Coded;
 use super::error::Result;
 use super::grid::{Column, Grid, Role};
+use super::lexicon::Meaning;
 use super::lists::remove_where;
 use super::spelling::{is_in, words};
 use crate::wording::{count, listed, quoted};

@@ -1,10 +1,10 @@
 //! Finding the label, and making classes of it.
 
 use super::ReadOptions;
-use super::cell::Meaning;
 use super::coded::Coded;
 use super::error::{ReadError, Result};
 use super::grid::{Column, Grid, Role};
+use super::lexicon::Meaning;
 use super::lists::only;
 use super::orient;
 use super::spelling::{is_in, is_named, words};

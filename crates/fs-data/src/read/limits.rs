@@ -44,3 +44,22 @@ pub(super) fn check_sparse(stored: u64, rows: usize, columns: usize) -> Result<(
     check_shape(rows, columns)?;
     check_expansion(stored, (rows * columns * size_of::<f64>()) as u64)
 }
+
+/// The room that the contents of one binary file may take, as they are unpacked.
+#[cfg(any(feature = "excel", feature = "mat", feature = "r"))]
+pub(super) struct Budget {
+    stored: u64,
+    spent: u64,
+}
+
+#[cfg(any(feature = "excel", feature = "mat", feature = "r"))]
+impl Budget {
+    pub fn new(stored: u64) -> Self {
+        Self { stored, spent: 0 }
+    }
+
+    pub fn spend(&mut self, bytes: usize) -> Result<()> {
+        self.spent = self.spent.saturating_add(bytes as u64);
+        check_expansion(self.stored, self.spent)
+    }
+}

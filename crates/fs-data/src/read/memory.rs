@@ -1,10 +1,11 @@
 //! Tables from columns that are already in memory, such as those of a data frame.
 
-use super::cell::{Cell, Words};
+use super::cell::Cell;
 use super::error::{ReadError, Result};
 use super::grid::{Grid, Order, Role};
 use super::number::Decimal;
 use super::values;
+use super::words::Words;
 use crate::Table;
 use crate::wording::quoted;
 

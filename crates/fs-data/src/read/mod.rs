@@ -11,6 +11,7 @@ mod formats;
 mod grid;
 mod identity;
 mod label;
+mod lexicon;
 mod likeness;
 mod limits;
 mod lists;
@@ -25,17 +26,18 @@ mod spelling;
 mod text;
 mod transpose;
 mod values;
+mod words;
 
 use std::path::Path;
 
 use crate::Dataset;
 use crate::table::numbered;
 use crate::wording::{count, listed, quoted};
-use cell::Meaning;
 pub use error::ReadError;
 use error::Result;
 use grid::{Column, Grid, Role};
 use identity::Identity;
+use lexicon::Meaning;
 use lists::remove_where;
 pub use memory::ColumnValues;
 pub use options::ReadOptions;

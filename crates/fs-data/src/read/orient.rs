@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use super::cell::Meaning;
 use super::grid::{Column, Grid, Role};
+use super::lexicon::Meaning;
 use super::spelling::{is_in, is_named};
 use super::{ReadOptions, identity, label};
 use crate::table::numbered;

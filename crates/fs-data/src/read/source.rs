@@ -124,7 +124,7 @@ impl<'a> Source<'a> {
     }
 
     /// All that is left, for formats that cannot be streamed.
-    #[cfg(any(feature = "mat", feature = "r", feature = "xlsx"))]
+    #[cfg(any(feature = "mat", feature = "r", feature = "excel"))]
     pub fn rest(&mut self) -> Result<Vec<u8>> {
         let mut rest = std::mem::take(&mut self.buffer).split_off(self.start);
         (self.start, self.end, self.is_exhausted) = (0, 0, true);

@@ -4,9 +4,10 @@ use foldhash::HashSet;
 use ndarray::{Array2, ShapeBuilder};
 use rayon::prelude::*;
 
-use super::cell::{Cell, Lexicon, Meaning};
+use super::cell::Cell;
 use super::error::{ReadError, Result};
 use super::grid::{Column, Grid, Role, code};
+use super::lexicon::{Lexicon, Meaning};
 use crate::wording::{listed, quoted};
 use crate::{Feature, Table};
 

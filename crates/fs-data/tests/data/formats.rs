@@ -53,14 +53,17 @@ fn a_format_that_is_not_read_is_named() {
     assert_mentions(&refusal([0; 100]), &["neither text"]);
 }
 
-#[cfg(feature = "xlsx")]
+#[cfg(feature = "excel")]
 #[test]
-fn a_workbook_reads_as_openpyxl_wrote_it() {
-    let data = reading(witness("book.xlsx")).data;
-    assert_eq!(describe(&data), "TP53=1.25,?,3.75,0.001 2024-09-02=5,9,?,7 -> tumor,normal,tumor,normal");
-    assert_eq!(data.table().sample_ids(), ["007", "008", "011", "015"]);
-    let options = ReadOptions { sheet: Some("Results".to_owned()), ..ReadOptions::default() };
-    assert_mentions(&refusal_with(witness("book.xlsx"), &options), &["`Results`", "`About`, `Data`"]);
+fn workbooks_read_as_openpyxl_and_xlwt_wrote_them() {
+    for file in ["book.xlsx", "book.xls"].map(witness) {
+        let data = reading(&file).data;
+        assert_eq!(describe(&data), "TP53=1.25,?,3.75,0.001 2024-09-02=5,9,?,7 -> tumor,normal,tumor,normal");
+        assert_eq!(data.table().sample_ids(), ["007", "008", "011", "015"]);
+        let options = ReadOptions { sheet: Some("Results".to_owned()), ..ReadOptions::default() };
+        assert_mentions(&refusal_with(&file, &options), &["`Results`", "`About`, `Data`"]);
+        assert_mentions(&refusal(&file[..file.len() / 2]), &["truncated"]);
+    }
 }
 
 #[cfg(feature = "mat")]
@@ -73,6 +76,28 @@ fn a_matlab_file_reads_as_scipy_wrote_it() {
         );
         assert_mentions(&refusal(&file[..file.len() - 9]), &["truncated"]);
     }
+}
+
+#[cfg(feature = "mat")]
+#[test]
+fn matlab_text_gives_names_and_classes() {
+    let columns = "TP53=0.25,1,1.75,2.5 MYC=0.5,1.25,2,2.75 NF-κB=0.75,1.5,2.25,3";
+    for file in ["cells.mat", "structure.mat"].map(witness) {
+        let data = reading(file).data;
+        assert_eq!(describe(&data), format!("{columns} -> tumor,normal,tumor,normal"));
+        assert_eq!(data.table().sample_ids(), ["P1", "P2", "P3", "P4"]);
+    }
+    let (path, wanted) = (file(witness("unlabelled.mat")), [fs_data::Feature::numeric("MYC")]);
+    let table = fs_data::read_for_prediction(path, &ReadOptions::default(), &wanted, None).unwrap().table;
+    assert_eq!(describe_table(&table), "MYC=0.5,1.25,2,2.75");
+    assert_eq!(table.sample_ids(), ["P1", "P2", "P3", "P4"]);
+}
+
+#[cfg(feature = "mat")]
+#[test]
+fn a_sparse_matlab_matrix_is_filled_with_zeros() {
+    let data = reading(witness("sparse.mat")).data;
+    assert_eq!(describe(&data), "1=0.25,0,0,0 2=0.5,1.25,0,0 3=0.75,1.5,2.25,0 -> 1,-1,1,-1");
 }
 
 #[cfg(feature = "r")]

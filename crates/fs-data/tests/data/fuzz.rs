@@ -54,15 +54,19 @@ fn targets() -> Vec<Target> {
         #[cfg(feature = "mat")]
         Target {
             format: "mat",
-            seeds: ["samples-in-rows.mat", "genes-in-rows.mat"].map(witness).into(),
+            seeds: ["samples-in-rows.mat", "genes-in-rows.mat", "cells.mat", "structure.mat", "sparse.mat"]
+                .map(witness)
+                .into(),
             read: as_data,
         },
-        #[cfg(feature = "xlsx")]
+        #[cfg(feature = "excel")]
         Target {
             format: "xlsx",
             seeds: vec![workbook::worksheet()],
             read: |sheet, options| as_data(&workbook::around(sheet), options),
         },
+        #[cfg(feature = "excel")]
+        Target { format: "xls", seeds: vec![witness("book.xls")], read: as_data },
     ]
 }
 
@@ -83,7 +87,7 @@ fn as_sheet(bytes: &[u8], options: &ReadOptions) -> bool {
 }
 
 /// A mutant archive would only fail its checksum, so the worksheet is mutated and packed again.
-#[cfg(feature = "xlsx")]
+#[cfg(feature = "excel")]
 mod workbook {
     use std::io::{Cursor, Write};
 

@@ -78,7 +78,7 @@ fn file(contents: impl AsRef<[u8]>) -> tempfile::TempPath {
 }
 
 /// A file that another program wrote; the scripts lie beside it.
-#[cfg(any(feature = "mat", feature = "r", feature = "xlsx"))]
+#[cfg(any(feature = "mat", feature = "r", feature = "excel"))]
 fn witness(name: &str) -> Vec<u8> {
     std::fs::read(format!("{}/tests/witness/{name}", env!("CARGO_MANIFEST_DIR"))).unwrap()
 }

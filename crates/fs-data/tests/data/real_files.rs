@@ -1,15 +1,15 @@
 //! Files from public repositories, which are not ours to ship. Their readings were checked with pandas and SciPy.
+//!
+//! `REAL_FILES=FOLDER cargo test -p fs-data --all-features --test data real_files -- --ignored`
 
-use std::path::Path;
+use std::path::PathBuf;
 
 use super::*;
 
 #[test]
+#[ignore = "needs the files in REAL_FILES"]
 fn real_files_read_as_other_tools_read_them() {
-    let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/formats");
-    if !folder.exists() || !cfg!(all(feature = "mat", feature = "xlsx")) {
-        return eprintln!("skipped: this needs all formats, and the files beside the checkout");
-    }
+    let folder = PathBuf::from(std::env::var_os("REAL_FILES").expect("REAL_FILES names a folder"));
     let plain = ReadOptions::default;
     let sheet = |name: &str| ReadOptions { labels: Some(folder.join(name)), ..plain() };
     let cases: [(&str, ReadOptions, [usize; 2], &[usize]); 13] = [

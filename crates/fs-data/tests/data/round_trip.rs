@@ -140,6 +140,28 @@ proptest! {
         example.assert_is(&reading_with(gct, &ReadOptions { labels: Some(cls.to_path_buf()), ..ReadOptions::default() }).data);
     }
 
+    #[cfg(feature = "mat")]
+    #[test]
+    fn a_matlab_file_comes_back(example in examples(), is_big_endian: bool) {
+        prop_assume!(example.rows().len() != example.names.len(), "a square matrix does not show its sides");
+        let ordered = |bytes: &[u8]| if is_big_endian { bytes.iter().rev().copied().collect() } else { bytes.to_vec() };
+        let integers = |values: &[usize]| values.iter().flat_map(|&value| ordered(&(value as u32).to_le_bytes())).collect::<Vec<u8>>();
+        let element = |kind, bytes: &[u8]| [&integers(&[kind, bytes.len()]), bytes, &vec![0; bytes.len().wrapping_neg() % 8]].concat();
+        let array = |class, shape: [usize; 2], name: &str, contents| {
+            element(14, &[element(6, &integers(&[class, 0])), element(5, &integers(&shape)), element(1, name.as_bytes()), contents].concat())
+        };
+        let string = |text: &str| array(4, [1, text.chars().count()], "", element(16, text.as_bytes()));
+        let cells = |name, texts: Vec<&str>| array(1, [texts.len(), 1], name, texts.into_iter().flat_map(string).collect());
+        let values: Vec<u8> = example.columns.iter().flatten().flat_map(|value| ordered(&value.to_le_bytes())).collect();
+        let file = [
+            format!("{:126}{}", "MATLAB 5.0 MAT-file", if is_big_endian { "MI" } else { "IM" }).into_bytes(),
+            array(6, [example.rows().len(), example.names.len()], "X", element(9, &values)),
+            cells("genes", example.names.iter().map(String::as_str).collect()),
+            cells("Y", example.rows().map(Example::class).collect()),
+        ];
+        example.assert_is(&reading(file.concat()).data);
+    }
+
     #[cfg(feature = "r")]
     #[test]
     fn an_r_data_frame_comes_back(example in examples()) {

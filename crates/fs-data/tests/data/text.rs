@@ -127,6 +127,37 @@ fn line_breaks_in_quotes_survive_wherever_a_batch_ends() {
 }
 
 #[test]
+fn plain_and_awkward_fields_may_follow_each_other_anywhere_in_a_long_table() {
+    use rand::seq::IndexedRandom;
+
+    let long = "w".repeat(3000);
+    let numbers = ["7", "-0", "-12.5", ".5", "1e-3", "0.12345678901234567", "12345678.123456", "+3", ""];
+    let words =
+        ["a", "b b", "c, c", "d\"d", "e\ne", "'f'", "1-2", "aaaaaaaXaaaaaaa", "aaaaaaaYaaaaaaa", &long, ""];
+    let mut rng = fs_core::Seed(1).stream();
+    let mut pick =
+        |texts: &[&str]| (0..2000).map(|_| (*texts.choose(&mut rng).unwrap()).to_owned()).collect();
+    let columns: [Vec<String>; 4] = [pick(&["x", "y"]), pick(&numbers), pick(&words), pick(&numbers)];
+    for style in [csv::QuoteStyle::Necessary, csv::QuoteStyle::Always, csv::QuoteStyle::NonNumeric] {
+        let mut writer = csv::WriterBuilder::new().quote_style(style).from_writer(Vec::new());
+        writer.write_record(["class", "p", "q", "r"]).unwrap();
+        (0..2000).for_each(|row| writer.write_record(columns.iter().map(|column| &column[row])).unwrap());
+        let data = reading(writer.into_inner().unwrap()).data;
+
+        for (index, written) in columns[1..].iter().enumerate() {
+            let levels = &data.table().features()[index].levels;
+            for (&value, text) in data.table().column(index).iter().zip(written) {
+                match text.parse::<f64>() {
+                    Ok(number) => assert_eq!(value.to_bits(), number.to_bits(), "{text}"),
+                    Err(_) if text.is_empty() => assert!(value.is_nan()),
+                    Err(_) => assert_eq!(&levels[value as usize], text),
+                }
+            }
+        }
+    }
+}
+
+#[test]
 fn the_checksum_is_that_of_the_stored_bytes() {
     assert_eq!(fs_data::checksum(b"abc"), "ba7816bf8f01cfea414140de5dae2223b00361a396177a9cb410ff61f20015ad");
     let stored = gzip(CLEAN.as_bytes());

@@ -5,12 +5,10 @@ import datetime
 import numpy as np
 import openpyxl
 import scipy.io
+import scipy.sparse
+import xlwt
 
-book = openpyxl.Workbook()
-book.active.title = "About"
-book.active.append(["A study of four patients"])
-sheet = book.create_sheet("Data")
-for row in [
+rows = [
     [None, "Expression, by patient"],
     [],
     [None, "id", "TP53", datetime.date(2024, 9, 2), "class"],
@@ -18,11 +16,35 @@ for row in [
     [None, "008", "#N/A", 9, "normal"],
     [None, "011", 3.75, None, "tumor"],
     [None, "015", "0.001", 7, "normal"],
-]:
+]
+
+book = openpyxl.Workbook()
+book.active.title = "About"
+book.active.append(["A study of four patients"])
+sheet = book.create_sheet("Data")
+for row in rows:
     sheet.append(row)
 book.save("book.xlsx")
+
+old_book = xlwt.Workbook()
+old_book.add_sheet("About").write(0, 0, "A study of four patients")
+old_sheet = old_book.add_sheet("Data")
+for i, row in enumerate(rows):
+    for j, value in enumerate(row):
+        shown_as = "yyyy-mm-dd" if isinstance(value, datetime.date) else "General"
+        old_sheet.write(i, j, value, xlwt.easyxf(num_format_str=shown_as))
+old_book.save("book.xls")
 
 x = np.arange(1, 13).reshape(4, 3) / 4
 y = np.array([1, -1, 1, -1], dtype=np.int16)
 scipy.io.savemat("samples-in-rows.mat", {"X": x, "Y": y, "about": "text"}, do_compression=False)
 scipy.io.savemat("genes-in-rows.mat", {"fea": x.T, "gnd": y}, do_compression=True)
+
+# An array of objects is saved as a cell array, and one of strings as a character matrix.
+genes = np.array(["TP53", "MYC", "NF-κB"], dtype=object)
+states = np.array(["tumor", "normal", "tumor", "normal"])
+ids = np.array(["P1", "P2", "P3", "P4"], dtype=object)
+scipy.io.savemat("cells.mat", {"values": x.T, "genes": genes, "ids": ids, "state": states.astype(object)})
+scipy.io.savemat("structure.mat", {"study": {"X": x, "genes": genes, "ids": ids, "labels": states}})
+scipy.io.savemat("unlabelled.mat", {"values": x.T, "genes": genes, "ids": ids})
+scipy.io.savemat("sparse.mat", {"X": scipy.sparse.csc_array(np.triu(x)), "Y": y})

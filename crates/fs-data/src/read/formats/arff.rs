@@ -2,15 +2,17 @@
 
 use foldhash::HashSet;
 
-use super::sparse::SparseRows;
+use super::sparse::{SparseRows, split_index};
 use super::{Format, first_statement};
-use crate::read::cell::{Cell, Meaning, Words};
+use crate::read::cell::Cell;
 use crate::read::error::{ReadError, Result};
 use crate::read::grid::{Grid, Order, Role};
+use crate::read::lexicon::Meaning;
 use crate::read::number::{self, Decimal};
 use crate::read::source::Source;
 use crate::read::spelling::{decode, is_in};
 use crate::read::text::{Body, Dialect, Fields, Layout, line_length};
+use crate::read::words::Words;
 use crate::read::{ReadOptions, limits};
 use crate::wording::{listed, quoted};
 
@@ -32,20 +34,10 @@ fn parse(source: &mut Source<'_>, options: &ReadOptions) -> Result<Grid> {
     let attributes = attributes(source)?;
     let names = attributes.iter().map(|attribute| attribute.name.clone()).collect();
     let mut grid = if is_sparse(source)? {
-        let mut words = Words::default();
-        let rows = sparse_rows(source, attributes.len(), &mut words)?;
-        let default = |attribute: &Attribute| {
-            cell(attribute.values.first().map_or("0", String::as_str).as_bytes(), &mut words)
-        };
-        let cells = rows.fill(&attributes.iter().map(default).collect::<Vec<_>>(), source.stored_bytes())?;
-        Grid::new(names, cells, Order::ByRows, words.interpret(Decimal::Point, &options.missing))
-            .with_lines(rows.lines)
+        sparse_grid(source, &attributes, names, options)?
     } else {
-        Body::read(source, &Layout::new(Dialect::ARFF, attributes.len()))?.into_grid(
-            names,
-            Decimal::Point,
-            &options.missing,
-        )
+        let body = Body::read(source, &Layout::new(Dialect::ARFF, attributes.len()))?;
+        body.into_grid(names, Decimal::Point, &options.missing)
     };
     for (index, attribute) in attributes.iter().enumerate() {
         check_declared(&grid, index, attribute)?;
@@ -120,6 +112,22 @@ fn is_sparse(source: &mut Source<'_>) -> Result<bool> {
     }
 }
 
+/// A cell that is not listed is 0, or the first declared value.
+fn sparse_grid(
+    source: &mut Source<'_>,
+    attributes: &[Attribute],
+    names: Vec<String>,
+    options: &ReadOptions,
+) -> Result<Grid> {
+    let mut words = Words::default();
+    let rows = sparse_rows(source, attributes.len(), &mut words)?;
+    let defaults = attributes.iter().map(|attribute| attribute.values.first().map_or("0", String::as_str));
+    let defaults: Vec<Cell> = defaults.map(|text| cell(text.as_bytes(), &mut words)).collect();
+    let cells = rows.fill(&defaults, source.stored_bytes())?;
+    let lexicon = words.interpret(Decimal::Point, &options.missing);
+    Ok(Grid::new(names, cells, Order::ByRows, lexicon).with_lines(rows.lines))
+}
+
 fn sparse_rows(source: &mut Source<'_>, width: usize, words: &mut Words) -> Result<SparseRows> {
     let mut rows = SparseRows::default();
     while let Some((line, text)) = source.next_line()? {
@@ -138,8 +146,10 @@ fn sparse_rows(source: &mut Source<'_>, width: usize, words: &mut Words) -> Resu
 fn sparse_row(text: &str, width: usize, words: &mut Words, rows: &mut SparseRows) -> Option<()> {
     let mut rest = text.strip_prefix('{')?.strip_suffix('}')?.trim().as_bytes();
     while !rest.is_empty() {
-        let (index, after) = rest.split_at(rest.iter().position(u8::is_ascii_whitespace)?);
-        let index = decode(index).parse().ok().filter(|&index| index < width)?;
+        let (index, after) = split_index(rest)?;
+        if index >= width || !after.first()?.is_ascii_whitespace() {
+            return None;
+        }
         let mut fields = Fields::new(after, Dialect::ARFF);
         rows.push(index, cell(&fields.field()?, words));
         rest = fields.rest().trim_ascii();

@@ -1,12 +1,13 @@
 //! LIBSVM and SVMlight: `label index:value ...`, with zeros omitted. Features are named by their index.
 
-use super::sparse::SparseRows;
+use super::sparse::{SparseRows, split_index};
 use super::{Format, first_statement};
-use crate::read::cell::{Cell, Words};
+use crate::read::cell::Cell;
 use crate::read::error::{ReadError, Result};
 use crate::read::grid::{Column, Grid, Order, Role};
 use crate::read::number::Decimal;
 use crate::read::source::Source;
+use crate::read::words::Words;
 use crate::read::{ReadOptions, limits};
 use crate::wording::quoted;
 
@@ -27,8 +28,8 @@ fn recognises(head: &[u8]) -> bool {
 }
 
 fn entry(token: &str) -> Option<(usize, f64)> {
-    let (index, value) = token.split_once(':')?;
-    Some((index.parse().ok()?, fast_float2::parse(value).ok()?))
+    let (index, rest) = split_index(token.as_bytes())?;
+    Some((index, fast_float2::parse(rest.strip_prefix(b":")?).ok()?))
 }
 
 fn parse(source: &mut Source<'_>, options: &ReadOptions) -> Result<Grid> {

@@ -3,6 +3,8 @@
 mod arff;
 pub(super) mod cls;
 mod delimited;
+#[cfg(feature = "excel")]
+mod excel;
 mod gct;
 mod geo;
 mod libsvm;
@@ -13,8 +15,6 @@ mod r;
 mod sparse;
 #[cfg(any(feature = "mat", feature = "r"))]
 mod variables;
-#[cfg(feature = "xlsx")]
-mod xlsx;
 
 use super::ReadOptions;
 use super::error::{ReadError, Result};
@@ -28,10 +28,10 @@ struct Format {
     parse: fn(&mut Source<'_>, &ReadOptions) -> Result<Grid>,
 }
 
-/// In the order in which they are tried.
+/// In the order in which they are tried. Delimited text has no mark of its own, and is what remains.
 const FORMATS: &[Format] = &[
-    #[cfg(feature = "xlsx")]
-    xlsx::FORMAT,
+    #[cfg(feature = "excel")]
+    excel::FORMAT,
     #[cfg(feature = "mat")]
     mat::FORMAT,
     #[cfg(feature = "r")]
@@ -40,13 +40,12 @@ const FORMATS: &[Format] = &[
     gct::FORMAT,
     arff::FORMAT,
     libsvm::FORMAT,
-    delimited::FORMAT,
 ];
 
 /// First bytes that users meet and that we do not read, with what the file is and what to do.
 const OTHERS: &[(&[u8], &str, &str)] = &[
-    (b"\xd0\xcf\x11\xe0", "an old or password-protected Excel workbook", "save it as .xlsx or CSV"),
-    (b"PK\x03\x04", "a workbook or zip archive", "turn on the `xlsx` feature of fs-data, or save it as CSV"),
+    (b"\xd0\xcf\x11\xe0", "an Excel workbook", "turn on the `excel` feature of fs-data, or save it as CSV"),
+    (b"PK\x03\x04", "a workbook or zip archive", "turn on the `excel` feature of fs-data, or save it as CSV"),
     (b"MATLAB 7.3", "a MATLAB 7.3 (HDF5) file", "save it again with save(name, '-v7')"),
     (b"MATLAB", "a MATLAB file", "turn on the `mat` feature of fs-data"),
     (b"RDA3\n", "an R file in ASCII form", "save it again without ascii = TRUE"),
@@ -65,17 +64,7 @@ const OTHERS: &[(&[u8], &str, &str)] = &[
 
 /// Parses a file, and names its format.
 pub(super) fn parse(source: &mut Source<'_>, options: &ReadOptions) -> Result<(Grid, &'static str)> {
-    let head = source.peek();
-    let format = FORMATS.iter().find(|format| (format.recognises)(head));
-    let other = OTHERS.iter().find(|(magic, ..)| head.starts_with(magic));
-    let format = match (format, other) {
-        (Some(format), other) if other.is_none() || format.name != delimited::FORMAT.name => format,
-        (_, Some((_, what, help))) => return Err(ReadError::new(format!("this is {what}")).help(*help)),
-        _ => {
-            return Err(ReadError::new("this is neither text nor a binary format that can be read")
-                .help("save the table as CSV, in UTF-8"));
-        }
-    };
+    let format = recognise(source.peek())?;
     let grid = (format.parse)(source, options)?;
     if grid.rows.is_empty() {
         return Err(
@@ -85,16 +74,23 @@ pub(super) fn parse(source: &mut Source<'_>, options: &ReadOptions) -> Result<(G
     Ok((grid, format.name))
 }
 
+fn recognise(head: &[u8]) -> Result<&'static Format> {
+    if let Some(format) = FORMATS.iter().find(|format| (format.recognises)(head)) {
+        return Ok(format);
+    }
+    if let Some((_, what, help)) = OTHERS.iter().find(|(magic, ..)| head.starts_with(magic)) {
+        return Err(ReadError::new(format!("this is {what}")).help(*help));
+    }
+    if (delimited::FORMAT.recognises)(head) {
+        return Ok(&delimited::FORMAT);
+    }
+    Err(ReadError::new("this is neither text nor a binary format that can be read")
+        .help("save the table as CSV, in UTF-8"))
+}
+
 /// The first line of `head` that is neither blank nor starts with `comment`, in lower case and cut short.
 fn first_statement(head: &[u8], comment: u8) -> Vec<u8> {
     let mut lines = head.split(|&byte| byte == b'\n' || byte == b'\r').map(<[u8]>::trim_ascii);
     let line = lines.find(|line| line.first().is_some_and(|&first| first != comment)).unwrap_or_default();
     line[..line.len().min(200)].to_ascii_lowercase()
-}
-
-/// Runs another crate's parser, which may panic on a damaged file.
-#[cfg(any(feature = "mat", feature = "xlsx"))]
-fn contain<T>(parse: impl FnOnce() -> Result<T>) -> Result<T> {
-    std::panic::catch_unwind(std::panic::AssertUnwindSafe(parse))
-        .unwrap_or_else(|_| Err(ReadError::damaged("its structure is inconsistent")))
 }

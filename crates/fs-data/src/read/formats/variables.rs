@@ -1,9 +1,12 @@
 //! A matrix with vectors beside it, as MATLAB and R workspaces hold a data set.
 
+use foldhash::HashSet;
+
 use crate::read::ReadOptions;
-use crate::read::cell::{Cell, Lexicon};
+use crate::read::cell::Cell;
 use crate::read::error::{ReadError, Result};
 use crate::read::grid::{Column, Grid, Order, Role};
+use crate::read::lexicon::Lexicon;
 use crate::read::lists::only;
 use crate::read::spelling::{is_in, words};
 use crate::read::{limits, orient};
@@ -14,6 +17,23 @@ use crate::wording::{listed, quoted};
 pub(super) struct Vector {
     pub name: String,
     pub texts: Vec<String>,
+}
+
+impl Vector {
+    fn is_named_as_label(&self, options: &ReadOptions) -> bool {
+        match &options.label {
+            Some(label) => self.name.eq_ignore_ascii_case(label),
+            None => words(&self.name)
+                .last()
+                .is_some_and(|word| is_in("y gnd class classes label labels target", word)),
+        }
+    }
+
+    /// Whether it holds words that mostly differ.
+    fn holds_names(&self) -> bool {
+        self.texts.iter().any(|text| text.parse::<f64>().is_err())
+            && 3 * self.texts.iter().collect::<HashSet<_>>().len() > 2 * self.texts.len()
+    }
 }
 
 /// Of `tables`, which are names with numbers of cells, the index of the one that the user named or the largest.
@@ -28,7 +48,7 @@ pub(super) fn choose(tables: &[(&str, usize)], options: &ReadOptions) -> Result<
     }
     let largest = (0..tables.len()).rev().max_by_key(|&index| tables[index].1).ok_or_else(|| {
         ReadError::new("the file holds no table")
-            .help("save a full numeric matrix or, in R, a data frame or ExpressionSet")
+            .help("save a numeric matrix or, in R, a data frame or ExpressionSet")
     })?;
     let note = format!("read {}, the largest of {names}; --sheet chooses another", quoted(tables[largest].0));
     Ok((largest, (tables.len() > 1).then_some(note)))
@@ -61,39 +81,62 @@ pub(super) fn matrix(
 }
 
 /// Finds the samples' side of the matrix by the length of a vector of classes, and annotates them with every
-/// vector of that length. Features with no names take those of the only vector of words that fits them.
+/// vector of that length. Features with no names take those of the first vector of names that fits them.
 pub(super) fn annotate(mut grid: Grid, vectors: Vec<Vector>, options: &ReadOptions) -> Grid {
-    let width = |grid: &Grid| grid.columns.iter().filter_map(Column::stored).count();
-    let is_label = |vector: &&Vector| match &options.label {
-        Some(label) => vector.name.eq_ignore_ascii_case(label),
-        None => words(&vector.name)
-            .last()
-            .is_some_and(|word| is_in("y gnd class classes label labels target", word)),
+    let (height, width) = (grid.rows.len(), n_stored(&grid));
+    let fitting = || vectors.iter().filter(|vector| [height, width].contains(&vector.texts.len()));
+    let named = only(fitting().filter(|vector| vector.is_named_as_label(options)));
+    let Some(label) = named.or_else(|| only(fitting().filter(|vector| !vector.holds_names()))) else {
+        return name_sides(grid, &vectors);
     };
-    let shape = [grid.rows.len(), width(&grid)];
-    let fitting = || vectors.iter().filter(|vector| shape.contains(&vector.texts.len()));
-    let Some(label) = only(fitting().filter(is_label)).or_else(|| only(fitting())) else { return grid };
-    let label_name = is_label(&label).then(|| label.name.clone());
-    if !grid.is_oriented && (label.texts.len() != shape[0] || shape[0] == shape[1] && options.transpose) {
-        if label_name.is_none()
-            && grid.columns.iter().any(|column| grid.is_text(column) && column.stored().is_some())
-        {
+    if !grid.is_oriented && (label.texts.len() != height || height == width && options.transpose) {
+        let has_words = grid.columns.iter().any(|column| column.stored().is_some() && grid.is_text(column));
+        if named.is_none() && has_words {
             return grid;
         }
+        let has_sample_names = !grid.is_numbered;
         grid = orient::transpose_matrix(grid);
+        grid.columns.retain(|column| has_sample_names || column.role != Role::RowNames);
     }
+    let label_name = named.map(|label| label.name.clone());
     let (of_samples, others): (Vec<_>, Vec<_>) =
         vectors.into_iter().partition(|vector| vector.texts.len() == grid.rows.len());
-    let are_names = |vector: &Vector| {
-        vector.texts.len() == width(&grid) && vector.texts.iter().any(|text| text.parse::<f64>().is_err())
-    };
-    if let Some(names) = only(others.into_iter().filter(are_names)).filter(|_| grid.is_numbered) {
-        grid.columns.iter_mut().zip(names.texts).for_each(|(column, name)| column.name = name);
-    }
+    name_columns(&mut grid, &others);
     for Vector { name, texts } in of_samples {
         let role = if Some(&name) == label_name.as_ref() { Role::Label } else { Role::Unknown };
         grid.columns.push(Column::annotation(name, role, texts));
     }
     grid.is_oriented = true;
     grid
+}
+
+/// Names the rows and the columns of a matrix with no classes, and leaves open which of them are samples.
+fn name_sides(mut grid: Grid, vectors: &[Vector]) -> Grid {
+    if grid.rows.len() == n_stored(&grid) {
+        return grid;
+    }
+    name_columns(&mut grid, vectors);
+    if !grid.columns.iter().any(|column| column.role == Role::RowNames)
+        && let Some(Vector { name, texts }) = find_names(vectors, grid.rows.len())
+    {
+        grid.columns.push(Column::annotation(name, Role::RowNames, texts.clone()));
+    }
+    grid
+}
+
+fn name_columns(grid: &mut Grid, vectors: &[Vector]) {
+    if grid.is_numbered
+        && let Some(names) = find_names(vectors, n_stored(grid))
+    {
+        grid.columns.iter_mut().zip(&names.texts).for_each(|(column, name)| column.name.clone_from(name));
+        grid.is_numbered = false;
+    }
+}
+
+fn find_names(vectors: &[Vector], count: usize) -> Option<&Vector> {
+    vectors.iter().find(|vector| vector.texts.len() == count && vector.holds_names())
+}
+
+fn n_stored(grid: &Grid) -> usize {
+    grid.columns.iter().filter_map(Column::stored).count()
 }

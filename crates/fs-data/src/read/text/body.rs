@@ -5,12 +5,13 @@ use rayon::prelude::*;
 
 use super::fields::{Fields, line_length};
 use super::layout::Layout;
-use crate::read::cell::{Cell, Words};
+use crate::read::cell::Cell;
 use crate::read::error::{ReadError, Result};
 use crate::read::grid::{Grid, Order};
 use crate::read::limits;
 use crate::read::number::Decimal;
 use crate::read::source::{BATCH_BYTES, Source};
+use crate::read::words::Words;
 use crate::wording::count;
 
 /// The least text that is worth a task of its own.

@@ -6,9 +6,10 @@ use super::body::{Body, Stop};
 use super::fields::{Dialect, Fields, line_length};
 use super::scan::Scanner;
 use super::unclosed_quote;
-use crate::read::cell::{Cell, Words};
+use crate::read::cell::Cell;
 use crate::read::error::ReadError;
 use crate::read::number::{self, Decimal};
+use crate::read::words::Words;
 use crate::wording::count;
 
 /// What the rows of a table look like.

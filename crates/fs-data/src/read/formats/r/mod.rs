@@ -4,11 +4,12 @@ mod unserialize;
 
 use super::Format;
 use super::variables::{self, Vector};
-use crate::read::cell::{Cell, Words};
+use crate::read::cell::Cell;
 use crate::read::error::{ReadError, Result};
 use crate::read::grid::{Column, Grid, Role};
 use crate::read::number::Decimal;
 use crate::read::source::Source;
+use crate::read::words::Words;
 use crate::read::{ReadOptions, limits, orient};
 use crate::wording::quoted;
 use unserialize::{Object, Value, unserialize};

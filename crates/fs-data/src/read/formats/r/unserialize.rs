@@ -7,7 +7,7 @@
 use std::rc::Rc;
 
 use crate::read::error::{ReadError, Result};
-use crate::read::limits;
+use crate::read::limits::Budget;
 use crate::read::spelling::decode;
 
 pub(super) type Named = Vec<(Rc<str>, Object)>;
@@ -95,7 +95,7 @@ const MAX_DEPTH: usize = 300;
 /// Parses a stream from just after its `X\n`.
 pub(super) fn unserialize(bytes: &[u8]) -> Result<Object> {
     let mut stream =
-        Stream { rest: bytes, references: Vec::new(), depth: 0, stored: bytes.len() as u64, expanded: 0 };
+        Stream { rest: bytes, references: Vec::new(), depth: 0, budget: Budget::new(bytes.len() as u64) };
     let version = stream.integer()?;
     stream.take(8)?;
     match version {
@@ -114,9 +114,8 @@ struct Stream<'a> {
     /// The symbols and environments met so far, which later objects refer to by number.
     references: Vec<Object>,
     depth: usize,
-    stored: u64,
-    /// The room that compact vectors have taken.
-    expanded: u64,
+    /// For compact vectors.
+    budget: Budget,
 }
 
 impl<'a> Stream<'a> {
@@ -267,8 +266,7 @@ impl<'a> Stream<'a> {
                 let &[length, first, step] = &state[..] else {
                     return Err(ReadError::damaged("a sequence is malformed"));
                 };
-                self.expanded = self.expanded.saturating_add((length * 8.0) as u64);
-                limits::check_expansion(self.stored, self.expanded)?;
+                self.budget.spend((length * 8.0) as usize)?;
                 Rc::new(Value::Numbers(
                     (0..length as usize).map(|index| first + step * index as f64).collect(),
                 ))
