@@ -6,6 +6,8 @@ use foldhash::HashMap;
 use foldhash::fast::RandomState;
 use indexmap::IndexMap;
 
+use super::cell::Cell;
+use super::lexicon::{Lexicon, Meaning};
 use super::spelling;
 use crate::natural_order;
 
@@ -31,8 +33,10 @@ impl Coded {
         Self { levels, codes }
     }
 
-    pub fn get(&self, row: usize) -> Option<&str> {
-        self.codes[row].map(|code| self.levels[code as usize].as_str())
+    pub fn of_cells(cells: impl Iterator<Item = Cell>, lexicon: &Lexicon) -> Self {
+        Self::new(cells, |cell| {
+            (lexicon.meaning(cell) != Meaning::Gap).then(|| lexicon.text(cell).into_owned())
+        })
     }
 
     pub fn n_present(&self) -> usize {

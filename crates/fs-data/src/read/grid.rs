@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use foldhash::{HashMap, HashSet};
+use foldhash::{HashSet, HashSetExt};
 
 use super::cell::Cell;
 use super::coded::Coded;
@@ -11,7 +11,7 @@ use super::lexicon::{Lexicon, Meaning};
 use super::lists::{only, remove_where};
 use super::spelling;
 use super::transpose::transpose;
-use crate::wording::{count, listed, quoted};
+use crate::wording::{listed, quoted};
 
 /// What the format, or the user, says that a column is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -113,9 +113,14 @@ impl Grid {
         self.lines.get(row).copied()
     }
 
+    /// The columns that hold cells, and are no annotations.
+    pub fn stored_columns(&self) -> impl Iterator<Item = &Column> {
+        self.columns.iter().filter(|column| column.stored().is_some())
+    }
+
     /// One cell, by its stored row and column.
     #[inline]
-    pub fn cell(&self, row: usize, column: usize) -> Cell {
+    fn cell(&self, row: usize, column: usize) -> Cell {
         self.cells[match self.order {
             Order::ByRows => row * self.shape.1 + column,
             Order::ByColumns => column * self.shape.0 + row,
@@ -151,6 +156,11 @@ impl Grid {
         self.rows.iter().map(|&row| self.meaning(row, column)).filter(|&meaning| meaning != Meaning::Gap)
     }
 
+    /// Whether a column holds only gaps.
+    pub fn is_empty(&self, column: &Column) -> bool {
+        self.meanings(column).next().is_none()
+    }
+
     /// Whether most of a column's first values are words.
     pub fn is_text(&self, column: &Column) -> bool {
         let vote = |meaning| if meaning == Meaning::Text { 1 } else { -1 };
@@ -159,7 +169,7 @@ impl Grid {
 
     pub fn coded(&self, column: &Column) -> Coded {
         match &column.content {
-            Content::Cells(index) => code(self.cells(*index), &self.lexicon),
+            Content::Cells(index) => Coded::of_cells(self.cells(*index), &self.lexicon),
             Content::Annotation(texts) => {
                 let spell =
                     |text: &str| (self.lexicon.meaning_of(text) != Meaning::Gap).then(|| text.to_owned());
@@ -171,7 +181,7 @@ impl Grid {
     /// Whether two rows have the same value, other than a gap.
     pub fn has_repeats(&self, column: &Column) -> bool {
         let Some(index) = column.stored() else { return self.coded(column).has_repeats() };
-        let mut seen = HashSet::with_capacity_and_hasher(self.rows.len(), Default::default());
+        let mut seen = HashSet::with_capacity(self.rows.len());
         self.cells(index).any(|cell| self.lexicon.meaning(cell) != Meaning::Gap && !seen.insert(cell))
     }
 
@@ -186,11 +196,10 @@ impl Grid {
     /// The column that the user named with `flag`.
     pub fn require(&self, name: &str, flag: &str) -> Result<usize> {
         self.find(name).ok_or_else(|| {
-            let (annotations, stored): (Vec<_>, Vec<_>) =
-                self.columns.iter().partition(|column| column.stored().is_none());
-            let (text, numbers): (Vec<_>, Vec<_>) =
-                stored.into_iter().partition(|column| self.is_text(column));
-            let names = listed(annotations.iter().chain(&text).chain(&numbers).map(|column| &column.name));
+            // What the user meant is more likely an annotation or text than one of many numbers.
+            let mut columns: Vec<&Column> = self.columns.iter().collect();
+            columns.sort_by_cached_key(|column| column.stored().map(|_| !self.is_text(column)));
+            let names = listed(columns.iter().map(|column| &column.name));
             let hint = if name.parse::<usize>().is_ok() { "; --no-header names them by number" } else { "" };
             ReadError::new(format!("there is no column {} for {flag}", quoted(name)))
                 .help(format!("the columns are {names}{hint}"))
@@ -226,40 +235,6 @@ impl Grid {
         Self { rows, lines: Vec::new(), columns, order, shape, is_oriented: true, ..self }
     }
 
-    /// Drops columns with neither name nor value, names the other nameless ones `unnamed_<number>`, and
-    /// appends `__2`, `__3` and so on to a name from its second use on.
-    pub fn settle_names(&mut self) {
-        self.remove_columns(|grid, column| column.name.is_empty() && grid.meanings(column).next().is_none());
-        for column in self.columns.iter_mut().filter(|column| column.name.is_empty()) {
-            column.name = format!("unnamed_{}", column.stored().map_or(0, |index| index + 1));
-        }
-        let mut taken = HashSet::with_capacity_and_hasher(self.columns.len(), Default::default());
-        let repeats: Vec<usize> = (0..self.columns.len())
-            .filter(|&index| !taken.insert(self.columns[index].name.as_str()))
-            .collect();
-        let mut uses = HashMap::default();
-        let mut renamed = Vec::new();
-        for &index in &repeats {
-            let name = &self.columns[index].name;
-            let number = uses.entry(name).or_insert(1);
-            renamed.push(loop {
-                *number += 1;
-                let candidate = format!("{name}__{number}");
-                if !taken.contains(candidate.as_str()) {
-                    break candidate;
-                }
-            });
-        }
-        if !renamed.is_empty() {
-            self.notes.push(format!(
-                "numbered {}: {}",
-                count(renamed.len(), "repeated name"),
-                listed(&renamed)
-            ));
-        }
-        repeats.into_iter().zip(renamed).for_each(|(index, name)| self.columns[index].name = name);
-    }
-
     /// Makes each column contiguous in memory.
     pub fn store_by_columns(&mut self) {
         if std::mem::replace(&mut self.order, Order::ByColumns) == Order::ByRows {
@@ -285,10 +260,4 @@ impl Grid {
         cells.shrink_to_fit();
         cells
     }
-}
-
-/// Cells seen as categories.
-pub(super) fn code(cells: impl Iterator<Item = Cell>, lexicon: &Lexicon) -> Coded {
-    let spell = |cell| (lexicon.meaning(cell) != Meaning::Gap).then(|| lexicon.text(cell).into_owned());
-    Coded::new(cells, spell)
 }

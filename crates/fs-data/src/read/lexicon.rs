@@ -20,6 +20,12 @@ pub(super) enum Meaning {
     Text,
 }
 
+impl Meaning {
+    pub fn number(self) -> Option<f64> {
+        if let Self::Number(value) = self { Some(value) } else { None }
+    }
+}
+
 const GAPS: &str =
     "na n/a n.a. nan -nan <na> null \\n ? . #n/a #na #nv #div/0! #value! #num! #ref! #null! #name?";
 const NOTHINGS: &str = "- -- --- \u{2013} \u{2014} none missing";

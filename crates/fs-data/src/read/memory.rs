@@ -4,8 +4,8 @@ use super::cell::Cell;
 use super::error::{ReadError, Result};
 use super::grid::{Grid, Order, Role};
 use super::number::Decimal;
-use super::values;
 use super::words::Words;
+use super::{names, values};
 use crate::Table;
 use crate::wording::quoted;
 
@@ -38,7 +38,7 @@ impl Table {
         sample_ids: Option<Vec<String>>,
     ) -> Result<Self> {
         let mut grid = grid(columns)?;
-        grid.settle_names();
+        names::settle(&mut grid);
         if let Some(ids) = sample_ids.as_ref().filter(|ids| ids.len() != grid.rows.len()) {
             return Err(ReadError::new(format!(
                 "there are {} ids for {} samples",

@@ -70,9 +70,13 @@ pub(super) fn parse(text: &str, decimal: Decimal) -> Option<f64> {
     fast_float2::parse(whole + &fraction.replacen(mark, ".", 1)).ok().filter(|value: &f64| !value.is_nan())
 }
 
-/// Whether `text` is a number under either decimal mark.
+/// The number under either decimal mark; the point is tried first.
+pub(super) fn parse_either(text: &str) -> Option<f64> {
+    parse(text, Decimal::Point).or_else(|| parse(text, Decimal::Comma))
+}
+
 pub(super) fn is_number(text: &str) -> bool {
-    parse(text, Decimal::Point).or_else(|| parse(text, Decimal::Comma)).is_some()
+    parse_either(text).is_some()
 }
 
 /// Whether `text` is a whole number in groups of three digits, like `-12,345`.

@@ -26,15 +26,10 @@ pub(super) fn names_features(heading: &str) -> bool {
 /// The column that would name the features if they are in rows: the row names, the first column or
 /// else one headed like `gene`, but not a row number that has words beside it.
 pub(super) fn name_column(grid: &Grid) -> Option<usize> {
-    let named = grid.columns.iter().position(|column| column.role == Role::RowNames);
-    let named = named.or_else(|| {
-        grid.columns
-            .iter()
-            .position(|column| names_features(&column.name))
-            .filter(|_| !grid.is_text(&grid.columns[0]))
-    });
-    let first =
-        named.or_else(|| grid.columns.iter().position(|column| grid.meanings(column).next().is_some()))?;
+    let declared = grid.columns.iter().position(|column| column.role == Role::RowNames);
+    let headed = || grid.columns.iter().position(|column| names_features(&column.name));
+    let named = declared.or_else(|| headed().filter(|_| !grid.is_text(&grid.columns[0])));
+    let first = named.or_else(|| grid.columns.iter().position(|column| !grid.is_empty(column)))?;
     let next = if grid.columns[first].stored().is_some() { first + 1 } else { 0 };
     let has_words_next = grid.columns.get(next).is_some_and(|column| grid.is_text(column));
     if identity::counts_rows(grid, &grid.columns[first]) && has_words_next {
@@ -62,27 +57,7 @@ pub(super) fn transpose(mut grid: Grid) -> Grid {
     grid.notes.push("read the rows as features and the columns as samples".to_owned());
     let Some(names) = name_column(&grid) else { return transpose_matrix(grid) };
     let names = take_names(&mut grid, names);
-    // Rows of labels and other words may come first, so a column of facts is one with hardly a number.
-    let has_numbers = |grid: &Grid, column: &Column| {
-        let meanings = grid.meanings(column).take(100);
-        let n_words = meanings.clone().filter(|&meaning| meaning == Meaning::Text).count();
-        4 * n_words <= 3 * meanings.count()
-    };
-    let has_numeric_samples = grid.columns.iter().any(|column| has_numbers(&grid, column));
-    let mut facts = grid.remove_columns(|grid, column| {
-        let is_counter = column.stored() == Some(0) && identity::counts_rows(grid, column);
-        let is_empty = column.name.is_empty() && grid.meanings(column).next().is_none();
-        let is_named_fact = names_features(&column.name) || is_named(FEATURE_FACTS, &column.name);
-        is_counter || is_empty || is_named_fact || has_numeric_samples && !has_numbers(grid, column)
-    });
-    facts.retain(|name| !name.is_empty());
-    if !facts.is_empty() {
-        grid.notes.push(format!(
-            "left out {} about the features: {}",
-            count(facts.len(), "column"),
-            listed(facts)
-        ));
-    }
+    drop_facts(&mut grid);
     let mut grid = grid.transposed(names);
     let tallies =
         grid.remove_columns(|_, column| column.name.starts_with(['_', 'N']) && is_in(TALLIES, &column.name));
@@ -90,6 +65,29 @@ pub(super) fn transpose(mut grid: Grid) -> Grid {
         grid.notes.push(format!("left out the counts of reads that belong to no gene: {}", listed(tallies)));
     }
     grid
+}
+
+/// Drops the columns that describe the features and are no samples.
+fn drop_facts(grid: &mut Grid) {
+    let has_numeric_samples = grid.columns.iter().any(|column| has_numbers(grid, column));
+    let mut facts = grid.remove_columns(|grid, column| {
+        let is_counter = column.stored() == Some(0) && identity::counts_rows(grid, column);
+        let is_empty = column.name.is_empty() && grid.is_empty(column);
+        let is_named_fact = names_features(&column.name) || is_named(FEATURE_FACTS, &column.name);
+        is_counter || is_empty || is_named_fact || has_numeric_samples && !has_numbers(grid, column)
+    });
+    facts.retain(|name| !name.is_empty());
+    if !facts.is_empty() {
+        let columns = count(facts.len(), "column");
+        grid.notes.push(format!("left out {columns} about the features: {}", listed(facts)));
+    }
+}
+
+/// Rows of labels and other words may come first, so a quarter of the first values are enough.
+fn has_numbers(grid: &Grid, column: &Column) -> bool {
+    let meanings = grid.meanings(column).take(100);
+    let n_words = meanings.clone().filter(|&meaning| meaning == Meaning::Text).count();
+    4 * n_words <= 3 * meanings.count()
 }
 
 /// Puts samples in rows; the column at `names` names the features, and every other one is a sample.

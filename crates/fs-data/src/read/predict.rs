@@ -43,15 +43,13 @@ pub fn read_for_prediction(
 /// a table of genes often has both ids and symbols.
 fn find_names_in_rows(grid: &mut Grid, wanted: &[Feature]) -> bool {
     let wanted: HashSet<String> = wanted.iter().map(|feature| spelling::key(&feature.name)).collect();
-    let n_wanted = |names: &mut dyn Iterator<Item = String>| {
-        names.filter(|key| wanted.contains(key)).collect::<HashSet<_>>().len()
-    };
-    let in_header = n_wanted(&mut grid.columns.iter().map(|column| spelling::key(&column.name)));
+    let n_wanted = |keys: HashSet<String>| keys.intersection(&wanted).count();
+    let in_header = n_wanted(grid.columns.iter().map(|column| spelling::key(&column.name)).collect());
     if in_header == wanted.len() {
         return false;
     }
     let in_column =
-        |index: usize| n_wanted(&mut grid.texts(&grid.columns[index]).map(|name| spelling::key(&name)));
+        |index: usize| n_wanted(grid.texts(&grid.columns[index]).map(|name| spelling::key(&name)).collect());
     let others = (0..grid.columns.len()).filter(|&index| grid.is_text(&grid.columns[index]));
     // The last of the best wins, which is the usual column.
     let best = others.chain(orient::name_column(grid)).max_by_key(|&index| in_column(index));
@@ -70,19 +68,7 @@ fn new_samples(
     label_hint: Option<&str>,
 ) -> Result<NewSamples> {
     let columns = take_wanted(&mut grid, wanted)?;
-    let label = match &options.label {
-        Some(name) => Some(grid.require(name, "--label")?),
-        None => (label_hint.and_then(|name| grid.find(name)))
-            .or_else(|| grid.columns.iter().position(|column| column.role == Role::Label)),
-    };
-    let is_likely = |column: &&Column| label.is_none() && label::is_named_so(&column.name, options);
-    if let Some(name) = grid.columns.iter().find(is_likely).map(|column| quoted(&column.name)) {
-        grid.notes.push(format!("if {name} holds the true classes, name it with --label for a validation"));
-    }
-    let classes =
-        label.map(|index| grid.columns.remove(index)).map(|column| label::classes(&mut grid, &column));
-    let labels = (0..grid.rows.len()).map(|row| classes.as_ref()?.get(row).map(str::to_owned)).collect();
-
+    let labels = take_labels(&mut grid, options, label_hint)?;
     // Notes on patients and on columns left out concern training only.
     let mut notes = std::mem::take(&mut grid.notes);
     let ids =
@@ -105,25 +91,29 @@ fn new_samples(
     Ok(NewSamples { table: values::table(wanted.to_vec(), ids, n_rows, cells)?, labels, notes })
 }
 
+/// Removes the column of true classes, if there is one, and gives each sample's.
+fn take_labels(grid: &mut Grid, options: &ReadOptions, hint: Option<&str>) -> Result<Vec<Option<String>>> {
+    let declared = || grid.columns.iter().position(|column| column.role == Role::Label);
+    let index = match &options.label {
+        Some(name) => Some(grid.require(name, "--label")?),
+        None => hint.and_then(|name| grid.find(name)).or_else(declared),
+    };
+    let Some(index) = index else {
+        if let Some(likely) = grid.columns.iter().find(|column| label::is_named_so(&column.name, options)) {
+            let name = quoted(&likely.name);
+            grid.notes
+                .push(format!("if {name} holds the true classes, name it with --label for a validation"));
+        }
+        return Ok(vec![None; grid.rows.len()]);
+    };
+    let column = grid.columns.remove(index);
+    let classes = label::classes(grid, &column);
+    Ok(classes.codes.iter().map(|code| code.map(|code| classes.levels[code as usize].clone())).collect())
+}
+
 /// Removes the wanted columns from the grid. `None` stands for one that a sparse file omits, being all zeros.
 fn take_wanted(grid: &mut Grid, wanted: &[Feature]) -> Result<Vec<Option<Column>>> {
-    let stored = || grid.columns.iter().enumerate().filter(|(_, column)| column.stored().is_some());
-    let exact: HashMap<&str, usize> = stored().map(|(index, column)| (column.name.as_str(), index)).collect();
-    let mut indices: Vec<Option<usize>> =
-        wanted.iter().map(|feature| exact.get(feature.name.as_str()).copied()).collect();
-    if indices.contains(&None) {
-        let claimed: HashSet<usize> = indices.iter().flatten().copied().collect();
-        let mut loose: HashMap<String, Option<usize>> = HashMap::default();
-        for (index, column) in stored().filter(|(index, _)| !claimed.contains(index)) {
-            loose
-                .entry(spelling::key(&column.name))
-                .and_modify(|ambiguous| *ambiguous = None)
-                .or_insert(Some(index));
-        }
-        for (index, feature) in indices.iter_mut().zip(wanted).filter(|(index, _)| index.is_none()) {
-            *index = loose.remove(&spelling::key(&feature.name)).flatten();
-        }
-    }
+    let indices = match_names(grid, wanted);
     let is_omitted = |feature: &Feature| grid.omits_zeros && feature.name.parse::<usize>().is_ok();
     let absent: Vec<_> = wanted
         .iter()
@@ -142,6 +132,29 @@ fn take_wanted(grid: &mut Grid, wanted: &[Feature]) -> Result<Vec<Option<Column>
     let taken = indices.into_iter().map(|index| columns[index?].take()).collect();
     grid.columns.extend(columns.into_iter().flatten());
     Ok(taken)
+}
+
+/// The stored column of each wanted feature: the one of its name, or else the only free one that differs from it in
+/// case or spacing.
+fn match_names(grid: &Grid, wanted: &[Feature]) -> Vec<Option<usize>> {
+    let stored = || grid.columns.iter().enumerate().filter(|(_, column)| column.stored().is_some());
+    let exact: HashMap<&str, usize> = stored().map(|(index, column)| (column.name.as_str(), index)).collect();
+    let mut indices: Vec<Option<usize>> =
+        wanted.iter().map(|feature| exact.get(feature.name.as_str()).copied()).collect();
+    if indices.contains(&None) {
+        let claimed: HashSet<usize> = indices.iter().flatten().copied().collect();
+        let mut loose: HashMap<String, Option<usize>> = HashMap::default();
+        for (index, column) in stored().filter(|(index, _)| !claimed.contains(index)) {
+            loose
+                .entry(spelling::key(&column.name))
+                .and_modify(|ambiguous| *ambiguous = None)
+                .or_insert(Some(index));
+        }
+        for (index, feature) in indices.iter_mut().zip(wanted).filter(|(index, _)| index.is_none()) {
+            *index = loose.remove(&spelling::key(&feature.name)).flatten();
+        }
+    }
+    indices
 }
 
 /// Appends a column's codes among the feature's own levels, and notes the values that are none of them.

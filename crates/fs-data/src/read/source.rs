@@ -1,17 +1,12 @@
-//! The bytes of a file or pipe: checksummed, decompressed and decoded as they stream past.
+//! The lines of a file or pipe, a batch at a time.
 
 use std::fs::File;
-use std::io::{self, Cursor, Read};
+use std::io::{self, Read};
 use std::path::Path;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use encoding_rs_io::DecodeReaderBytesBuilder;
-use sha2::{Digest, Sha256};
-
-use super::error::{ReadError, Result};
+use super::error::Result;
 use super::limits;
-
-type Stream<'a> = Box<dyn Read + Send + 'a>;
+use super::unpack::{Stream, Tally, unpack};
 
 /// What to give in place of a path, for the Wisconsin diagnostic breast cancer set (Street, Wolberg and
 /// Mangasarian, 1993), in scikit-learn's copy.
@@ -45,13 +40,7 @@ impl<'a> Source<'a> {
     }
 
     pub fn new(bytes: impl Read + Send + 'a) -> Result<Self> {
-        let stored = Tally::default();
-        let tallied = Box::new(Tallied { stream: bytes, tally: stored.clone() });
-        // Twice, because a compressed R file or download is often compressed once more.
-        let limited =
-            Limited { stream: decompress(decompress(tallied)?)?, stored: stored.clone(), expanded: 0 };
-        let stream =
-            Box::new(DecodeReaderBytesBuilder::new().utf8_passthru(true).strip_bom(true).build(limited));
+        let (stream, stored) = unpack(bytes)?;
         let mut source = Self {
             stream,
             stored,
@@ -87,7 +76,7 @@ impl<'a> Source<'a> {
     }
 
     pub fn stored_bytes(&self) -> u64 {
-        self.stored.lock().0
+        self.stored.n_bytes()
     }
 
     pub fn consume(&mut self, bytes: usize, lines: usize) -> Result<()> {
@@ -135,74 +124,6 @@ impl<'a> Source<'a> {
     /// Reads to the end, which lets a decompressor verify the data, and gives the SHA-256 of the stored bytes.
     pub fn checksum(mut self) -> Result<String> {
         io::copy(&mut self.stream, &mut io::sink())?;
-        Ok(hex(&self.stored.lock().1.finalize_reset()))
-    }
-}
-
-/// The SHA-256 of `bytes` in hexadecimal, as in [`Reading::checksum`](super::Reading::checksum).
-pub fn checksum(bytes: &[u8]) -> String {
-    hex(&Sha256::digest(bytes))
-}
-
-fn hex(digest: &[u8]) -> String {
-    digest.iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
-/// Undoes the compression that the first bytes announce, whatever the file is called.
-fn decompress(mut stream: Stream<'_>) -> Result<Stream<'_>> {
-    let mut magic = Vec::new();
-    stream.by_ref().take(6).read_to_end(&mut magic)?;
-    let whole = Cursor::new(magic.clone()).chain(stream);
-    Ok(match magic[..] {
-        [0x1f, 0x8b, ..] => Box::new(flate2::read::MultiGzDecoder::new(whole)),
-        #[cfg(feature = "compression")]
-        [b'B', b'Z', b'h', b'1'..=b'9', b'1', b'A'] => Box::new(bzip2::read::MultiBzDecoder::new(whole)),
-        #[cfg(feature = "compression")]
-        [0xfd, b'7', b'z', b'X', b'Z', 0] => {
-            const DICTIONARY_KB: u32 = 256 << 10;
-            Box::new(lzma_rust2::XzReader::new_mem_limit(io::BufReader::new(whole), true, DICTIONARY_KB))
-        }
-        _ => Box::new(whole),
-    })
-}
-
-/// The count and the hash of the stored bytes, shared with the reader at the bottom of the stack.
-#[derive(Clone, Default)]
-struct Tally(Arc<Mutex<(u64, Sha256)>>);
-
-impl Tally {
-    fn lock(&self) -> MutexGuard<'_, (u64, Sha256)> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-struct Tallied<R> {
-    stream: R,
-    tally: Tally,
-}
-
-impl<R: Read> Read for Tallied<R> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let read = self.stream.read(buffer)?;
-        let (count, hash) = &mut *self.tally.lock();
-        *count += read as u64;
-        hash.update(&buffer[..read]);
-        Ok(read)
-    }
-}
-
-struct Limited<'a> {
-    stream: Stream<'a>,
-    stored: Tally,
-    expanded: u64,
-}
-
-impl Read for Limited<'_> {
-    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
-        let read = self.stream.read(buffer)?;
-        self.expanded += read as u64;
-        limits::check_expansion(self.stored.lock().0, self.expanded)
-            .map_err(io::Error::other::<ReadError>)?;
-        Ok(read)
+        Ok(self.stored.checksum())
     }
 }

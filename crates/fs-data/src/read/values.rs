@@ -5,8 +5,9 @@ use ndarray::{Array2, ShapeBuilder};
 use rayon::prelude::*;
 
 use super::cell::Cell;
+use super::coded::Coded;
 use super::error::{ReadError, Result};
-use super::grid::{Column, Grid, Role, code};
+use super::grid::{Column, Grid, Role};
 use super::lexicon::{Lexicon, Meaning};
 use crate::wording::{listed, quoted};
 use crate::{Feature, Table};
@@ -61,7 +62,7 @@ fn settle(
     if !is_category {
         return make_numbers(cells, column, grid, ids).map(|()| Default::default());
     }
-    let (coded, given_up) = code(cells.iter().copied(), &grid.lexicon).tidy();
+    let (coded, given_up) = Coded::of_cells(cells.iter().copied(), &grid.lexicon).tidy();
     for (cell, code) in cells.iter_mut().zip(coded.codes) {
         *cell = code.map_or(Cell::GAP, |code| Cell::number(f64::from(code)));
     }

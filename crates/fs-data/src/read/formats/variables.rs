@@ -83,14 +83,14 @@ pub(super) fn matrix(
 /// Finds the samples' side of the matrix by the length of a vector of classes, and annotates them with every
 /// vector of that length. Features with no names take those of the first vector of names that fits them.
 pub(super) fn annotate(mut grid: Grid, vectors: Vec<Vector>, options: &ReadOptions) -> Grid {
-    let (height, width) = (grid.rows.len(), n_stored(&grid));
+    let (height, width) = (grid.rows.len(), grid.stored_columns().count());
     let fitting = || vectors.iter().filter(|vector| [height, width].contains(&vector.texts.len()));
     let named = only(fitting().filter(|vector| vector.is_named_as_label(options)));
     let Some(label) = named.or_else(|| only(fitting().filter(|vector| !vector.holds_names()))) else {
         return name_sides(grid, &vectors);
     };
     if !grid.is_oriented && (label.texts.len() != height || height == width && options.transpose) {
-        let has_words = grid.columns.iter().any(|column| column.stored().is_some() && grid.is_text(column));
+        let has_words = grid.stored_columns().any(|column| grid.is_text(column));
         if named.is_none() && has_words {
             return grid;
         }
@@ -112,7 +112,7 @@ pub(super) fn annotate(mut grid: Grid, vectors: Vec<Vector>, options: &ReadOptio
 
 /// Names the rows and the columns of a matrix with no classes, and leaves open which of them are samples.
 fn name_sides(mut grid: Grid, vectors: &[Vector]) -> Grid {
-    if grid.rows.len() == n_stored(&grid) {
+    if grid.rows.len() == grid.stored_columns().count() {
         return grid;
     }
     name_columns(&mut grid, vectors);
@@ -126,7 +126,7 @@ fn name_sides(mut grid: Grid, vectors: &[Vector]) -> Grid {
 
 fn name_columns(grid: &mut Grid, vectors: &[Vector]) {
     if grid.is_numbered
-        && let Some(names) = find_names(vectors, n_stored(grid))
+        && let Some(names) = find_names(vectors, grid.stored_columns().count())
     {
         grid.columns.iter_mut().zip(&names.texts).for_each(|(column, name)| column.name.clone_from(name));
         grid.is_numbered = false;
@@ -135,8 +135,4 @@ fn name_columns(grid: &mut Grid, vectors: &[Vector]) {
 
 fn find_names(vectors: &[Vector], count: usize) -> Option<&Vector> {
     vectors.iter().find(|vector| vector.texts.len() == count && vector.holds_names())
-}
-
-fn n_stored(grid: &Grid) -> usize {
-    grid.columns.iter().filter_map(Column::stored).count()
 }

@@ -1,11 +1,12 @@
 //! Which of a file's first rows names the columns, if any does.
 
+use std::borrow::Cow;
 use std::cmp::Reverse;
 
 use foldhash::HashSet;
 
-use super::sniff::{Sampled, usual_width};
-use crate::read::number::{self, Decimal};
+use super::sample::{Sampled, usual_width};
+use crate::read::number;
 use crate::read::spelling::decode;
 use crate::read::{ReadOptions, identity, label, orient};
 
@@ -70,45 +71,58 @@ fn filled_width(rows: &[Sampled<'_>], width: usize) -> usize {
 /// titles have few and rows of units or groups repeat theirs. If there is none, the first row of numbers.
 fn top_row(records: &[Sampled<'_>], width: usize, no_header: bool) -> Option<usize> {
     const MOST_TITLES: usize = 100;
-    let n_filled = |record: &Sampled| record.fields.iter().filter(|field| !field.is_empty()).count();
     let is_row = |record: &Sampled| !record.is_comment() && record.fields.len() + 1 >= width;
     let rows = || records.iter().filter(|record| is_row(record)).take(MOST_TITLES);
-    let most_filled = rows().map(n_filled).max().unwrap_or(0).min(width);
+    let most_filled = rows().map(Sampled::n_filled).max().unwrap_or(0).min(width);
     let most_numbers = rows().map(Sampled::n_numbers).max().unwrap_or(0);
-    let is_full = |record: &Sampled| is_row(record) && 2 * n_filled(record) > most_filled;
+    let is_full = |record: &Sampled| is_row(record) && 2 * record.n_filled() > most_filled;
     let Some(body) =
         records.iter().position(|record| is_full(record) && 2 * record.n_numbers() >= most_numbers)
     else {
         return records.iter().position(|record| !record.is_comment()).or(records.len().checked_sub(1));
     };
-    let rank = |index: usize| {
-        let record = &records[index];
-        let names = &record.fields[usize::from(record.fields.len() >= width)..];
-        let distinct = names.iter().filter(|name| !name.is_empty()).collect::<HashSet<_>>().len();
-        let fits = record.fields.len().abs_diff(width) <= 1;
-        let is_header =
-            if fits { 2 * distinct + 1 >= most_filled } else { 2 * distinct > width && !record.is_comment() };
-        is_header.then_some((
-            !record.is_comment(),
-            fits,
-            distinct,
-            record.fields.len() == width,
-            Reverse(index),
-        ))
-    };
     // A row of data with many gaps may precede the first full one.
     let first_row =
         (0..body).find(|&index| is_row(&records[index]) && records[index].n_numbers() > 1).unwrap_or(body);
-    let is_above_words = most_numbers == 0;
-    let header = (0..body)
-        .filter(|_| !no_header && !is_above_words)
-        .filter_map(|index| Some((rank(index)?, index)))
-        .max();
-    Some(header.map_or(first_row, |(_, index)| index))
+    if no_header || most_numbers == 0 {
+        return Some(first_row);
+    }
+    let ranked =
+        (0..body).filter_map(|index| Some((Rank::of(&records[index], width, most_filled)?, Reverse(index))));
+    Some(ranked.max().map_or(first_row, |(_, Reverse(index))| index))
 }
 
-/// Whether the table's first row is like those below it. Names can be numbers too: sample or Entrez ids,
-/// which are whole and distinct, or masses and wavelengths, which are in order.
+/// How much a record looks like the header, by these signs in turn.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    is_no_comment: bool,
+    nearly_fits: bool,
+    n_distinct: usize,
+    fits: bool,
+}
+
+impl Rank {
+    /// `None` if it has too few names for a table of `width` columns, in which rows fill up to `most_filled`.
+    fn of(record: &Sampled<'_>, width: usize, most_filled: usize) -> Option<Self> {
+        // The row names may have no heading.
+        let names = &record.fields[usize::from(record.fields.len() >= width)..];
+        let n_distinct = names.iter().filter(|name| !name.is_empty()).collect::<HashSet<_>>().len();
+        let (is_no_comment, nearly_fits) = (!record.is_comment(), record.fields.len().abs_diff(width) <= 1);
+        let has_enough = if nearly_fits {
+            2 * n_distinct + 1 >= most_filled
+        } else {
+            2 * n_distinct > width && is_no_comment
+        };
+        has_enough.then_some(Self {
+            is_no_comment,
+            nearly_fits,
+            n_distinct,
+            fits: record.fields.len() == width,
+        })
+    }
+}
+
+/// Whether the table's first row is like those below it.
 fn is_data(first: &Sampled<'_>, below: &[Sampled<'_>], options: &ReadOptions) -> bool {
     let recurs = |column: usize| {
         below
@@ -117,7 +131,7 @@ fn is_data(first: &Sampled<'_>, below: &[Sampled<'_>], options: &ReadOptions) ->
     };
     let (numbers, words): (Vec<_>, Vec<_>) =
         first.weighed().filter(|(_, text)| !text.is_empty()).partition(|(_, text)| number::is_number(text));
-    let is_heading = |(column, word): &(usize, std::borrow::Cow<str>)| {
+    let is_heading = |(column, word): &(usize, Cow<str>)| {
         let is_known = identity::may_name_samples(word, options)
             || label::is_named_so(word, options)
             || orient::names_features(word);
@@ -130,16 +144,18 @@ fn is_data(first: &Sampled<'_>, below: &[Sampled<'_>], options: &ReadOptions) ->
     if numbers.len() < words.len() {
         return 2 * n_recurring > words.len();
     }
-    let parse =
-        |text: &str| number::parse(text, Decimal::Point).or_else(|| number::parse(text, Decimal::Comma));
-    let values: Vec<f64> = numbers.iter().filter_map(|(_, text)| parse(text)).collect();
-    let are_ids = values.iter().all(|value| *value >= 0.0 && value.fract() == 0.0)
-        && values.iter().map(|value| value.to_bits()).collect::<HashSet<_>>().len() == values.len();
-    let counts_up =
-        are_ids && values.len() > 2 && values[..3].windows(2).all(|pair| pair[1] == pair[0] + 1.0);
-    let is_ordered =
+    let values: Vec<f64> = numbers.iter().filter_map(|(_, text)| number::parse_either(text)).collect();
+    n_recurring > 0 || !are_names(&values, numbers.iter().any(|(column, _)| recurs(*column)))
+}
+
+/// Names can be numbers too: sample or Entrez ids, which are whole and distinct, or masses and wavelengths, which
+/// are in order.
+fn are_names(values: &[f64], recur_below: bool) -> bool {
+    let are_whole = values.iter().all(|value| *value >= 0.0 && value.fract() == 0.0);
+    let are_distinct =
+        values.iter().map(|value| value.to_bits()).collect::<HashSet<_>>().len() == values.len();
+    let count_up = values.is_sorted() && matches!(*values, [a, b, c, ..] if b == a + 1.0 && c == b + 1.0);
+    let are_ordered =
         values.len() >= 10 && (values.is_sorted_by(|a, b| a < b) || values.is_sorted_by(|a, b| a > b));
-    let repeats_below = numbers.iter().any(|(column, _)| recurs(*column));
-    n_recurring > 0
-        || !(is_ordered || are_ids && values.is_sorted() && counts_up || are_ids && !repeats_below)
+    are_ordered || are_whole && are_distinct && (count_up || !recur_below)
 }

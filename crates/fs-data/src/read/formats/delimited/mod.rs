@@ -1,7 +1,9 @@
 //! CSV, TSV and their kin, as people save them.
 
 mod header;
-mod sniff;
+mod mark;
+mod sample;
+mod separator;
 
 use super::Format;
 use crate::read::ReadOptions;
@@ -45,18 +47,18 @@ pub(super) fn parse_as(
     dialect: Option<Dialect>,
     options: &ReadOptions,
 ) -> Result<Grid> {
-    let length = sniff::buffer_sample(source)?;
-    let sample = &source.lines()[..length];
+    let length = sample::buffer(source)?;
+    let text = &source.lines()[..length];
     let (dialect, records) = match dialect {
-        Some(dialect) => (dialect, sniff::records(sample, dialect)),
-        None => sniff::dialect(sample),
+        Some(dialect) => (dialect, sample::records(text, dialect)),
+        None => separator::find(text),
     };
     limits::check_shape(0, records.iter().map(|record| record.fields.len()).max().unwrap_or(0))?;
     let Some(header) = Header::find(&records, options) else {
         while source.next_record(dialect)?.is_some_and(|record| record.fields.concat().is_empty()) {}
         return Err(ReadError::new("the file is empty").help("check that the export was complete"));
     };
-    let decimal = sniff::decimal(&records[header.first_row..], dialect, options, source.line())?;
+    let decimal = mark::find(&records[header.first_row..], dialect, options, source.line())?;
     let (bytes, lines) = header.extent(&records);
     source.consume(bytes, lines)?;
 

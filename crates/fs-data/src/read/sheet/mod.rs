@@ -1,6 +1,9 @@
 //! Labels from a second file. A sample sheet is joined by id and never by position; where its ids turn up
 //! also tells whether the samples are rows or columns.
 
+mod likeness;
+mod pairing;
+
 use std::borrow::Cow;
 use std::path::Path;
 
@@ -9,12 +12,12 @@ use foldhash::{HashMap, HashSet};
 use super::error::{ReadError, Result};
 use super::formats::{self, cls};
 use super::grid::{Column, Grid, Role};
-use super::identity::{self, Naming};
-use super::likeness::Likeness;
 use super::source::Source;
 use super::spelling::decode;
-use super::{ReadOptions, label, orient};
+use super::{ReadOptions, identity, label, names, orient};
 use crate::wording::{count, listed, quoted};
+use likeness::Likeness;
+use pairing::{Pairing, id_columns};
 
 /// Annotates the samples from the file at `path`, and gives that file's checksum.
 pub(super) fn attach(grid: Grid, path: &Path, options: &ReadOptions) -> Result<(Grid, String)> {
@@ -41,11 +44,11 @@ fn starts_with_sample(sheet: &Source<'_>, grid: &Grid, options: &ReadOptions) ->
     let first = decode(first);
     let first = first.trim_matches('"');
     let in_header = !grid.is_oriented && grid.columns.iter().skip(1).any(|column| column.name == first);
+    let in_column =
+        || id_columns(grid, options, false).iter().any(|ids| ids.texts.iter().any(|id| id == first));
     let is_heading =
         first.is_empty() || identity::may_name_samples(first, options) || label::is_named_so(first, options);
-    !is_heading
-        && (in_header
-            || id_columns(grid, options, false).iter().any(|ids| ids.texts.iter().any(|id| id == first)))
+    !is_heading && (in_header || in_column())
 }
 
 /// CLS files have no ids; their format prescribes the order.
@@ -77,84 +80,38 @@ fn annotation(grid: &Grid, name: &str, role: Role, texts: impl Iterator<Item = S
     Column::annotation(name, role, stored)
 }
 
-/// A list of what may be ids, and the column that holds it; `None` stands for the header.
-struct Ids {
-    column: Option<usize>,
-    texts: Vec<String>,
-}
-
-/// The columns that may name a grid's rows. Row numbers do not, since that would be a join by position.
-fn id_columns(grid: &Grid, options: &ReadOptions, is_sheet: bool) -> Vec<Ids> {
-    let chosen = options.id.as_deref().and_then(|name| grid.find(name));
-    let may_hold_ids = |index: usize| match identity::naming(grid, &grid.columns[index]) {
-        Some(naming) => naming != Naming::RowNumber,
-        None if index == 0 => is_sheet || grid.is_text(&grid.columns[0]),
-        None => is_sheet && grid.is_text(&grid.columns[index]),
-    };
-    let indices = (0..grid.columns.len())
-        .filter(|&index| chosen.map_or_else(|| may_hold_ids(index), |chosen| chosen == index));
-    indices
-        .take(20)
-        .map(|index| Ids {
-            column: Some(index),
-            texts: grid.texts(&grid.columns[index]).map(Cow::into_owned).collect(),
-        })
-        .collect()
-}
-
 fn join(mut grid: Grid, mut sheet: Grid, options: &ReadOptions) -> Result<Grid> {
-    sheet.settle_names();
-    let mut ours = id_columns(&grid, options, false);
-    if !grid.is_oriented && !grid.is_numbered {
-        ours.push(Ids {
-            column: None,
-            texts: grid.columns.iter().map(|column| column.name.clone()).collect(),
-        });
-    }
-    let theirs = id_columns(&sheet, options, true);
-    let best = Likeness::ALL.into_iter().flat_map(|likeness| {
-        let pairs = ours.iter().flat_map(|ours| theirs.iter().map(move |theirs| (ours, theirs)));
-        pairs.map(move |(ours, theirs)| {
-            (likeness.rows(&ours.texts, &theirs.texts).iter().flatten().count(), likeness, ours, theirs)
-        })
-    });
-    // The first of the best, so that the strictest likeness wins a tie.
-    let best =
-        best.min_by_key(|&(matched, ..)| std::cmp::Reverse(matched)).filter(|&(matched, ..)| matched > 0);
-    let Some((_, likeness, ours, theirs)) = best else { return Err(no_match(&ours, &theirs)) };
-
-    let ids = match ours.column {
-        Some(index) => {
-            grid.columns[index].role = Role::RowNames;
-            grid.is_oriented = true;
-            ours.texts.clone()
-        }
-        None => {
-            grid = orient::transpose(grid);
-            grid.columns.last().into_iter().flat_map(|ids| grid.texts(ids)).map(Cow::into_owned).collect()
-        }
+    names::settle(&mut sheet);
+    let Pairing { ours, theirs, likeness } = Pairing::find(&grid, &sheet, options)?;
+    let ids = if let Some(index) = ours.column {
+        grid.columns[index].role = Role::RowNames;
+        grid.is_oriented = true;
+        ours.texts
+    } else {
+        grid = orient::transpose(grid);
+        // Transposing puts the samples' names last.
+        grid.columns.last().into_iter().flat_map(|ids| grid.texts(ids)).map(Cow::into_owned).collect()
     };
-    let rows = likeness.rows(&ids, &theirs.texts);
-    check_repeats(&sheet, &theirs.texts, &rows)?;
-    grid.notes.extend(join_notes(likeness, &ids, &theirs.texts, &rows));
+    let matches = likeness.rows(&ids, &theirs.texts);
+    check_repeats(&sheet, &theirs.texts, &matches)?;
+    grid.notes.extend(join_notes(likeness, &ids, &theirs.texts, &matches));
 
     for (index, column) in sheet.columns.iter().enumerate() {
         let is_id = Some(index) == theirs.column;
         if is_id && grid.find(&column.name).is_some() {
             continue;
         }
-        let text = |row: &Option<usize>| row.map(|row| sheet.text(sheet.rows[row], column).into_owned());
-        let role = if is_id { Role::RowNames } else { Role::Unknown };
-        let joined =
-            annotation(&grid, &column.name, role, rows.iter().map(|row| text(row).unwrap_or_default()));
-        let is_label = label::is_named_so(&column.name, options);
         match grid.columns.iter().position(|other| other.name == column.name) {
             // A second copy of the label would be a feature that tells it.
-            Some(copy) if is_label => drop(grid.columns.remove(copy)),
+            Some(copy) if label::is_named_so(&column.name, options) => drop(grid.columns.remove(copy)),
             Some(_) => continue,
             None => {}
         }
-        grid.columns.push(joined);
+        let text = |row: &Option<usize>| {
+            row.map_or_else(String::new, |row| sheet.text(sheet.rows[row], column).into_owned())
+        };
+        let role = if is_id { Role::RowNames } else { Role::Unknown };
+        grid.columns.push(annotation(&grid, &column.name, role, matches.iter().map(text)));
     }
     Ok(grid)
 }
@@ -165,8 +122,8 @@ fn check_repeats(sheet: &Grid, ids: &[String], matches: &[Option<usize>]) -> Res
         matches.iter().flatten().map(|&row| (ids[row].as_str(), row)).collect();
     for (&row, id) in sheet.rows.iter().zip(ids) {
         let Some(&first) = first_rows.get(id.as_str()) else { continue };
-        if sheet.columns.iter().any(|column| sheet.text(row, column) != sheet.text(sheet.rows[first], column))
-        {
+        let differs = |column| sheet.text(row, column) != sheet.text(sheet.rows[first], column);
+        if sheet.columns.iter().any(differs) {
             return Err(ReadError::new(format!(
                 "sample {} has a second row, which differs from its first",
                 quoted(id)
@@ -209,18 +166,4 @@ fn join_notes(
         ));
     }
     notes
-}
-
-fn no_match(ours: &[Ids], theirs: &[Ids]) -> ReadError {
-    let examples = |lists: &[Ids]| match listed(lists.iter().take(3).flat_map(|ids| ids.texts.iter().take(3)))
-    {
-        none if none.is_empty() => "no ids".to_owned(),
-        some => some,
-    };
-    ReadError::new(format!(
-        "no id of the sample sheet is in the data: it has {}, and they have {}",
-        examples(theirs),
-        examples(ours)
-    ))
-    .help("samples are joined by id, never by position: make the ids equal, or name their column with --id")
 }

@@ -1,21 +1,19 @@
-//! Finding the label, and making classes of it.
+//! The label's column, as classes.
+
+mod find;
 
 use super::ReadOptions;
 use super::coded::Coded;
 use super::error::{ReadError, Result};
 use super::grid::{Column, Grid, Role};
-use super::lexicon::Meaning;
-use super::lists::only;
-use super::orient;
 use super::spelling::{is_in, is_named, words};
 use crate::wording::{listed, quoted};
+pub(super) use find::find;
 
 /// Names that can only mean the label, and names that usually do.
 const PLAIN_NAMES: &str = "class classes classlabel label labels target";
 const LIKELY_NAMES: &str = "y classification diagnosis dx outcome status condition group phenotype response \
                             disease diseasestate diseasestatus subtype selector";
-/// Columns that have few values in most studies, and are seldom what is to be predicted.
-const COVARIATES: &str = "sex gender age race ethnicity batch site centre center plate smoker smoking";
 
 /// Whether this is the name that the user gave the label or, if there is none, a usual one.
 pub(super) fn is_named_so(name: &str, options: &ReadOptions) -> bool {
@@ -25,75 +23,14 @@ pub(super) fn is_named_so(name: &str, options: &ReadOptions) -> bool {
     }
 }
 
-/// The index of the label's column.
-pub(super) fn find(grid: &mut Grid, options: &ReadOptions) -> Result<usize> {
-    if let Some(name) = &options.label {
-        return grid.require(name, "--label");
-    }
-    let reserved = [&options.id, &options.group].map(|name| grid.find(name.as_deref()?));
-    // Where samples come with annotations, the cells are all measurements.
-    let is_annotation = |column: &Column| column.stored().is_none() && column.role != Role::RowNames;
-    let is_annotated = grid.columns.iter().any(is_annotation);
-    let eligible = || {
-        let columns = grid.columns.iter().enumerate().filter(|(index, _)| !reserved.contains(&Some(*index)));
-        columns.filter(|(_, column)| !is_annotated || is_annotation(column))
-    };
-    let declared = eligible().find(|(_, column)| column.role == Role::Label);
-    if let Some((index, _)) =
-        declared.or_else(|| only(eligible().filter(|(_, column)| is_named(PLAIN_NAMES, &column.name))))
-    {
-        return Ok(index);
-    }
-
-    let mut candidates: Vec<(usize, &Column)> =
-        eligible().filter(|(_, column)| may_be_label(grid, column)).collect();
-    let stands_out = |&(index, column): &(usize, &Column)| {
-        let is_at_edge = index == 0 || index + 1 == grid.columns.len();
-        (is_annotated || is_at_edge || grid.is_text(column)) && !is_named(COVARIATES, &column.name)
-    };
-    let named: Vec<_> =
-        candidates.iter().copied().filter(|(_, column)| is_named_so(&column.name, options)).collect();
-    let sole = if named.is_empty() {
-        only(candidates.iter().copied()).filter(stands_out)
-    } else {
-        only(named.into_iter())
-    };
-    if let Some((index, column)) = sole {
-        grid.notes.push(format!("took {} as the label; --label chooses another", quoted(&column.name)));
-        return Ok(index);
-    }
-    candidates.sort_by_key(|candidate| (!is_named_so(&candidate.1.name, options), !stands_out(candidate)));
-    let has_genes_in_rows = grid.columns.first().is_some_and(|first| orient::names_features(&first.name));
-    Err(if candidates.is_empty() || has_genes_in_rows {
-        ReadError::new("no column looks like a label").help(
-            "name it with --label; if the classes are in another file, as when genes are in rows, give that with --labels",
-        )
-    } else {
-        let names = listed(candidates.iter().map(|(_, column)| &column.name));
-        ReadError::new("it is not plain which column is the label")
-            .help(format!("choose with --label among {names}"))
-    })
-}
-
-fn may_be_label(grid: &Grid, column: &Column) -> bool {
-    let is_fraction = |meaning| matches!(meaning, Meaning::Number(value) if value.fract() != 0.0);
-    column.role != Role::RowNames && !grid.meanings(column).any(is_fraction) && {
-        let coded = grid.coded(column);
-        coded.levels.len() > 1 && coded.has_repeats() && !has_too_many_values(grid, &coded)
-    }
-}
-
 /// Whether the values are measurements or names rather than classes.
 fn has_too_many_values(grid: &Grid, coded: &Coded) -> bool {
     let (distinct, n_rows) = (coded.levels.len(), coded.n_present());
     if distinct > 3 && 2 * distinct > n_rows {
         return true;
     }
-    let numbers = coded.levels.iter().map(|level| match grid.lexicon.meaning_of(level) {
-        Meaning::Number(value) => Some(value),
-        _ => None,
-    });
-    let numbers: Vec<f64> = numbers.flatten().collect();
+    let numbers: Vec<f64> =
+        coded.levels.iter().filter_map(|level| grid.lexicon.meaning_of(level).number()).collect();
     let has_fractions = numbers.iter().any(|value| value.fract() != 0.0);
     numbers.len() > 30 || numbers.len() > 10 && (has_fractions || 4 * distinct > n_rows)
 }

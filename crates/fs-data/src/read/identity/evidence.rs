@@ -1,0 +1,128 @@
+//! Whether a column's values bear out its heading, or show it to hold ids by themselves.
+
+use foldhash::HashSet;
+
+use super::Naming;
+use super::heading::{may_head_serial, naming_by};
+use crate::read::coded::Coded;
+use crate::read::grid::{Column, Grid, Role};
+use crate::read::lexicon::Meaning;
+
+/// What a column identifies, judged by its heading and its values; `None` for a feature.
+pub(in crate::read) fn naming(grid: &Grid, column: &Column) -> Option<Naming> {
+    if matches!(column.role, Role::Numbers | Role::Label) {
+        return None;
+    }
+    let promised = naming_by(&column.name);
+    if counts_rows(grid, column) {
+        return Some(promised.filter(|&naming| naming <= Naming::Patient).unwrap_or(Naming::RowNumber));
+    }
+    if column.role == Role::RowNames {
+        return Some(Naming::Sample);
+    }
+    if is_serial(grid, column) {
+        return promised.or(Some(Naming::Other));
+    }
+    let is_first = column.stored() == Some(0);
+    if grid.is_text(column) {
+        if promised.is_none() && !is_first && is_clearly_a_category(grid, column) {
+            return None;
+        }
+        // Measurements may start with a run of words like `<LOD`.
+        let n_words = grid.meanings(column).filter(|&meaning| meaning == Meaning::Text).count();
+        if 2 * n_words > grid.meanings(column).count() {
+            return naming_of_words(&grid.coded(column), promised, is_first);
+        }
+    }
+    let may_be_record_numbers = is_first && grid.is_numbered;
+    if promised.is_some() || may_be_record_numbers { naming_of_numbers(grid, column, promised) } else { None }
+}
+
+fn naming_of_numbers(grid: &Grid, column: &Column, promised: Option<Naming>) -> Option<Naming> {
+    if !holds_no_measurements(grid, column) {
+        return None;
+    }
+    let coded = grid.coded(column);
+    match promised {
+        None => dwarfs_the_rest(grid, column, &coded).then_some(Naming::Sample),
+        Some(Naming::RowNumber) => promised.filter(|_| column.stored() < Some(2) && !coded.has_repeats()),
+        Some(Naming::Other) => promised,
+        // `patient` may be 0 or 1.
+        Some(_) => promised.filter(|_| coded.levels.len() > 2 || !coded.has_repeats()),
+    }
+}
+
+/// Whether a heading that allows it stands over whole numbers that rise with every row, as row numbers still do
+/// once some rows are removed.
+fn is_serial(grid: &Grid, column: &Column) -> bool {
+    const LEAST_ROWS: usize = 8;
+    let rises = |pair| matches!(pair, (Meaning::Number(above), Meaning::Number(below)) if above < below);
+    grid.meanings(column).zip(grid.meanings(column).skip(1)).all(rises)
+        && grid.meanings(column).count() >= LEAST_ROWS
+        && holds_no_measurements(grid, column)
+        && may_head_serial(&column.name)
+}
+
+/// Whether a column is free of fractions and negative numbers, as ids are.
+pub(in crate::read) fn holds_no_measurements(grid: &Grid, column: &Column) -> bool {
+    !grid.meanings(column).filter_map(Meaning::number).any(|value| value < 0.0 || value.fract() != 0.0)
+}
+
+/// Whether a column counts up in steps of one, for longer than a measurement would by chance.
+pub(in crate::read) fn counts_rows(grid: &Grid, column: &Column) -> bool {
+    let Some(Meaning::Number(first)) = grid.meanings(column).next() else { return false };
+    let steps = grid
+        .meanings(column)
+        .zip(0..)
+        .take_while(|&(meaning, row)| meaning == Meaning::Number(first + f64::from(row)));
+    let least = match (first == 0.0 || first == 1.0, column.stored()) {
+        (true, None | Some(0)) => 4,
+        (true, _) => 8,
+        (false, _) => 20,
+    };
+    let length = steps.count();
+    length >= least && first.fract() == 0.0 && length == grid.meanings(column).count()
+}
+
+/// Whether rows spread over a long table hold only a few words, which spares a pass over all of them.
+fn is_clearly_a_category(grid: &Grid, column: &Column) -> bool {
+    const PROBES: usize = 500;
+    grid.rows.len() > PROBES && {
+        let probes = grid.rows.iter().step_by(grid.rows.len() / PROBES);
+        probes.map(|&row| grid.text(row, column)).collect::<HashSet<_>>().len() < PROBES / 10
+    }
+}
+
+fn naming_of_words(coded: &Coded, promised: Option<Naming>, is_first: bool) -> Option<Naming> {
+    let (distinct, n_rows) = (coded.levels.len(), coded.codes.len());
+    let is_unique = !coded.has_repeats() && 2 * distinct > n_rows;
+    let are_codes = || {
+        let is_code = |text: &String| {
+            text.starts_with(char::is_alphabetic) && text.ends_with(|c: char| c.is_ascii_digit())
+        };
+        coded.levels.iter().all(is_code)
+    };
+    let are_initials_or_numbered =
+        || coded.levels.iter().all(|id| id.len() <= 2 || id.contains(char::is_numeric));
+    // `donor` may be `living`, `deceased` or `related`, and `sample` may be `tumour` or `normal`.
+    let may_be_patients = || is_unique || distinct > 5 || distinct > 2 && are_initials_or_numbered();
+    let may_be_samples = || is_unique || distinct > 2 && (4 * distinct >= n_rows || are_codes());
+    match promised {
+        Some(Naming::Patient) if may_be_patients() => promised,
+        Some(Naming::Sample | Naming::RowNumber) if may_be_samples() => Some(Naming::Sample),
+        Some(Naming::Other) => promised,
+        _ if is_unique && is_first => Some(Naming::Sample),
+        _ if is_first && distinct >= 8 && 10 * distinct >= n_rows && are_codes() => Some(Naming::Patient),
+        _ => (is_unique && distinct >= 5 || distinct > 20 && 2 * distinct > n_rows).then_some(Naming::Other),
+    }
+}
+
+/// Whether a first column with no heading holds record numbers, as in the UCI repository's files: nearly all
+/// distinct, long, and mostly far larger than anything beside them.
+fn dwarfs_the_rest(grid: &Grid, first: &Column, coded: &Coded) -> bool {
+    let numbers = |column| grid.meanings(column).filter_map(Meaning::number).map(f64::abs);
+    let largest = grid.columns.iter().skip(1).take(100).flat_map(numbers).fold(1000.0, f64::max);
+    let n_rows = coded.codes.len();
+    10 * coded.levels.len() >= 8 * n_rows
+        && 2 * numbers(first).filter(|&value| value > 10.0 * largest).count() > n_rows
+}

@@ -1,0 +1,40 @@
+//! A distinct name for each column.
+
+use foldhash::{HashMap, HashSet, HashSetExt};
+
+use super::grid::{Column, Grid};
+use crate::wording::{count, listed};
+
+/// Drops columns with neither name nor value, names the other nameless ones `unnamed_<number>`, and appends `__2`,
+/// `__3` and so on to a name from its second use on.
+pub(super) fn settle(grid: &mut Grid) {
+    grid.remove_columns(|grid, column| column.name.is_empty() && grid.is_empty(column));
+    for column in grid.columns.iter_mut().filter(|column| column.name.is_empty()) {
+        column.name = format!("unnamed_{}", column.stored().map_or(0, |index| index + 1));
+    }
+    let renamed = number_repeats(&grid.columns);
+    if !renamed.is_empty() {
+        let names = listed(renamed.iter().map(|(_, name)| name));
+        grid.notes.push(format!("numbered {}: {names}", count(renamed.len(), "repeated name")));
+    }
+    for (index, name) in renamed {
+        grid.columns[index].name = name;
+    }
+}
+
+/// The index of each column whose name an earlier one has, and a name that no column has.
+fn number_repeats(columns: &[Column]) -> Vec<(usize, String)> {
+    let mut taken = HashSet::with_capacity(columns.len());
+    let repeats: Vec<usize> =
+        (0..columns.len()).filter(|&index| !taken.insert(&columns[index].name)).collect();
+    let mut uses = HashMap::default();
+    let mut next_name = |name| loop {
+        let number = uses.entry(name).or_insert(1);
+        *number += 1;
+        let candidate = format!("{name}__{number}");
+        if !taken.contains(&candidate) {
+            return candidate;
+        }
+    };
+    repeats.into_iter().map(|index| (index, next_name(&columns[index].name))).collect()
+}
