@@ -3,12 +3,15 @@
 use foldhash::{HashMap, HashSet, HashSetExt};
 
 use super::grid::{Column, Grid};
+use super::lexicon::Meaning;
 use crate::wording::{count, listed};
 
-/// Drops columns with neither name nor value, names the other nameless ones `unnamed_<number>`, and appends `__2`,
-/// `__3` and so on to a name from its second use on.
+/// Drops columns with neither name nor value, names the other nameless ones `unnamed_<number>`, and appends
+/// `__2`, `__3` and so on to a name from its second use on.
 pub(super) fn settle(grid: &mut Grid) {
-    grid.remove_columns(|grid, column| column.name.is_empty() && grid.is_empty(column));
+    let has_no_value =
+        |grid: &Grid, column: &Column| grid.meanings(column).all(|meaning| meaning == Meaning::Nothing);
+    grid.remove_columns(|grid, column| column.name.is_empty() && has_no_value(grid, column));
     for column in grid.columns.iter_mut().filter(|column| column.name.is_empty()) {
         column.name = format!("unnamed_{}", column.stored().map_or(0, |index| index + 1));
     }

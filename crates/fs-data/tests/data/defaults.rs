@@ -149,3 +149,20 @@ fn a_first_sample_with_no_numbers_is_not_taken_for_units() {
     assert_mentions(&refusal(table("ND,ND,a")), &["line 2", "`ND`"]);
     assert_eq!(describe(&reading(table("mg/l,years,")).data), "x=1.5,2.5 y=2,3 -> a,b");
 }
+
+#[test]
+fn distinct_numbers_with_leading_zeros_are_ids_under_any_heading() {
+    let data = reading("Kennung,dose,class\n007,1.5,a\n008,2.5,a\n021,1,b\n115,3,b\n").data;
+    assert_eq!(names(&data), ["dose"]);
+    assert_eq!(data.table().sample_ids(), ["007", "008", "021", "115"]);
+    assert_eq!(
+        names(&reading("month,dose,class\n07,1.5,a\n07,2.5,a\n11,1,b\n03,3,b\n").data),
+        ["month", "dose"]
+    );
+}
+
+#[test]
+fn a_nameless_row_of_dashes_is_no_gene() {
+    let data = reading("gene,S1,S2,S3\n,-,-,-\nclass,a,b,b\nTP53,1,2,3\n").data;
+    assert_eq!(describe(&data), "TP53=1,2,3 -> a,b,b");
+}

@@ -24,6 +24,9 @@ pub(in crate::read) fn naming(grid: &Grid, column: &Column) -> Option<Naming> {
         return promised.or(Some(Naming::Other));
     }
     let is_first = column.stored() == Some(0);
+    if is_first && promised.is_none() && is_zero_padded(grid, column) {
+        return Some(Naming::Sample);
+    }
     if grid.is_text(column) {
         if promised.is_none() && !is_first && is_clearly_a_category(grid, column) {
             return None;
@@ -52,8 +55,8 @@ fn naming_of_numbers(grid: &Grid, column: &Column, promised: Option<Naming>) -> 
     }
 }
 
-/// Whether a heading that allows it stands over whole numbers that rise with every row, as row numbers still do
-/// once some rows are removed.
+/// Whether a heading that allows it stands over whole numbers that rise with every row, as row numbers still
+/// do once some rows are removed.
 fn is_serial(grid: &Grid, column: &Column) -> bool {
     const LEAST_ROWS: usize = 8;
     let rises = |pair| matches!(pair, (Meaning::Number(above), Meaning::Number(below)) if above < below);
@@ -82,6 +85,14 @@ pub(in crate::read) fn counts_rows(grid: &Grid, column: &Column) -> bool {
     };
     let length = steps.count();
     length >= least && first.fract() == 0.0 && length == grid.meanings(column).count()
+}
+
+/// Whether a column holds distinct whole numbers, some written like `007`, as no measurement is.
+fn is_zero_padded(grid: &Grid, column: &Column) -> bool {
+    let is_whole = |meaning: Meaning| meaning.number().is_some_and(|value| value.fract() == 0.0);
+    grid.meanings(column).all(is_whole)
+        && !grid.has_repeats(column)
+        && grid.texts(column).any(|text| matches!(text.as_bytes(), [b'0', b'0'..=b'9', ..]))
 }
 
 /// Whether rows spread over a long table hold only a few words, which spares a pass over all of them.
