@@ -13,6 +13,12 @@ impl Cell {
         if value.is_nan() { Self::GAP } else { Self(value.to_bits()) }
     }
 
+    /// The index of a category among its column's levels.
+    #[inline(always)]
+    pub fn code(index: u32) -> Self {
+        Self(f64::from(index).to_bits())
+    }
+
     #[inline(always)]
     pub fn of_word(index: usize) -> Self {
         Self(Self::WORD | index as u64)

@@ -19,7 +19,8 @@ pub(super) struct Coded {
 }
 
 impl Coded {
-    /// Numbers the `keys` in order of first appearance. Each distinct one is spelled once; `None` makes it a gap.
+    /// Numbers the `keys` in order of first appearance. Each distinct one is spelled once; `None` makes it a
+    /// gap.
     pub fn new<K: Copy + Hash + Eq>(
         keys: impl Iterator<Item = K>,
         spell: impl Fn(K) -> Option<String>,

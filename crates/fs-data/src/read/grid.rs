@@ -27,7 +27,8 @@ pub(super) enum Role {
 pub(super) enum Content {
     /// The index of a column of the grid's cells.
     Cells(usize),
-    /// Facts about each stored row, such as a sample sheet gives. They can label or name it, but are no feature.
+    /// Facts about each stored row, such as a sample sheet gives. They can label or name it, but are no
+    /// feature.
     Annotation(Vec<String>),
 }
 
@@ -212,7 +213,8 @@ impl Grid {
         remove_where(&mut self.columns, |index| passes[index]).into_iter().map(|column| column.name).collect()
     }
 
-    /// Exchanges rows and columns, of which none may be an annotation. The old columns' names name the samples.
+    /// Exchanges rows and columns, of which none may be an annotation. The old columns' names name the
+    /// samples.
     pub fn transposed(self, names: Vec<String>) -> Self {
         let mut ids = vec![String::new(); self.shape.1];
         let mut rows = Vec::new();

@@ -1,9 +1,10 @@
 //! From a file to a [`Dataset`].
 //!
-//! A [`Source`] streams the bytes, and one of the [`formats`] parses them into a [`Grid`] of cells. All else is
-//! the same for every format: [`sheet`] joins the labels of a second file and [`orient`] puts samples in rows. Then
-//! [`labelled`] makes a data set for training, or [`predict`] a table of new samples. In both, [`label`] and
-//! [`identity`] take out the columns that are no features, and [`values`] turns the rest into numbers.
+//! A [`Source`] streams the bytes, and one of the [`formats`] parses them into a [`Grid`] of cells. All else
+//! is the same for every format: [`sheet`] joins the labels of a second file and [`orient`] puts samples in
+//! rows. Then [`labelled`] makes a data set for training, or [`predict`] a table of new samples. In both,
+//! [`label`] and [`identity`] take out the columns that are no features, and [`values`] turns the rest into
+//! numbers.
 
 mod cell;
 mod coded;

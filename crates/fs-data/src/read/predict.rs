@@ -39,8 +39,8 @@ pub fn read_for_prediction(
     read().map_err(|error| error.in_file(&path.to_string_lossy()))
 }
 
-/// Whether a column names more of the wanted features than the header does. It then becomes the row names, since
-/// a table of genes often has both ids and symbols.
+/// Whether a column names more of the wanted features than the header does. It then becomes the row names,
+/// since a table of genes often has both ids and symbols.
 fn find_names_in_rows(grid: &mut Grid, wanted: &[Feature]) -> bool {
     let wanted: HashSet<String> = wanted.iter().map(|feature| spelling::key(&feature.name)).collect();
     let n_wanted = |keys: HashSet<String>| keys.intersection(&wanted).count();
@@ -134,8 +134,8 @@ fn take_wanted(grid: &mut Grid, wanted: &[Feature]) -> Result<Vec<Option<Column>
     Ok(taken)
 }
 
-/// The stored column of each wanted feature: the one of its name, or else the only free one that differs from it in
-/// case or spacing.
+/// The stored column of each wanted feature: the one of its name, or else the only free one that differs from
+/// it in case or spacing.
 fn match_names(grid: &Grid, wanted: &[Feature]) -> Vec<Option<usize>> {
     let stored = || grid.columns.iter().enumerate().filter(|(_, column)| column.stored().is_some());
     let exact: HashMap<&str, usize> = stored().map(|(index, column)| (column.name.as_str(), index)).collect();
@@ -159,14 +159,17 @@ fn match_names(grid: &Grid, wanted: &[Feature]) -> Vec<Option<usize>> {
 
 /// Appends a column's codes among the feature's own levels, and notes the values that are none of them.
 fn push_codes(grid: &Grid, column: &Column, feature: &Feature, cells: &mut Vec<Cell>) -> Option<String> {
-    let known: HashMap<String, usize> =
+    let known: HashMap<String, u32> =
         feature.levels.iter().map(|level| spelling::key(level)).zip(0..).collect();
     let coded = grid.coded(column);
-    let codes: Vec<Option<usize>> =
+    let codes: Vec<Option<u32>> =
         coded.levels.iter().map(|level| known.get(&spelling::key(level)).copied()).collect();
-    cells.extend(coded.codes.iter().map(|code| {
-        code.and_then(|code| codes[code as usize]).map_or(Cell::GAP, |code| Cell::number(code as f64))
-    }));
+    cells.extend(
+        coded
+            .codes
+            .iter()
+            .map(|code| code.and_then(|code| codes[code as usize]).map_or(Cell::GAP, Cell::code)),
+    );
     let unseen =
         listed(coded.levels.iter().zip(&codes).filter(|(_, code)| code.is_none()).map(|(level, _)| level));
     (!unseen.is_empty()).then(|| {

@@ -20,7 +20,7 @@ pub(super) struct Source<'a> {
     stream: Stream<'a>,
     stored: Tally,
     buffer: Vec<u8>,
-    /// Takes the next bytes while the buffer is being parsed. Reusing it spares page faults.
+    /// Takes what follows the whole lines while those are being parsed. Then the two swap.
     incoming: Vec<u8>,
     /// The unread whole lines are `buffer[start..end]`.
     start: usize,
@@ -88,23 +88,26 @@ impl<'a> Source<'a> {
     /// Buffers more. What is unread at least doubles, so retrying on a long line takes linear time.
     pub fn fill(&mut self) -> Result<()> {
         self.fill_during(BATCH_BYTES.max(self.peek().len()), |_| ())?;
-        self.drop_consumed()
+        self.next_batch()
     }
 
-    /// Reads `wanted` more bytes while `work` runs on the buffered lines.
+    /// Reads `wanted` more bytes while `work` runs on the buffered lines. [`Self::next_batch`] comes next.
     pub fn fill_during<T: Send>(&mut self, wanted: usize, work: impl FnOnce(&[u8]) -> T + Send) -> Result<T> {
         let Self { stream, buffer, incoming, start, end, .. } = self;
+        incoming.clear();
+        incoming.extend_from_slice(&buffer[*end..]);
         incoming.reserve(wanted);
         let (read, result) =
             rayon::join(|| stream.take(wanted as u64).read_to_end(incoming), || work(&buffer[*start..*end]));
         self.is_exhausted = read? < wanted;
-        self.buffer.append(&mut self.incoming);
         Ok(result)
     }
 
     /// Frees what was consumed, and makes what was read since available as [`Self::lines`].
-    pub fn drop_consumed(&mut self) -> Result<()> {
-        self.buffer.drain(..std::mem::take(&mut self.start));
+    pub fn next_batch(&mut self) -> Result<()> {
+        self.incoming.splice(..0, self.buffer[self.start..self.end].iter().copied());
+        std::mem::swap(&mut self.buffer, &mut self.incoming);
+        self.start = 0;
         // A last CR may be half of a CRLF.
         let settled = self.buffer.strip_suffix(b"\r").unwrap_or(&self.buffer);
         let terminated = memchr::memrchr2(b'\n', b'\r', settled).map_or(0, |last| last + 1);
@@ -121,7 +124,8 @@ impl<'a> Source<'a> {
         Ok(rest)
     }
 
-    /// Reads to the end, which lets a decompressor verify the data, and gives the SHA-256 of the stored bytes.
+    /// Reads to the end, which lets a decompressor verify the data, and gives the SHA-256 of the stored
+    /// bytes.
     pub fn checksum(mut self) -> Result<String> {
         io::copy(&mut self.stream, &mut io::sink())?;
         Ok(self.stored.checksum())

@@ -19,8 +19,9 @@ pub(super) fn drop_row(grid: &mut Grid) {
     }
 }
 
-/// Whether a first row with no numbers in its `measured` columns is a sample all the same: it shares a class or
-/// category with another, or it has words such as an id but, for measurements, only dashes and limits like `<0.1`.
+/// Whether a first row with no numbers in its `measured` columns is a sample all the same: it shares a class
+/// or category with another, or it has words such as an id but, for measurements, only dashes and limits like
+/// `<0.1`.
 fn is_sample(grid: &Grid, first: usize, measured: &[&Column]) -> bool {
     let is_word = |column: &Column| grid.meaning(first, column) == Meaning::Text;
     let recurs = |column: &Column| grid.texts(column).skip(1).any(|text| text == grid.text(first, column));

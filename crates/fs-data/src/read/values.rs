@@ -64,7 +64,7 @@ fn settle(
     }
     let (coded, given_up) = Coded::of_cells(cells.iter().copied(), &grid.lexicon).tidy();
     for (cell, code) in cells.iter_mut().zip(coded.codes) {
-        *cell = code.map_or(Cell::GAP, |code| Cell::number(f64::from(code)));
+        *cell = code.map_or(Cell::GAP, Cell::code);
     }
     Ok((coded.levels, given_up))
 }

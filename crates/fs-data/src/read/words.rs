@@ -53,7 +53,8 @@ impl Words {
     }
 }
 
-/// Two numbers that tell apart all texts of up to 15 bytes: their length, and both their ends, which may overlap.
+/// Two numbers that tell apart all texts of up to 15 bytes: their length, and both their ends, which may
+/// overlap.
 #[inline(always)]
 fn short_key(text: &[u8]) -> Option<(u64, u64)> {
     let (start, end) = match text.len() {

@@ -49,8 +49,8 @@ fn parse(source: &mut Source<'_>, options: &ReadOptions) -> Result<Grid> {
     Ok(grid)
 }
 
-/// The titles, sources and characteristics. A characteristic is found by its key, not by its line, because GEO
-/// moves a sample's later characteristics up when it lacks one.
+/// The titles, sources and characteristics. A characteristic is found by its key, not by its line, because
+/// GEO moves a sample's later characteristics up when it lacks one.
 fn annotations(facts: &[Record], width: usize, stored_bytes: u64) -> Result<Vec<Column>> {
     let mut columns: IndexMap<&str, Vec<String>> = IndexMap::new();
     for Record { line, fields } in facts {

@@ -36,7 +36,8 @@ impl Vector {
     }
 }
 
-/// Of `tables`, which are names with numbers of cells, the index of the one that the user named or the largest.
+/// Of `tables`, which are names with numbers of cells, the index of the one that the user named or the
+/// largest.
 pub(super) fn choose(tables: &[(&str, usize)], options: &ReadOptions) -> Result<(usize, Option<String>)> {
     let names = listed(tables.iter().map(|(name, _)| name));
     if let Some(wanted) = &options.sheet {

@@ -62,7 +62,8 @@ fn without_number(heading: &str) -> &str {
     heading.trim_end_matches(|c: char| !c.is_alphabetic())
 }
 
-/// Whether a heading that could be a measurement's, like `X`, `...1` or `Lab No`, could also stand over row numbers.
+/// Whether a heading that could be a measurement's, like `X`, `...1` or `Lab No`, could also stand over row
+/// numbers.
 pub(super) fn may_head_serial(heading: &str) -> bool {
     heading.starts_with("...")
         || is_in(PLACEHOLDERS, without_number(heading))

@@ -8,8 +8,8 @@ pub(super) enum Likeness {
     Exact,
     /// Apart from letter case, the kind of punctuation, and the `X` that R puts before a leading digit.
     Punctuation,
-    /// Also apart from a folder and an ending, like `.CEL`, that our ids share. Only one side may have such an
-    /// ending: `P1_tumour` is not `P1_normal`.
+    /// Also apart from a folder and an ending, like `.CEL`, that our ids share. Only one side may have such
+    /// an ending: `P1_tumour` is not `P1_normal`.
     OurAffix,
     /// The same, for their ids.
     TheirAffix,

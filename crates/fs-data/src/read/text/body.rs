@@ -1,5 +1,5 @@
-//! The body of a text table, in batches: while one is parsed on all threads, the next is read and the one before
-//! is added to the table.
+//! The body of a text table, in batches: while one is parsed on all threads, the next is read and the one
+//! before is added to the table.
 
 use rayon::prelude::*;
 
@@ -16,6 +16,9 @@ use crate::wording::count;
 
 /// The least text that is worth a task of its own.
 const PIECE_BYTES: usize = 128 << 10;
+/// From this size on, allocators grow a vector by mapping pages and not by copying it. Unused room costs
+/// nothing.
+const LARGE_CELLS: usize = 4 << 20;
 
 /// Parsed rows.
 #[derive(Default)]
@@ -81,13 +84,16 @@ impl Body {
                 body.append(&mut pieces);
                 return Ok(body);
             }
-            source.drop_consumed()?;
+            source.next_batch()?;
             std::mem::swap(&mut pieces, &mut earlier);
         }
     }
 
     /// Moves the rows of `pieces` to the end.
     fn append(&mut self, pieces: &mut [Piece]) {
+        if self.cells.len() > LARGE_CELLS / 32 {
+            self.cells.reserve(LARGE_CELLS.saturating_sub(self.cells.len()));
+        }
         for Piece { body, first_line, .. } in pieces {
             self.words.absorb(&mut body.words, &mut body.cells);
             self.cells.append(&mut body.cells);
@@ -109,8 +115,8 @@ impl Body {
     }
 }
 
-/// Parses `text` into `pieces`, of which only the last can stop early. The text is cut at line ends, in the hope
-/// that none lies within quotes; from where one does, the rest is parsed again as one piece.
+/// Parses `text` into `pieces`, of which only the last can stop early. The text is cut at line ends, in the
+/// hope that none lies within quotes; from where one does, the rest is parsed again as one piece.
 fn parse_batch(text: &[u8], layout: &Layout, pieces: &mut Vec<Piece>) {
     let mut parts = Vec::new();
     let mut rest = text;

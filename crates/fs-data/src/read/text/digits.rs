@@ -1,20 +1,20 @@
-//! Short decimal numbers, such as `-12.345`, by arithmetic on eight bytes at once. With no branch and no table, a
-//! loop over many fields compiles to vector code.
+//! Short decimal numbers, such as `-12.345`, by arithmetic on eight bytes at once. With no branch and no
+//! table, a loop over many fields compiles to vector code.
 
 /// A number is read from this many bytes before its end.
 pub(super) const TAIL_BYTES: usize = 16;
-/// With more digits, the number might not be exact in an `f64` before it is scaled.
-const MOST_BYTES: u64 = 15;
 const EACH_BYTE: u64 = 0x0101_0101_0101_0101;
 
-/// The number that the last `length` bytes of `tail` spell, of which `first` is the first. It is NaN unless they
-/// are a minus or none, then up to 15 digits with a decimal `mark` among them or none.
+/// The number that the last `length` bytes of `tail` spell, of which `first` is the first. It is NaN unless
+/// they are a minus or none, then up to `MOST_BYTES` of digits with a decimal `mark` among them or none.
+///
+/// Up to 8 bytes take half the work. Beyond 15, the digits might not be exact in an `f64`.
 #[inline(always)]
-pub(super) fn parse(tail: &[u8; TAIL_BYTES], length: u64, first: u8, mark: u8) -> f64 {
+pub(super) fn parse<const MOST_BYTES: u64>(tail: &[u8; TAIL_BYTES], length: u64, first: u8, mark: u8) -> f64 {
     let is_negative = first == b'-';
     let length = length.wrapping_sub(u64::from(is_negative));
     let (halves, _) = tail.as_chunks();
-    let front = Half::new(halves[0], length.saturating_sub(8), mark);
+    let front = Half::new(halves[0], if MOST_BYTES > 8 { length.saturating_sub(8) } else { 0 }, mark);
     let back = Half::new(halves[1], length, mark);
 
     let (is_in_front, is_in_back) = (front.mark != 0, back.mark != 0);
@@ -82,8 +82,12 @@ mod tests {
     fn parse(text: &str) -> Option<u64> {
         let line = format!("123456789.-12345{text}").into_bytes();
         let first = text.bytes().next().unwrap_or(b',');
-        let value = super::parse(line.last_chunk().unwrap(), text.len() as u64, first, b'.');
-        (!value.is_nan()).then_some(value.to_bits())
+        let (tail, length) = (line.last_chunk().unwrap(), text.len() as u64);
+        let bits = |value: f64| (!value.is_nan()).then_some(value.to_bits());
+        let value = bits(super::parse::<15>(tail, length, first, b'.'));
+        let is_short = text.strip_prefix('-').unwrap_or(text).len() <= 8;
+        assert_eq!(bits(super::parse::<8>(tail, length, first, b'.')), value.filter(|_| is_short));
+        value
     }
 
     fn expected(text: &str) -> Option<u64> {

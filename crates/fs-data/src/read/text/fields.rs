@@ -1,7 +1,7 @@
 //! A cursor over the fields of delimited text.
 //!
-//! It follows RFC 4180 as the `csv` crate does, which the tests compare it with. It exists for runs of blanks and
-//! ARFF's quotes, and so that the scanner can take over and hand back at any field.
+//! It follows RFC 4180 as the `csv` crate does, which the tests compare it with. It exists for runs of blanks
+//! and ARFF's quotes, and so that the scanner can take over and hand back at any field.
 
 use std::borrow::Cow;
 

@@ -16,7 +16,8 @@ use crate::wording::count;
 pub(in crate::read) struct Layout {
     pub dialect: Dialect,
     pub decimal: Decimal,
-    /// For each column, whether it may hold names, in which `007`, `1.10` and `12E3` must keep their spelling.
+    /// For each column, whether it may hold names, in which `007`, `1.10` and `12E3` must keep their
+    /// spelling.
     pub may_hold_names: Vec<bool>,
     /// The start of a line that ends the table.
     pub terminator: Option<&'static [u8]>,
@@ -85,10 +86,12 @@ impl Layout {
                 #[inline(always)]
                 |may_be_name, text, value| cells.push(self.cell(text, value, may_be_name, words)),
             );
-            if let Some(end) = end {
-                fields.pass_field_at(end);
-            } else {
-                cells.push(self.cell(self.checked_field(fields)?.trim_ascii(), None, columns[0], words));
+            match end {
+                Some(end) => fields.pass_field_at(end),
+                None => {
+                    let field = self.checked_field(fields)?;
+                    cells.push(self.cell(field.trim_ascii(), None, columns[0], words));
+                }
             }
             if fields.has_ended_record() {
                 return Ok(cells.len() - first_cell);
@@ -113,6 +116,7 @@ impl Layout {
         }
     }
 
+    /// The next field, however it is written.
     fn checked_field<'a>(&self, fields: &mut Fields<'a>) -> Result<Cow<'a, [u8]>, Stop> {
         let line = fields.lines();
         let field = fields.field().ok_or(Stop::InQuotes)?;

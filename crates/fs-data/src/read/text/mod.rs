@@ -1,5 +1,9 @@
 //! Text as records of fields, shared by all text formats.
+//!
+//! A [`Body`] is read in batches, whose records a [`Layout`] turns into cells. It takes plain fields from the
+//! fast [`scan`] and all others from [`Fields`].
 
+mod block;
 mod body;
 mod digits;
 mod fields;

@@ -148,8 +148,8 @@ fn is_data(first: &Sampled<'_>, below: &[Sampled<'_>], options: &ReadOptions) ->
     n_recurring > 0 || !are_names(&values, numbers.iter().any(|(column, _)| recurs(*column)))
 }
 
-/// Names can be numbers too: sample or Entrez ids, which are whole and distinct, or masses and wavelengths, which
-/// are in order.
+/// Names can be numbers too: sample or Entrez ids, which are whole and distinct, or masses and wavelengths,
+/// which are in order.
 fn are_names(values: &[f64], recur_below: bool) -> bool {
     let are_whole = values.iter().all(|value| *value >= 0.0 && value.fract() == 0.0);
     let are_distinct =

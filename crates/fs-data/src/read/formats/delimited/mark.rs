@@ -46,7 +46,8 @@ fn majority(rows: &[Sampled<'_>]) -> Decimal {
     }
 }
 
-/// Fails on a number like `1.200` in a column that also has numbers with no point, where the difference matters.
+/// Fails on a number like `1.200` in a column that also has numbers with no point, where the difference
+/// matters.
 fn check_points(rows: &[Sampled<'_>], first_line: usize) -> Result<()> {
     let has_whole_number = |column: usize| {
         let mut fields = rows.iter().filter_map(|row| row.fields.get(column));

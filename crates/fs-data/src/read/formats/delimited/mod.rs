@@ -83,7 +83,8 @@ pub(super) fn parse_as(
     Ok(grid)
 }
 
-/// Drops the last rows if they start with a word like `Total` that no other row starts with, or hold only prose.
+/// Drops the last rows if they start with a word like `Total` that no other row starts with, or hold only
+/// prose.
 fn drop_summaries(grid: &mut Grid) {
     const MOST: usize = 10;
     for _ in 0..MOST {

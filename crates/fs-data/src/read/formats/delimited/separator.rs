@@ -3,7 +3,8 @@
 use super::sample::{Sampled, records, usual_width};
 use crate::read::text::Dialect;
 
-/// The separator that yields the most rows of one width and the most numbers in them, and the records under it.
+/// The separator that yields the most rows of one width and the most numbers in them, and the records under
+/// it.
 pub(super) fn find(sample: &[u8]) -> (Dialect, Vec<Sampled<'_>>) {
     // From the likeliest to occur within a field to the least, which wins a tie.
     let present = b" ,|;\t".iter().filter(|&&separator| memchr::memchr(separator, sample).is_some());

@@ -1,7 +1,7 @@
 //! The elements of a MATLAB file ("MAT-File Format", level 5), as far as tables need them.
 //!
-//! The `matfile` crate reads no text, cell or sparse arrays, and `matrw` panics on damaged ones, so neither can
-//! serve here.
+//! The `matfile` crate reads no text, cell or sparse arrays, and `matrw` panics on damaged ones, so neither
+//! can serve here.
 
 use std::io::Read;
 

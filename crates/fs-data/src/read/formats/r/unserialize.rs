@@ -1,8 +1,8 @@
-//! R's binary serialisation, versions 2 and 3 ("R Internals", section 1.8), as far as tables need it. Code and
-//! pointers are parsed only to get past them.
+//! R's binary serialisation, versions 2 and 3 ("R Internals", section 1.8), as far as tables need it. Code
+//! and pointers are parsed only to get past them.
 //!
-//! The `rds2rust` crate keeps one of several data frame columns of the same name, and allocates whatever number
-//! of row names a file claims, so it cannot serve here.
+//! The `rds2rust` crate keeps one of several data frame columns of the same name, and allocates whatever
+//! number of row names a file claims, so it cannot serve here.
 
 use std::rc::Rc;
 
@@ -256,7 +256,8 @@ impl<'a> Stream<'a> {
         Ok(self.references[slot].clone())
     }
 
-    /// An ALTREP vector: a sequence, numbers yet to be turned into strings, or a wrapper round a plain vector.
+    /// An ALTREP vector: a sequence, numbers yet to be turned into strings, or a wrapper round a plain
+    /// vector.
     fn compact(&mut self) -> Result<Object> {
         let (class, state, attributes) = (self.object()?, self.object()?, self.object()?.value);
         let class = class.pairs().first().map(|(_, symbol)| &*symbol.value);
