@@ -70,12 +70,12 @@ fn validate(model: &Spec, cv: Cv, Shape { rows, features, classes }: Shape) -> f
     let depth = f64::from((trained as u64).max(2).ilog2());
     match model.name() {
         "knn" => held_out * trained * (0.08 + 0.006 * features),
-        "nb" => held_out * classes * (5.0 + 0.1 * features),
-        "svm" => 1200.0 * held_out + rows * rows * (1.0 + 0.008 * features),
-        "dt" => fits * trained * depth * features * 0.3,
-        "rf" => fits * number(model, "trees", 100.0) * trained * depth * features.sqrt() * 0.6,
+        "nb" => held_out * classes * (5.0 + 0.04 * features),
+        "svm" => 500.0 * fits + 150.0 * held_out + rows * rows * (0.4 + 0.005 * features),
+        "dt" => fits * trained * depth * (10.0 + 0.08 * classes * features),
+        "rf" => fits * number(model, "trees", 100.0) * trained * depth * (3.0 + 0.33 * features.sqrt()),
         "dnn" => fits * number(model, "epochs", 100.0) * trained * 50.0,
-        _ => fits * trained * features * features.min(trained),
+        _ => fits * trained * features * (5.0 + 0.05 * features.min(trained)),
     }
 }
 
