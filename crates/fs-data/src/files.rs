@@ -18,15 +18,24 @@ pub fn write_together(
 ) -> io::Result<()> {
     let mut staged = Vec::new();
     for (path, contents) in files {
-        staged.push((
-            stage(path.as_ref(), contents.as_ref()).map_err(|error| naming(path.as_ref(), &error))?,
-            path,
-        ));
+        let file = stage(path.as_ref(), contents.as_ref());
+        let synced = file.and_then(|file| file.as_file().sync_data().map(|()| file));
+        staged.push((synced.map_err(|error| naming(path.as_ref(), &error))?, path));
     }
-    for (file, path) in staged {
-        file.persist(&path).map_err(|failure| naming(path.as_ref(), &failure.error))?;
+    staged.into_iter().try_for_each(|(file, path)| persist(file, path.as_ref()))
+}
+
+/// As [`write_whole`], for one of many files that the program can make again. It does not wait for the disk, which
+/// takes milliseconds, so a power cut may damage the file. One that has these contents already is left alone.
+pub fn write_regenerable(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
+    if std::fs::read(path).is_ok_and(|stored| stored == contents.as_ref()) {
+        return Ok(());
     }
-    Ok(())
+    persist(stage(path, contents.as_ref()).map_err(|error| naming(path, &error))?, path)
+}
+
+fn persist(file: NamedTempFile, path: &Path) -> io::Result<()> {
+    file.persist(path).map(drop).map_err(|failure| naming(path, &failure.error))
 }
 
 fn stage(path: &Path, contents: &[u8]) -> io::Result<NamedTempFile> {
@@ -38,7 +47,6 @@ fn stage(path: &Path, contents: &[u8]) -> io::Result<NamedTempFile> {
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
     let mut file = builder.tempfile_in(folder)?;
     file.write_all(contents)?;
-    file.as_file().sync_data()?;
     Ok(file)
 }
 

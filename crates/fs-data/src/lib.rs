@@ -17,7 +17,7 @@ mod wording;
 
 pub use dataset::{Dataset, View};
 pub use error::DataError;
-pub use files::{write_together, write_whole};
+pub use files::{write_regenerable, write_together, write_whole};
 pub use folds::Folds;
 pub use inspect::{Finding, inspect};
 pub use matrix::Matrix;

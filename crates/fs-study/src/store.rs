@@ -112,12 +112,8 @@ impl Store {
 }
 
 fn write_json(path: &Path, value: &impl Serialize) -> Result<(), StudyError> {
-    let write = |json: Vec<u8>| match std::fs::read(path) {
-        // Every shard would otherwise write the same outline again.
-        Ok(stored) if stored == json => Ok(()),
-        _ => fs_data::write_whole(path, json),
-    };
-    let written = serde_json::to_vec(value).map_err(Into::into).and_then(write);
+    let json = serde_json::to_vec(value).map_err(Into::into);
+    let written = json.and_then(|json| fs_data::write_regenerable(path, json));
     written.map_err(|error| {
         StudyError::Store(format!(
             "{error}\nhelp: finished cells are kept; once that is mended, run the same command"
