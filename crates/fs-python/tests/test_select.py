@@ -26,6 +26,7 @@ def test_the_answer_and_the_panel_file_are_the_commands(colon, command, tmp_path
         result.save(tmp_path / "python")
 
 
+@pytest.mark.filterwarnings("ignore:gaps")
 def test_a_panel_matches_columns_and_categories_by_name(heart, command, tmp_path):
     path, X, _ = heart
     command("select", path, "--out", tmp_path)
@@ -97,6 +98,7 @@ def test_the_readme_runs(tmp_path, monkeypatch):
     assert names["result"].held_out["balanced_accuracy"] > 0.9
 
 
+@pytest.mark.filterwarnings("ignore:.*duplicate samples")
 def test_a_panel_takes_names_in_any_case_and_warns_of_what_it_fills(heart):
     _, X, y = heart
     category = next(name for name in X if not pd.api.types.is_numeric_dtype(X[name]))
@@ -108,6 +110,7 @@ def test_a_panel_takes_names_in_any_case_and_warns_of_what_it_fills(heart):
         panel.predict(X[:3].assign(age=np.nan))
 
 
+@pytest.mark.filterwarnings("ignore:.*duplicate samples", "ignore:every feature")
 def test_a_file_to_predict_needs_no_labels_and_takes_reading_options(heart, tmp_path):
     _, X, y = heart
     panel = genesift.select(X[["age"]], y, assess=None).panel

@@ -11,6 +11,7 @@ mod protocol;
 mod published;
 mod record;
 mod results;
+mod runs;
 mod slurm;
 mod store;
 

@@ -23,6 +23,9 @@ const TOP: f64 = 28.0;
 const ROW: f64 = 15.0;
 const BETWEEN_CLASSES: f64 = 3.0;
 
+const CAPTION: &str = "Each column is a sample. Colours show how far a value lies from the feature's mean; grey is a \
+    missing value. The features were chosen to separate these very samples, so the picture flatters them.";
+
 /// The columns of one class, and where they are drawn.
 struct Block {
     class: usize,
@@ -35,11 +38,7 @@ pub(super) fn figure(page: &mut Page, answer: &Answer, map: &HeatMap) {
     if map.features.is_empty() || map.classes.is_empty() {
         return;
     }
-    let mut text =
-        "Each column is a sample. Colours show how far a value lies from the feature's mean; grey is a \
-                    missing value. The features were chosen to separate these very samples, so the picture \
-                    flatters them."
-            .to_owned();
+    let mut text = CAPTION.to_owned();
     if map.classes.len() < answer.data.samples {
         text += &format!(" It shows {} of the {} samples.", map.classes.len(), grouped(answer.data.samples));
     }

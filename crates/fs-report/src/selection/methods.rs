@@ -81,7 +81,8 @@ fn preparation(answer: &Answer) -> Vec<String> {
         format!("Missing values ({missing} in all) were replaced by {filling}, or by the commonest category.")
     });
     let is_left_to_auto = recipe.scale.is_none() && recipe.ends_in_auto();
-    let scaling = match if is_left_to_auto { Scale::Soft } else { recipe.preparation().scale } {
+    let scale = if is_left_to_auto { Scale::Soft } else { recipe.preparation().scale };
+    let scaling = match scale {
         Scale::None => None,
         Scale::MinMax => Some("scaled to their training range"),
         Scale::Standard => Some("standardised"),
@@ -132,14 +133,13 @@ fn search_settings(stage: &Stage, answer: &Answer) -> String {
     let tuned = listed(stage.tune.keys().cloned());
     let tuned = if tuned.is_empty() { tuned } else { format!(", whose {tuned} were searched too,") };
     let penalty = if stage.size_weight == Some(0.0) { "" } else { ", with a penalty on its size" };
+    let patients = answer.data.patients.unwrap_or(answer.data.samples);
+    let inner = stage.inner.unwrap_or(Cv::k_fold(patients.min(5)));
     format!(
         "{budget}, each subset being scored by the {} of the classifier “{}”{tuned} under {}{penalty}",
         recipe.metric().in_words(),
         recipe.model_for(Some(stage)),
-        stage
-            .inner
-            .unwrap_or(Cv::k_fold(answer.data.patients.unwrap_or(answer.data.samples).min(5)))
-            .in_words()
+        inner.in_words()
     )
 }
 

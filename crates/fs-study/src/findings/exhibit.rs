@@ -7,7 +7,7 @@ use crate::experiment::slug;
 use crate::measure::Measure;
 use crate::protocol::Protocol;
 use crate::record::Entrant;
-use crate::results::Runs;
+use crate::runs::Runs;
 
 #[derive(Clone)]
 pub(super) struct Exhibit<'a> {
@@ -35,7 +35,7 @@ impl<'a> Exhibit<'a> {
         self.lens.each_data().map(narrow).collect()
     }
 
-    /// One exhibit for each protocol, named after it if there are several.
+    /// One exhibit for each protocol, named after it unless nested is the only one.
     pub fn each_protocol(&self) -> Vec<(Self, Protocol)> {
         let protocols = self.protocols();
         let named = |protocol: Protocol| Self {
@@ -44,13 +44,11 @@ impl<'a> Exhibit<'a> {
             ..self.clone()
         };
         let only_nested = protocols == [Protocol::Nested];
-        protocols
-            .iter()
-            .map(|&protocol| {
-                let exhibit = if only_nested { self.clone() } else { named(protocol) };
-                (Self { protocol: Some(protocol), ..exhibit }, protocol)
-            })
-            .collect()
+        let under = |protocol| {
+            let exhibit = if only_nested { self.clone() } else { named(protocol) };
+            (Self { protocol: Some(protocol), ..exhibit }, protocol)
+        };
+        protocols.into_iter().map(under).collect()
     }
 
     /// A figure for each protocol, all on one scale so that the eye can compare them.

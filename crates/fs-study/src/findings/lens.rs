@@ -112,6 +112,12 @@ impl<'a> Lens<'a> {
         rows.filter(|printed| self.tables.is_empty() || self.tables.contains(&printed.table))
     }
 
+    /// What is printed under this name for the first data set, whatever the method.
+    pub fn printed_of_data(&self, metric: &str) -> Option<&'a Printed> {
+        self.printed()
+            .find(|printed| printed.dataset == self.data[0].published_as && printed.metric == metric)
+    }
+
     /// A published value in the unit shown.
     fn published(&self, dataset: &str, entrant: &Entrant, column: Column) -> Option<f64> {
         let (printed, scale) = self.printed_column(dataset, entrant, column, "")?;
@@ -160,6 +166,11 @@ impl<'a> Lens<'a> {
             })
         })
     }
+}
+
+/// A published number, with the decimals that it was printed with.
+pub(super) fn printed_cell(printed: Option<&Printed>) -> Value {
+    printed.map_or(Value::Missing, |printed| Value::number(printed.number(), printed.decimals()))
 }
 
 /// An entrant's name among others: the classifier is named only if the method comes with several.

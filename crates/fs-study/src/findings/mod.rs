@@ -1,7 +1,9 @@
 //! From results to a [`Document`]. Each kind of table or figure is one function of an [`Exhibit`].
 
+mod anova;
 mod bars;
 mod claims;
+mod classes;
 mod curves;
 mod distributions;
 mod exhibit;
@@ -10,6 +12,7 @@ mod ranking;
 mod scores;
 mod setup;
 mod significance;
+mod tuned;
 
 use std::collections::BTreeSet;
 
@@ -71,10 +74,10 @@ fn show(results: &Results, item: &Item, section: &mut Section) {
         Kind::Data => section.tables.extend(setup::data(&whole)),
         Kind::Recipes => section.tables.extend(setup::recipes(&whole)),
         Kind::Scores => section.tables.extend(tables(&as_asked, scores::scores)),
-        Kind::Classes => section.tables.extend(tables(&apart, scores::classes)),
-        Kind::Tuned => section.tables.extend(tables(&as_asked, scores::tuned)),
+        Kind::Classes => section.tables.extend(tables(&apart, classes::classes)),
+        Kind::Tuned => section.tables.extend(tables(&as_asked, tuned::tuned)),
         Kind::Ranking => section.tables.extend(tables(&apart, ranking::within_data)),
-        Kind::Anova => section.tables.extend(tables(&as_asked, significance::anova)),
+        Kind::Anova => section.tables.extend(tables(&as_asked, anova::anova)),
         Kind::RankSum => section.tables.extend(tables(&as_asked, significance::rank_sum)),
         Kind::SignedRank => section.tables.extend(tables(&as_asked, significance::signed_rank)),
         Kind::Friedman => {

@@ -9,7 +9,7 @@ use super::significance::test_runs;
 use crate::document::{Figure, Origin, Plot, RankedMethod, Table, Value};
 use crate::measure::{Column, Measure};
 use crate::protocol::Protocol;
-use crate::results::Runs;
+use crate::runs::Runs;
 
 struct Standing<'a> {
     name: String,

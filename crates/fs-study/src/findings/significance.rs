@@ -4,13 +4,12 @@
 use fs_eval::stats::{self, Comparison, PValue, Side, Undefined};
 
 use super::exhibit::Exhibit;
-use super::lens::{Lens, label};
+use super::lens::{Lens, label, printed_cell};
 use crate::document::{Origin, Table, Value};
 use crate::measure::{Column, Measure};
 use crate::protocol::Protocol;
-use crate::published::Printed;
 use crate::record::Entrant;
-use crate::results::Runs;
+use crate::runs::Runs;
 
 /// Tests two methods' runs on one data set; `None` if they lack the measure.
 pub(super) fn test_runs(
@@ -49,10 +48,6 @@ fn outcome_cells(
 
 fn outcome_headings(protocols: &[Protocol]) -> impl Iterator<Item = String> {
     protocols.iter().flat_map(|protocol| ["p", "ahead"].map(|what| format!("{what}, {}", protocol.label())))
-}
-
-fn printed_cell(printed: Option<&Printed>) -> Value {
-    printed.map_or(Value::Missing, |printed| Value::number(printed.number(), printed.decimals()))
 }
 
 /// Each method against each rival, over the runs on each data set.
@@ -130,50 +125,4 @@ fn pairs<'a, T: PartialEq>(methods: &'a [T], rivals: &'a [T]) -> Vec<(&'a T, &'a
         }
     }
     pairs
-}
-
-/// One-way ANOVA over the methods' as-published runs on each data set.
-pub(super) fn anova(exhibit: &Exhibit<'_>) -> Option<Table> {
-    let measure = exhibit.measure();
-    let headings =
-        ["df", "sum of squares", "mean square", "F", "p", "best mean", "F, published", "p, published"];
-    let mut rows = Vec::new();
-    for one in exhibit.each_data() {
-        let (facts, (names, samples)) = (one.lens.data[0], one.samples(Protocol::AsPublished));
-        let row = |source: &str, cells: Vec<Value>| {
-            let mut row = [vec![Value::Text(facts.label()), Value::text(source)], cells].concat();
-            row.resize(2 + headings.len(), Value::Missing);
-            row
-        };
-        let published = ["anova_f", "anova_p"].map(|metric| {
-            let mut printed = one.lens.printed().filter(|printed| printed.dataset == facts.published_as);
-            printed_cell(printed.find(|printed| printed.metric == metric))
-        });
-        match stats::anova(&samples) {
-            Err(reason) => {
-                rows.push(row("between methods", vec![Value::Text(format!("undefined: {reason}"))]))
-            }
-            Ok(table) => {
-                let leaders =
-                    Vec::from_iter(table.leaders(measure.better()).into_iter().map(|at| &*names[at]));
-                let test =
-                    [Value::number(table.f, 3), Value::P(table.p_value), Value::Text(leaders.join(", "))];
-                rows.push(row(
-                    "between methods",
-                    [&variation(table.between)[..], &test, &published].concat(),
-                ));
-                rows.push(row("within methods", variation(table.within).into()));
-            }
-        }
-    }
-    let caption = format!("One-way ANOVA of {} over the runs, as published.", measure.heading());
-    exhibit.table(&caption, &["data", "source"], headings.map(str::to_owned).into(), rows)
-}
-
-fn variation(row: stats::Variation) -> [Value; 3] {
-    [
-        Value::Count(row.degrees_of_freedom),
-        Value::number(row.sum_of_squares, 4),
-        Value::number(row.mean_square(), 4),
-    ]
 }

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
 use crate::protocol::Procedure;
-use crate::record::Outcome;
+use crate::record::{Outcome, Run};
 
 /// Part of every cell's key. Raise it whenever a change to any crate changes a result, so that stored cells
 /// are run again; a test notices such changes.
@@ -40,22 +40,24 @@ impl Cell {
         self.seconds
     }
 
-    /// A failure is an outcome too, and so is a panic in a caller's own method.
+    /// A failure is an outcome too.
     pub(crate) fn run(&self, toolbox: &Toolbox) -> Outcome {
-        let run =
-            |index| match catch_unwind(AssertUnwindSafe(|| self.procedure.run(&self.data, index, toolbox))) {
-                Ok(result) => result.map_err(|error| error.to_string()),
-                Err(panic) => {
-                    let text = panic.downcast_ref::<String>().map(String::as_str);
-                    Err(format!(
-                        "it panicked: {}",
-                        text.or(panic.downcast_ref().copied()).unwrap_or("no message")
-                    ))
-                }
-            };
         // Every run is made before any failure is looked at, so the one reported does not depend on threads.
-        let results: Vec<_> = self.runs.clone().into_par_iter().with_max_len(1).map(run).collect();
+        let indices = self.runs.clone().into_par_iter().with_max_len(1);
+        let results: Vec<_> = indices.map(|index| self.run_one(index, toolbox)).collect();
         results.into_iter().collect::<Result<_, _>>().map_or_else(Outcome::Failed, Outcome::Runs)
+    }
+
+    /// A panic in a caller's own method counts as a failure.
+    fn run_one(&self, index: usize, toolbox: &Toolbox) -> Result<Run, String> {
+        match catch_unwind(AssertUnwindSafe(|| self.procedure.run(&self.data, index, toolbox))) {
+            Ok(result) => result.map_err(|error| error.to_string()),
+            Err(panic) => {
+                let text =
+                    panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref().copied());
+                Err(format!("it panicked: {}", text.unwrap_or("no message")))
+            }
+        }
     }
 }
 

@@ -19,9 +19,17 @@ pub(super) struct Named<'a> {
     warning: Option<Warning>,
 }
 
-/// What goes before and after the names of the data sets that it is about.
 #[derive(PartialEq)]
-struct Warning(&'static str, String);
+enum Warning {
+    Absent {
+        help: String,
+    },
+    /// With the `help` to get the real data, if they are to be had.
+    StandIn {
+        why: String,
+        help: Option<String>,
+    },
+}
 
 pub(super) struct Loaded {
     pub data: Dataset,
@@ -44,49 +52,68 @@ impl<'a> Named<'a> {
         own: Option<&PathBuf>,
     ) -> Result<Self, StudyError> {
         let (start, spec) = (spec.span().start, spec.get_ref());
-        let (name, help) = (&spec.name, experiment.file.missing_data_help.as_ref());
-        let plain = |path: &PathBuf| Candidate { path: path.clone(), ..Candidate::default() };
-        let mut candidates = Vec::from_iter(spec.path.iter().map(plain).chain(spec.sources.iter().cloned()));
-        let is_built_in = |candidate: &Candidate| candidate.path == Path::new(fs_data::EXAMPLE);
-        for candidate in candidates.iter_mut().filter(|candidate| !is_built_in(candidate)) {
-            candidate.path = experiment.folder.join(&candidate.path);
-        }
+        let help = &experiment.file.missing_data_help;
+        let candidates = candidates(spec, &experiment.folder);
         let found = candidates.iter().position(|candidate| is_built_in(candidate) || candidate.path.exists());
         let chosen = match (own, found, help) {
             (Some(path), ..) => plain(path),
             (None, Some(found), _) => candidates[found].clone(),
             (None, None, Some(help)) => {
-                let warning = Some(Warning("Absent, and left out:", format!(". {help}")));
-                return Ok(Self { warning, ..Self::left_out(spec) });
+                return Ok(Self {
+                    warning: Some(Warning::Absent { help: help.clone() }),
+                    ..Self::left_out(spec)
+                });
             }
             (None, None, None) => {
-                let tried =
-                    Vec::from_iter(candidates.iter().map(|candidate| candidate.path.display().to_string()));
-                let problem = if tried.is_empty() {
-                    "has no `path`".to_owned()
-                } else {
-                    format!("is not at {}", tried.join(" or "))
-                };
-                let message =
-                    format!("data set {name} {problem}\nhelp: paths start at the experiment file's folder");
-                return Err(experiment.source.error_at(start, message));
+                return Err(experiment.source.error_at(start, not_found(spec, &candidates)));
             }
         };
-        let warning = chosen.stand_in.as_ref().map(|why| match help.filter(|_| found > Some(0)) {
-            Some(help) => Warning("Stand-in for", format!(": {why}. {help}")),
-            None => Warning("Stand-in for", format!(": {why}.")),
-        });
+        let is_fallback = found > Some(0);
+        let help = help.clone().filter(|_| is_fallback);
+        let warning = chosen.stand_in.clone().map(|why| Warning::StandIn { why, help });
         let loaded = Some(read(spec, &chosen, &experiment.folder)?);
         Ok(Self { spec, set: spec.set.clone().into_iter().chain(chosen.set).collect(), loaded, warning })
     }
+}
+
+/// The files that may hold a data set, in order of preference.
+fn candidates(spec: &DataSpec, folder: &Path) -> Vec<Candidate> {
+    let mut candidates = Vec::from_iter(spec.path.as_deref().map(plain));
+    candidates.extend_from_slice(&spec.sources);
+    for candidate in candidates.iter_mut().filter(|candidate| !is_built_in(candidate)) {
+        candidate.path = folder.join(&candidate.path);
+    }
+    candidates
+}
+
+fn plain(path: &Path) -> Candidate {
+    Candidate { path: path.to_owned(), ..Candidate::default() }
+}
+
+fn is_built_in(candidate: &Candidate) -> bool {
+    candidate.path == Path::new(fs_data::EXAMPLE)
+}
+
+fn not_found(spec: &DataSpec, candidates: &[Candidate]) -> String {
+    let tried = Vec::from_iter(candidates.iter().map(|candidate| candidate.path.display().to_string()));
+    let problem = if tried.is_empty() {
+        "has no `path`".to_owned()
+    } else {
+        format!("is not at {}", tried.join(" or "))
+    };
+    format!("data set {} {problem}\nhelp: paths start at the experiment file's folder", spec.name)
 }
 
 /// One sentence for all the data sets that share a warning.
 pub(super) fn warnings(data: &[Named<'_>]) -> Vec<String> {
     let sentence = |warning: &Warning| {
         let concerned = data.iter().filter(|named| named.warning.as_ref() == Some(warning));
-        let names = Vec::from_iter(concerned.map(|named| named.spec.name.as_str()));
-        format!("{} {}{}", warning.0, names.join(", "), warning.1)
+        let names = Vec::from_iter(concerned.map(|named| named.spec.name.as_str())).join(", ");
+        match warning {
+            Warning::Absent { help } => format!("Absent, and left out: {names}. {help}"),
+            Warning::StandIn { why, help: Some(help) } => format!("Stand-in for {names}: {why}. {help}"),
+            Warning::StandIn { why, help: None } => format!("Stand-in for {names}: {why}."),
+        }
     };
     distinct(data.iter().filter_map(|named| named.warning.as_ref())).into_iter().map(sentence).collect()
 }

@@ -32,6 +32,7 @@ struct Expansion<'a> {
     data: &'a [Named<'a>],
     toolbox: &'a Toolbox,
     runs: usize,
+    protocols: Vec<(Protocol, ProtocolSpec)>,
 }
 
 /// Every variant, those on data that are not run included: a mistake shows whatever the profile.
@@ -42,29 +43,19 @@ pub(super) fn expand(
     toolbox: &Toolbox,
 ) -> Result<Vec<Variant>, StudyError> {
     let runs = profile.runs.or(experiment.file.runs).unwrap_or(DEFAULT_RUNS);
-    let expansion = Expansion { experiment, data, toolbox, runs };
+    let expansion = Expansion { experiment, data, toolbox, runs, protocols: protocols(experiment)? };
     let scope = Scope::default().with("profile", profile.set.clone()).with("profile.runs", runs as i64);
-    let protocols = protocols(experiment)?;
     let (mut variants, mut seen) = (Vec::new(), BTreeSet::new());
     for block in &experiment.file.methods {
         let fail = |message| experiment.source.error_near(block.span().start, message);
-        for scope in scope.clone().over_grid(&experiment.file.grid, block.get_ref()) {
-            for (set, protocol) in
-                (0..data.len()).flat_map(|set| protocols.iter().map(move |protocol| (set, protocol)))
-            {
-                let Some(variant) =
-                    expansion.variant(block.get_ref(), &scope, set, protocol).map_err(fail)?
-                else {
-                    continue;
-                };
-                if !seen.insert((set, variant.entrant.clone(), protocol.0)) {
-                    let name = &variant.entrant.method;
-                    return Err(fail(format!(
-                        "two methods are named {name}\nhelp: put each variable that it is repeated over in its name"
-                    )));
-                }
-                variants.push(variant);
+        for variant in expansion.variants(block.get_ref(), &scope).map_err(fail)? {
+            if !seen.insert((variant.data, variant.entrant.clone(), variant.procedure.protocol)) {
+                let name = &variant.entrant.method;
+                return Err(fail(format!(
+                    "two methods are named {name}\nhelp: put each variable that it is repeated over in its name"
+                )));
             }
+            variants.push(variant);
         }
     }
     Ok(variants)
@@ -75,11 +66,8 @@ fn protocols(experiment: &Experiment) -> Result<Vec<(Protocol, ProtocolSpec)>, S
     let listed = &experiment.file.protocols;
     let mut protocols = Vec::new();
     for (&protocol, spec) in listed {
-        if let Some(folds) = spec
-            .folds
-            .as_ref()
-            .filter(|folds| protocol != Protocol::Nested || !(2..=MAX_RUNS).contains(folds.get_ref()))
-        {
+        let is_allowed = |folds: &usize| protocol == Protocol::Nested && (2..=MAX_RUNS).contains(folds);
+        if let Some(folds) = spec.folds.as_ref().filter(|folds| !is_allowed(folds.get_ref())) {
             let message = "only the nested protocol has `folds`, and needs at least 2";
             return Err(experiment.source.error_at(folds.span().start, message));
         }
@@ -91,6 +79,19 @@ fn protocols(experiment: &Experiment) -> Result<Vec<(Protocol, ProtocolSpec)>, S
 }
 
 impl Expansion<'_> {
+    /// One method's block, at each point of the grid, on each data set, under each protocol.
+    fn variants(&self, template: &Table, scope: &Scope) -> Result<Vec<Variant>, String> {
+        let mut variants = Vec::new();
+        for scope in scope.clone().over_grid(&self.experiment.file.grid, template) {
+            for set in 0..self.data.len() {
+                for protocol in &self.protocols {
+                    variants.extend(self.variant(template, &scope, set, protocol)?);
+                }
+            }
+        }
+        Ok(variants)
+    }
+
     /// `None` if the method is not for this data set or protocol.
     fn variant(
         &self,
@@ -108,10 +109,8 @@ impl Expansion<'_> {
         }
         let recipe = self.recipe(method.recipe)?;
         let nested = *protocol == Protocol::Nested;
-        if !nested
-            && method.rescore.is_none()
-            && recipe.stages.last().is_none_or(|stage| stage.search.is_none())
-        {
+        let ends_in_search = recipe.stages.last().is_some_and(|stage| stage.search.is_some());
+        if !nested && !ends_in_search && method.rescore.is_none() {
             return Err(NEEDS_RESCORE.to_owned());
         }
         let runs = method.runs.unwrap_or(self.runs);
@@ -141,27 +140,4 @@ impl Expansion<'_> {
 
 fn message(error: toml::de::Error) -> String {
     error.message().to_owned()
-}
-
-/// A recipe on one line, in the words of a recipe file.
-pub(super) fn describe(procedure: &Procedure) -> String {
-    let settings = |value: Value, shown: &[&str]| {
-        let table = value.as_table().cloned().unwrap_or_default();
-        let rest = table.into_iter().filter(|(key, _)| !shown.contains(&key.as_str()));
-        Vec::from_iter(rest.map(|(key, value)| format!("{key} {}", value.to_string().replace('"', ""))))
-    };
-    let written = |value: Result<Value, _>| value.unwrap_or(Value::Table(Table::new()));
-    let recipe = &procedure.recipe;
-    let mut parts = vec![recipe.to_string()];
-    for stage in &recipe.stages {
-        parts.push(
-            settings(written(Value::try_from(stage)), &["filter", "keep", "search", "model"]).join(", "),
-        );
-    }
-    let defaults = settings(written(Value::try_from(Recipe::default())), &[]);
-    let mut own = settings(written(Value::try_from(recipe)), &["stages", "model"]);
-    own.retain(|setting| !defaults.contains(setting));
-    parts.push(own.join(", "));
-    parts.retain(|part| !part.is_empty());
-    parts.join("; ")
 }

@@ -4,6 +4,7 @@ mod cell;
 mod check;
 mod cost;
 mod data;
+mod describe;
 mod methods;
 mod run;
 mod shard;
@@ -141,7 +142,7 @@ fn cut_into_cells(
         data: loaded.facts.name.clone(),
         entrant,
         protocol: procedure.protocol,
-        recipe: methods::describe(&procedure),
+        recipe: describe::describe(&procedure.recipe),
         tuned: procedure.recipe.stages.iter().flat_map(|stage| stage.tune.keys().cloned()).collect(),
         per_repeat: procedure.per_repeat,
         cells: Vec::new(),

@@ -1,0 +1,114 @@
+//! Summing up the runs of one arm.
+
+use fs_eval::stats::{Summary, mean};
+use fs_eval::{Average, Confusion};
+
+use crate::measure::{Column, Measure, Statistic};
+use crate::record::Run;
+
+/// The runs of one arm. Its values are in the unit shown, and `None` where a run lacks the measure.
+#[derive(Clone, Copy)]
+pub(crate) struct Runs<'a> {
+    pub runs: &'a [Run],
+    pub per_repeat: usize,
+    pub n_features: usize,
+    pub average: Average,
+}
+
+impl Runs<'_> {
+    /// The value of each run.
+    pub fn each(&self, measure: Measure) -> Option<Vec<f64>> {
+        self.runs.iter().map(|run| Some(self.of_run(run, measure)? * measure.scale())).collect()
+    }
+
+    /// The predictions of each repeat, pooled over its folds.
+    pub fn pooled(&self) -> impl Iterator<Item = Confusion> {
+        self.runs.chunks(self.per_repeat).map(|folds| pool(folds.iter().map(|run| &run.confusion)))
+    }
+
+    /// The value of each repeat: that of its pooled predictions, or else the mean of its folds.
+    fn each_repeat(&self, measure: Measure) -> Option<Vec<f64>> {
+        if measure.is_pooled() {
+            return self.pooled().map(|confusion| self.of_confusion(&confusion, measure)).collect();
+        }
+        self.each(measure)?.chunks(self.per_repeat).map(mean).collect()
+    }
+
+    /// The value for one class against the rest, with all runs pooled.
+    pub fn of_class(&self, class: usize, measure: Measure) -> Option<f64> {
+        let pooled = pool(self.runs.iter().map(|run| &run.confusion));
+        Self { average: Average::Class(class), ..*self }.of_confusion(&pooled, measure)
+    }
+
+    /// The mean score that the searches saw.
+    pub fn search_score(&self, measure: Measure) -> Option<f64> {
+        let score = |run: &Run| {
+            let search = run.search.as_ref()?;
+            if measure == Measure::Auc { search.auc } else { self.of_confusion(&search.confusion, measure) }
+        };
+        mean(&self.runs.iter().map(score).collect::<Option<Vec<_>>>()?)
+    }
+
+    /// Means and extremes are those of whole repeats, since the luckiest fold says nothing; spreads are
+    /// those of single runs.
+    pub fn summary(&self, Column { statistic, measure }: Column) -> Option<f64> {
+        if measure == Measure::Stability {
+            let panels = Vec::from_iter(self.runs.iter().map(|run| &run.features));
+            return fs_eval::stability(&panels, self.n_features).map(|stability| stability.index);
+        }
+        let by_merit = |a: &f64, b: &f64| measure.merit(*a).total_cmp(&measure.merit(*b));
+        let several_repeats =
+            || self.each_repeat(measure).filter(|values| values.len() > 1 || self.per_repeat == 1);
+        let spread = || Summary::of(&self.each(measure)?).ok();
+        match statistic {
+            Statistic::Mean => mean(&self.each_repeat(measure)?),
+            Statistic::Best => several_repeats()?.into_iter().max_by(by_merit),
+            Statistic::Worst => several_repeats()?.into_iter().min_by(by_merit),
+            Statistic::Sd => spread()?.sd,
+            Statistic::Q1 => Some(spread()?.lower_quartile),
+            Statistic::Median => Some(spread()?.median),
+            Statistic::Q3 => Some(spread()?.upper_quartile),
+        }
+    }
+
+    fn of_run(&self, run: &Run, measure: Measure) -> Option<f64> {
+        let search = run.search.as_ref();
+        match measure {
+            Measure::Auc => run.auc,
+            Measure::Size => Some(run.features.len() as f64),
+            Measure::Share => Some(run.features.len() as f64 / self.n_features as f64),
+            Measure::Fitness => search.map(|search| search.fitness),
+            Measure::Convergence => {
+                let best = (1..=search?.evaluations).map(|evaluations| search?.best_after(evaluations));
+                mean(&best.collect::<Option<Vec<_>>>()?)
+            }
+            Measure::Evaluations => search.map(|_| run.evaluations as f64),
+            Measure::Time => Some(run.seconds),
+            _ => Some(self.of_confusion(&run.confusion, measure)? / measure.scale()),
+        }
+    }
+
+    fn of_confusion(&self, confusion: &Confusion, measure: Measure) -> Option<f64> {
+        let value = match measure {
+            Measure::Accuracy => confusion.accuracy(),
+            Measure::BalancedAccuracy => confusion.balanced_accuracy(),
+            Measure::Error => confusion.error(),
+            Measure::Recall => confusion.recall(self.average),
+            Measure::Precision => confusion.precision(self.average),
+            Measure::F1 => confusion.f1(self.average),
+            Measure::Mcc => confusion.mcc(),
+            Measure::Fpr => confusion.false_positive_rate(self.average),
+            Measure::Fnr => confusion.false_negative_rate(self.average),
+            _ => return None,
+        };
+        Some(value * measure.scale())
+    }
+}
+
+/// The sum of some matrices of one size.
+fn pool<'a>(confusions: impl IntoIterator<Item = &'a Confusion>) -> Confusion {
+    let mut confusions = confusions.into_iter();
+    let mut pooled = confusions.next().cloned().unwrap_or_else(|| Confusion::new(0));
+    confusions.for_each(|confusion| pooled.merge(confusion));
+    pooled
+}
