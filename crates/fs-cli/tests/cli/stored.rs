@@ -24,7 +24,8 @@ fn stored(version: &str) -> Desk {
 #[test]
 fn a_stored_panel_of_each_model_predicts_as_it_did() {
     let desk = stored("1");
-    for model in ["auto", "knn", "nb", "svm-rbf", "svm-linear", "dt", "rf", "dnn", "lda", "logistic"] {
+    let models = ["knn", "nb", "svm-rbf", "svm-linear", "dt", "rf", "dnn", "lda", "logistic"];
+    for model in models.into_iter().chain(["auto", "with-estimate"]) {
         let (now, then) = (
             desk.run(&format!("predict panels/{model}.json table.csv")).0,
             desk.read(&format!("panels/{model}.csv")),
