@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod aligned;
+pub mod lanes;
 pub mod math;
 mod random;
 mod registry;

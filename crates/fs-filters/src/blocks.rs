@@ -6,7 +6,7 @@
 use std::ops::Range;
 
 use fs_core::simd::*;
-use fs_core::{Aligned, vectorized};
+use fs_core::{Aligned, lanes, vectorized};
 use fs_data::{Matrix, Samples};
 use rayon::prelude::*;
 
@@ -94,22 +94,10 @@ fn transpose<S: Simd>(simd: S, columns: &[f32], positions: &[usize], rows: &mut 
                 *vector = f32x16::load_array_ref(simd, values);
             }
         }
-        // Four perfect shuffles of 256 values transpose a square of side 16.
-        let transposed = shuffle(shuffle(shuffle(shuffle(tile))));
-        for (vector, &position) in transposed.iter().zip(positions) {
+        for (vector, &position) in lanes::transpose(tile).iter().zip(positions) {
             vector.store_array(&mut rows[position]);
         }
     }
-}
-
-/// Interleaves the first half of the values with the second.
-#[inline(always)]
-fn shuffle<S: Simd>(tile: [f32x16<S>; LANES]) -> [f32x16<S>; LANES] {
-    let mut shuffled = tile;
-    for index in 0..LANES / 2 {
-        (shuffled[2 * index], shuffled[2 * index + 1]) = tile[index].interleave(tile[index + LANES / 2]);
-    }
-    shuffled
 }
 
 /// A row in double precision: its first eight lanes and its last.

@@ -19,7 +19,7 @@ pub(crate) fn cuts(matrix: &Matrix, order: &ClassOrder, entropy: &Entropy) -> Ve
     map_sorted(matrix, order, |sorted| {
         let mut cutter = Cutter { entropy, rows: Vec::new(), low: counts.clone(), high: counts.clone() };
         std::array::from_fn(|lane| {
-            let keys = (0..sorted.n_rows()).map(|rank| sorted.at(rank)[lane]);
+            let keys = sorted.iter().map(|keys| keys[lane]);
             cutter.rows.clear();
             cutter.rows.extend(keys.map(|key| (value_of(key), class_of_tag[tag_of(key)])));
             cutter.cuts()

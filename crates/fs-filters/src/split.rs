@@ -1,13 +1,14 @@
 //! The best split of each feature into low and high values, by any criterion that sums over classes.
 
+use fs_core::simd::fearless_simd::i64x8;
 use fs_core::simd::*;
 use fs_core::vectorized;
 use fs_data::Samples;
 
-use crate::blocks::{ClassOrder, joined};
+use crate::blocks::ClassOrder;
 use crate::contingency::Contingency;
 use crate::levels::feature_scores;
-use crate::sorting::{Sorted, TAG_BITS, map_sorted, tag_of};
+use crate::sorting::{Keys, TAG_BITS, map_sorted, tag_of};
 
 /// How good a split is. It sees each side only through the sum of [`term`](Self::term) over its classes.
 pub(crate) trait Criterion: Sync {
@@ -53,24 +54,20 @@ impl Sweep {
     }
 
     #[inline(always)]
-    fn best<S: Simd>(&self, simd: S, sorted: Sorted<'_>, criterion: &impl Criterion) -> [f64; LANES] {
-        let mut best = [f64x8::splat(simd, 0.0); 2];
-        for (half, best) in best.iter_mut().enumerate() {
-            let lanes = half * LANES / 2..(half + 1) * LANES / 2;
-            let (mut low, mut high) = (f64x8::splat(simd, 0.0), f64x8::splat(simd, self.full));
-            for n_low in 1..sorted.n_rows() {
-                let (moved, next) = (&sorted.at(n_low - 1)[lanes.clone()], &sorted.at(n_low)[lanes.clone()]);
-                let (to_low, to_high) = self.changes_for(simd, moved);
-                (low, high) = (low + to_low, high + to_high);
-                let values_differ = value_bits(simd, moved).simd_ne(value_bits(simd, next));
-                *best = values_differ.select(best.max(criterion.of_split(n_low, low, high)), *best);
-            }
+    fn best<S: Simd>(&self, simd: S, sorted: &[Keys], criterion: &impl Criterion) -> [f64; LANES / 2] {
+        let mut best = f64x8::splat(simd, 0.0);
+        let (mut low, mut high) = (f64x8::splat(simd, 0.0), f64x8::splat(simd, self.full));
+        for (n_low, [moved, next]) in (1..).zip(sorted.array_windows()) {
+            let (to_low, to_high) = self.changes_for(simd, moved);
+            (low, high) = (low + to_low, high + to_high);
+            let values_differ = value_bits(simd, moved).simd_ne(value_bits(simd, next));
+            best = values_differ.select(best.max(criterion.of_split(n_low, low, high)), best);
         }
-        joined(best)
+        best.to_array()
     }
 
     #[inline(always)]
-    fn changes_for<S: Simd>(&self, simd: S, keys: &[f64]) -> (f64x8<S>, f64x8<S>) {
+    fn changes_for<S: Simd>(&self, simd: S, keys: &Keys) -> (f64x8<S>, f64x8<S>) {
         let mut pairs = [[0.0; 2]; LANES / 2];
         for (pair, &key) in pairs.iter_mut().zip(keys) {
             *pair = self.changes[tag_of(key)];
@@ -81,6 +78,6 @@ impl Sweep {
 }
 
 #[inline(always)]
-fn value_bits<S: Simd>(simd: S, keys: &[f64]) -> u64x8<S> {
-    f64x8::from_slice(simd, keys).to_bits() >> TAG_BITS
+fn value_bits<S: Simd>(simd: S, keys: &Keys) -> i64x8<S> {
+    i64x8::load_array_ref(simd, keys) >> TAG_BITS
 }

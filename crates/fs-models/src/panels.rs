@@ -3,8 +3,8 @@
 //! Distances come from differences, not from `|a|² + |b|² - 2ab`: nothing cancels far from zero, equal
 //! rows tie exactly, and a pair of rows gives the same bits whatever else is in the table.
 
-use fs_core::Aligned;
 use fs_core::simd::*;
+use fs_core::{Aligned, lanes};
 use fs_data::Matrix;
 
 /// Panels that take turns at another while it is in the cache.
@@ -140,18 +140,8 @@ impl Tile {
         for (row, lanes) in rows.iter_mut().zip(&self.0) {
             *row = f32x16::load_array_ref(simd, lanes);
         }
-        for (row, lanes) in riffle(riffle(riffle(riffle(rows)))).iter().zip(&mut self.0) {
+        for (row, lanes) in lanes::transpose(rows).iter().zip(&mut self.0) {
             row.store_array(lanes);
         }
     }
-}
-
-/// A perfect shuffle of 256 values, which rotates the bits of each index by one.
-#[inline(always)]
-fn riffle<S: Simd>(rows: [f32x16<S>; LANES]) -> [f32x16<S>; LANES] {
-    let mut mixed = rows;
-    for row in 0..LANES / 2 {
-        (mixed[2 * row], mixed[2 * row + 1]) = rows[row].interleave(rows[row + LANES / 2]);
-    }
-    mixed
 }

@@ -3,13 +3,11 @@
 //! A row's rank, class and copies make one key. A sorting network orders the keys of all lanes with no
 //! branch, and one sweep then meets every cut.
 
-use std::sync::OnceLock;
-
+use fs_core::lanes::sort_lanes;
 use fs_core::simd::*;
 use fs_core::vectorized;
 
 use super::gini::{Cut, Leaders, Row, Tally};
-use super::loops::scatter;
 use super::ranks::Ranks;
 
 /// The most rows in a node; a byte can index them with no bounds check.
@@ -36,14 +34,13 @@ impl Lanes {
     /// Roughly the processor cycles that a node of `n_rows` takes, unless it is too large.
     pub fn cost(&self, ranks: &Ranks, n_rows: usize) -> Option<usize> {
         let fits = n_rows <= MAX_ROWS && (ranks.bound() as u64) << self.tag_bits <= 1 << u32::BITS;
-        fits.then(|| 2 * network(n_rows).len() + 10 * n_rows)
+        fits.then(|| n_rows * (10 + n_rows.max(1).ilog2() as usize))
     }
 
     /// Writes the best cut of each of `columns`, of which there are at most [`LANES`].
     pub fn cuts(&mut self, ranks: &Ranks, rows: &[Row], tally: &Tally, columns: &[usize], cuts: &mut [Cut]) {
         self.fetch(ranks, rows, columns);
-        let network = network(rows.len());
-        vectorized!(simd => self.sort_and_sweep(simd, rows, network, tally, cuts));
+        vectorized!(simd => self.sort_and_sweep(simd, rows, tally, cuts));
     }
 
     /// Lanes beyond `columns` keep stale keys, whose cuts nobody reads.
@@ -64,7 +61,6 @@ impl Lanes {
         &mut self,
         simd: S,
         rows: &[Row],
-        network: &[[u8; 2]],
         tally: &Tally,
         cuts: &mut [Cut],
     ) {
@@ -72,16 +68,7 @@ impl Lanes {
         for (keys, row) in keys.iter_mut().zip(rows) {
             (u32x16::from_slice(simd, keys) << tag_bits | row.tag).store_slice(keys);
         }
-        scatter(
-            network,
-            |&[low, high]| (usize::from(low), usize::from(high)),
-            #[inline(always)]
-            |(low, high)| {
-                let (a, b) = (u32x16::from_slice(simd, &keys[low]), u32x16::from_slice(simd, &keys[high]));
-                a.min(b).store_slice(&mut keys[low]);
-                a.max(b).store_slice(&mut keys[high]);
-            },
-        );
+        sort_lanes(keys, rows.len(), u32x16::splat(simd, u32::MAX));
         let keys = &keys[..rows.len()];
         // Counts of a fixed length stay in registers.
         let best = match tally.classes.len() {
@@ -122,44 +109,4 @@ fn sweep<S: Simd>(
         best.offer(tally.gains(simd, left), rank, rank.simd_ne(next >> tag_bits));
     }
     best
-}
-
-/// The pairs to put in order, one after another, to sort `len` items.
-fn network(len: usize) -> &'static [[u8; 2]] {
-    static NETWORKS: [OnceLock<Vec<[u8; 2]>>; MAX_ROWS + 1] = [const { OnceLock::new() }; MAX_ROWS + 1];
-    NETWORKS[len].get_or_init(|| odd_even_merge_sort(len))
-}
-
-/// Batcher's network: merge sorted runs of 1, 2, 4, .. items, each by comparisons at ever shorter gaps.
-fn odd_even_merge_sort(len: usize) -> Vec<[u8; 2]> {
-    let mut pairs = Vec::new();
-    for level in 0..len.next_power_of_two().ilog2() {
-        let run = 1 << level;
-        for gap in (0..=level).rev().map(|power| 1 << power) {
-            let compared = |low: &usize| low & gap == gap % run && low / (2 * run) == (low + gap) / (2 * run);
-            pairs.extend((0..len - gap).filter(compared).map(|low| [low as u8, (low + gap) as u8]));
-        }
-    }
-    pairs
-}
-
-#[cfg(test)]
-mod tests {
-    use fs_core::Seed;
-    use rand::seq::SliceRandom;
-
-    use super::*;
-
-    #[test]
-    fn networks_of_every_size_sort() {
-        let mut stream = Seed(1).stream();
-        for len in (1..=MAX_ROWS).cycle().take(8 * MAX_ROWS) {
-            let mut items = Vec::from_iter(0..len);
-            items.shuffle(&mut stream);
-            for [low, high] in network(len).iter().map(|pair| pair.map(usize::from)) {
-                (items[low], items[high]) = (items[low].min(items[high]), items[low].max(items[high]));
-            }
-            assert!(items.is_sorted(), "{len} items");
-        }
-    }
 }
