@@ -86,7 +86,7 @@ impl<'a, Place> Grower<'a, Place> {
             ensemble,
             samples,
             ranks,
-            search: Search::new(ranks, samples.n_classes()),
+            search: Search::new(ranks, samples.n_classes(), ensemble.bins(samples).unwrap_or(usize::MAX)),
             tally: Tally::new(ensemble.min_leaf),
             rows: Vec::new(),
             spare: vec![Row::default(); samples.n_rows()],
@@ -152,10 +152,10 @@ impl<'a, Place> Grower<'a, Place> {
         let labels = self.samples.labels();
         let n_rows = labels.len() - held_out.len();
         self.copies.clear();
-        self.copies.resize(n_rows, u32::from(!self.ensemble.bootstrap));
-        if self.ensemble.bootstrap {
+        self.copies.resize(n_rows, u32::from(self.ensemble.max_draws.is_none()));
+        if let Some(most) = self.ensemble.max_draws {
             let mut stream = seed.stream();
-            (0..n_rows).for_each(|_| self.copies[below(&mut stream, n_rows)] += 1);
+            (0..n_rows.min(most)).for_each(|_| self.copies[below(&mut stream, n_rows)] += 1);
         }
         self.rows.resize(n_rows, Row::default());
         let (mut held_out, mut kept) = (held_out.iter().peekable(), 0);

@@ -1,6 +1,7 @@
 //! The cuts of a node of any size, one column at a time: sixteen thresholds in the vector lanes.
 //!
-//! Rows are counted into one bin for each distinct value, so nothing is sorted and nothing approximated.
+//! Rows are counted into one bin for each distinct value, so nothing is sorted. Only the large nodes of a
+//! forest on a tall table put several neighbouring values in a bin.
 
 use fs_core::simd::*;
 use fs_core::vectorized;
@@ -11,12 +12,15 @@ use super::ranks::Ranks;
 
 /// Beyond this many ranks for each row of the node, it pays to leave out the empty bins.
 const SPARSE: usize = 6;
+/// A node of up to this many rows never shares bins.
+const ALWAYS_EXACT: usize = 256;
 
 #[derive(Default)]
 pub(super) struct Histogram {
     /// For each run of [`LANES`] bins, the counts of each class. All zero between calls.
     bins: Vec<[u32; LANES]>,
     n_classes: usize,
+    max_bins: usize,
     occupied: RankSet,
     /// The rows of the node, each with its rank in place of its index.
     ranked: Vec<Row>,
@@ -24,8 +28,8 @@ pub(super) struct Histogram {
 }
 
 impl Histogram {
-    pub fn new(n_classes: usize) -> Self {
-        Self { n_classes, left: vec![[0.0; LANES]; n_classes], ..Self::default() }
+    pub fn new(n_classes: usize, max_bins: usize) -> Self {
+        Self { n_classes, max_bins, left: vec![[0.0; LANES]; n_classes], ..Self::default() }
     }
 
     /// Roughly the processor cycles that one column takes.
@@ -46,8 +50,10 @@ impl Histogram {
         rows: &[Row],
         tally: &Tally,
     ) -> Cut {
-        let is_sparse = span > SPARSE * rows.len();
-        let n_bins = if is_sparse { self.number_occupied(ranks, span, rows) } else { span };
+        let per_bin = if rows.len() > ALWAYS_EXACT { span.div_ceil(self.max_bins).next_power_of_two() } else { 1 };
+        let is_sparse = per_bin == 1 && span > SPARSE * rows.len();
+        let n_bins = if is_sparse { self.number_occupied(ranks, span, rows) } else { span.div_ceil(per_bin) };
+        let shift = per_bin.ilog2();
         let (n_classes, len) = (self.n_classes, n_bins.div_ceil(LANES) * self.n_classes);
         self.bins.resize(self.bins.len().max(len), [0; LANES]);
         let bins = &mut self.bins[..len];
@@ -57,7 +63,7 @@ impl Histogram {
             let locate = |row: &Row| (cell(self.occupied.position(row.index), row), row.copies());
             scatter(&self.ranked, locate, |(cell, copies)| cells[cell] += copies);
         } else {
-            let locate = |row: &Row| (cell(ranks[row.index as usize] as usize, row), row.copies());
+            let locate = |row: &Row| (cell(ranks[row.index as usize] as usize >> shift, row), row.copies());
             scatter(rows, locate, |(cell, copies)| cells[cell] += copies);
         }
         let cut = match tally.classes.len() {
@@ -65,7 +71,8 @@ impl Histogram {
             3 => sweep(simd, bins, n_classes, tally, &mut [[0.0; LANES]; 3]),
             more => sweep(simd, bins, n_classes, tally, &mut self.left[..more]),
         };
-        if is_sparse { Cut { rank: self.occupied.member(cut.rank), ..cut } } else { cut }
+        let rank = if is_sparse { self.occupied.member(cut.rank) } else { ((cut.rank + 1) << shift) - 1 };
+        Cut { rank, ..cut }
     }
 
     /// Finds the distinct ranks among `rows`, and returns their number.

@@ -29,14 +29,16 @@ const LEAF: Param = Param::new("leaf", "1", "fewest training rows in a leaf");
 
 /// Rows times trees that a thread grows at the least.
 const ROWS_PER_TASK: usize = 4096;
-/// From this many rows, held-out ones reach most branches, and whole fits on all threads are quicker.
-const TALL: usize = 20_000;
+/// From this many rows, a forest puts values into bins.
+const TALL: usize = 10_000;
 
 /// How to grow trees.
 struct Ensemble {
     n_trees: usize,
-    /// Whether each tree draws its own rows, with replacement.
-    bootstrap: bool,
+    /// If each tree draws its own rows, with replacement: the most that it draws.
+    max_draws: Option<usize>,
+    /// The most bins of values between which a large node of a tall table is cut.
+    max_bins: Option<usize>,
     per_node: PerNode,
     max_depth: usize,
     min_leaf: usize,
@@ -55,12 +57,17 @@ impl Ensemble {
     fn single(params: &Params<'_>) -> Result<Self, SpecError> {
         Ok(Self {
             n_trees: 1,
-            bootstrap: false,
+            max_draws: None,
+            max_bins: None,
             per_node: PerNode::AtMost(usize::MAX),
             max_depth: count_or(params, "depth", "none")?.unwrap_or(usize::MAX),
             min_leaf: params.number("leaf", 1..=1_000_000)?,
             weights: Weights::parse(params)?,
         })
+    }
+
+    fn bins(&self, samples: &Samples) -> Option<usize> {
+        self.max_bins.filter(|_| samples.n_rows() >= TALL)
     }
 
     fn candidates_per_node(&self, n_columns: usize) -> usize {
@@ -101,7 +108,8 @@ impl Model for Ensemble {
         folds: &'a Folds,
         seed: Seed,
     ) -> Box<dyn Validator + 'a> {
-        if samples.n_rows() >= TALL && self.n_trees > 1 && rayon::current_num_threads() > 1 {
+        // Bins depend on the rows that are ranked, so each fold must rank its own.
+        if self.bins(samples).is_some() {
             Box::new(Refit::new(self, samples, folds, seed))
         } else {
             Box::new(TreeValidator::new(self, samples, folds, seed))

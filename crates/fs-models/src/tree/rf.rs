@@ -20,6 +20,8 @@ pub(crate) const ENTRY: Entry<dyn Model> = Entry {
             "sqrt",
             "columns tried at each split, or `sqrt` for the root of their number",
         ),
+        Param::new("draws", "all", "most rows that a tree draws, or `all` for as many as there are"),
+        Param::new("bins", "512", "from 10,000 rows, most places to cut a column in a large node, or `all`"),
         DEPTH,
         LEAF,
         Weights::PARAM,
@@ -27,7 +29,8 @@ pub(crate) const ENTRY: Entry<dyn Model> = Entry {
     build: |params| {
         Ok(Box::new(Ensemble {
             n_trees: params.number("trees", 1..=100_000)?,
-            bootstrap: true,
+            max_draws: Some(count_or(params, "draws", "all")?.unwrap_or(usize::MAX)),
+            max_bins: count_or(params, "bins", "all")?,
             per_node: count_or(params, "candidates", "sqrt")?.map_or(PerNode::SquareRoot, PerNode::AtMost),
             ..Ensemble::single(params)?
         }))

@@ -39,8 +39,8 @@ pub(super) struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    pub fn new(ranks: &'a Ranks, n_classes: usize) -> Self {
-        let (lanes, histogram) = (Lanes::new(n_classes), Histogram::new(n_classes));
+    pub fn new(ranks: &'a Ranks, n_classes: usize, max_bins: usize) -> Self {
+        let (lanes, histogram) = (Lanes::new(n_classes), Histogram::new(n_classes, max_bins));
         Self { ranks, lanes, histogram, drawn_by: Vec::new(), searches: 0 }
     }
 

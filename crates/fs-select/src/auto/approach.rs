@@ -21,6 +21,8 @@ const LOGISTIC_C: f64 = 0.2;
 const FINAL_TREES: usize = 200;
 const RANKING_TREES: usize = 60;
 const TRIAL_TREES: usize = 30;
+/// The most rows that a tree draws. More would only fill its leaves, which averaging the trees does anyway.
+const MAX_DRAWS: usize = 25_000;
 /// A leaf holds the root of the number of rows, over this; so the panel file of a large table stays small.
 const LEAF_DIVISOR: usize = 16;
 /// Leaves are larger for ranking, since the last few splits credit noise.
@@ -53,7 +55,7 @@ impl Approach {
             Self::Close => Spec::new("logistic").with("c", LOGISTIC_C),
             // Class weights do little in small leaves. Unweighted votes are divided by prevalence instead.
             Self::Flexible => {
-                return forest(if trial { TRIAL_TREES } else { FINAL_TREES }, n_rows.isqrt() / LEAF_DIVISOR);
+                return forest(if trial { TRIAL_TREES } else { FINAL_TREES }, n_rows, LEAF_DIVISOR);
             }
         };
         if is_balanced(&plan.task) { model.with("weights", "balanced") } else { model }
@@ -68,8 +70,7 @@ impl Approach {
             Self::Cautious => return Ok(cautious_panels(plan, shortlist)),
             Self::Close => close_fit().chosen,
             Self::Flexible => {
-                let forest = forest(RANKING_TREES, design.n_rows().isqrt() / RANKING_LEAF_DIVISOR)
-                    .with("weights", "balanced");
+                let forest = forest(RANKING_TREES, design.n_rows(), RANKING_LEAF_DIVISOR).with("weights", "balanced");
                 let forest = plan.task.toolbox.models.build(&forest)?;
                 interactions::rank(design, &close_fit().residuals, forest.as_ref(), seed)?
             }
@@ -99,6 +100,8 @@ fn caution(n_rows: usize) -> f64 {
     (FEW_ROWS / n_rows as f64).min(1.0)
 }
 
-fn forest(trees: usize, leaf: usize) -> Spec {
-    Spec::new("rf").with("trees", trees).with("leaf", leaf.max(1))
+fn forest(trees: usize, n_rows: usize, leaf_divisor: usize) -> Spec {
+    let leaf = n_rows.min(MAX_DRAWS).isqrt() / leaf_divisor;
+    let forest = Spec::new("rf").with("trees", trees).with("leaf", leaf.max(1));
+    if n_rows > MAX_DRAWS { forest.with("draws", MAX_DRAWS) } else { forest }
 }
