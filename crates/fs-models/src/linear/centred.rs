@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use fs_data::Matrix;
 
-use super::algebra::Columns;
+use super::gram::Columns;
 
 /// Each column less its mean.
 pub(super) struct Centred<'a> {

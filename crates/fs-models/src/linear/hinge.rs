@@ -8,8 +8,10 @@ use std::ops::Range;
 use fs_data::Matrix;
 use serde::{Deserialize, Serialize};
 
-use super::algebra::{Cholesky, Columns, Vectors, add_scaled, dot};
+use super::algebra::{Vectors, add_scaled, dot};
 use super::centred::Centred;
+use super::cholesky::Cholesky;
+use super::gram::Columns;
 
 const MAX_STEPS: usize = 200;
 /// The duality gap at which to stop, as a share of the objective.
@@ -45,7 +47,7 @@ pub(crate) fn solve(rows: &Matrix, n_positive: usize, costs: [f64; 2]) -> Option
         // The weights lie in the span of the rows, in which their Cholesky factor gives coordinates.
         let factor = Cholesky::new(centred.row_gram(), |_| 0.0);
         let mut mix = minimise(&signed(&factor, n_positive), &costs)?;
-        factor.solve_transposed(&mut mix);
+        factor.solve_transposed([&mut mix[..]]);
         let mut weights = vec![0.0; n_columns];
         centred.each(|column, values| weights[column] = dot(values, &mix));
         weights
@@ -171,7 +173,7 @@ impl<'a> Newton<'a> {
         let pulls = Vec::from_iter(self.rows.iter().zip(&*changes).zip(&self.margins).map(pull));
         let mut shift = Vec::from_iter(self.design.iter().map(|column| dot(column, &pulls)));
         add_scaled(&mut shift, -1.0, &self.weights[..self.weights.len() - 1]);
-        self.factor.solve(&mut shift);
+        self.factor.solve([&mut shift[..]]);
 
         let mut strain: f64 = 0.0;
         let rows = self.rows.iter().zip(changes).zip(pulls);

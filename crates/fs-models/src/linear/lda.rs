@@ -9,7 +9,9 @@ use fs_core::{Entry, Param, Seed};
 use fs_data::{Matrix, Samples};
 
 use super::Linear;
-use super::algebra::{Cholesky, Columns, Vectors, add_scaled, dot};
+use super::algebra::{Vectors, add_scaled, dot};
+use super::cholesky::Cholesky;
+use super::gram::Columns;
 use crate::present::Present;
 use crate::weights::Weights;
 use crate::{Classifier, FitError, Model};
@@ -72,7 +74,7 @@ impl Lda {
         let ridge = self.shrinkage / (1.0 - self.shrinkage);
         let divisor = if n_columns <= n_rows {
             let factor = Cholesky::new(residuals.column_gram(), |_| ridge);
-            vectors.iter_mut().for_each(|vector| factor.solve(vector));
+            factor.solve(vectors.iter_mut());
             1.0 - self.shrinkage
         } else {
             subtract_row_space_part(residuals, ridge, vectors);
@@ -92,7 +94,7 @@ fn subtract_row_space_part(residuals: &Residuals<'_>, ridge: f64, vectors: &mut 
             .for_each(|(dual, vector)| add_scaled(dual, vector[column], values));
     });
     let factor = Cholesky::new(residuals.row_gram(), |_| ridge);
-    duals.iter_mut().for_each(|dual| factor.solve(dual));
+    factor.solve(duals.iter_mut());
     residuals.each(|column, values| {
         vectors.iter_mut().zip(duals.iter()).for_each(|(vector, dual)| vector[column] -= dot(dual, values));
     });

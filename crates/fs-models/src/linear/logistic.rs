@@ -9,8 +9,10 @@ use fs_core::{Entry, Param, Seed};
 use fs_data::Samples;
 
 use super::Linear;
-use super::algebra::{Cholesky, Columns, Vectors, dot};
+use super::algebra::{Vectors, dot};
 use super::centred::Centred;
+use super::cholesky::Cholesky;
+use super::gram::Columns;
 use super::newton::minimise;
 use crate::present::Present;
 use crate::weights::Weights;
@@ -64,7 +66,7 @@ fn minimise_in_row_space(
     let largest = gram.iter().enumerate().map(|(index, row)| row[index]).fold(1e-100, f64::max);
     let basis = Cholesky::new(gram, |_| JITTER * largest);
     let (mut duals, intercepts) = minimise(&basis, present, penalty)?;
-    duals.iter_mut().for_each(|dual| basis.solve_transposed(dual));
+    basis.solve_transposed(duals.iter_mut());
     let mut weights = Vectors::zeros(duals.count(), centred.means.len());
     centred.each(|column, values| {
         weights.iter_mut().zip(duals.iter()).for_each(|(weights, dual)| weights[column] = dot(values, dual));

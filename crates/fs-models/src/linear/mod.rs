@@ -2,11 +2,15 @@
 
 mod algebra;
 mod centred;
+mod cholesky;
+mod gram;
 pub(crate) mod hinge;
 pub(crate) mod lda;
 pub(crate) mod logistic;
 mod loss;
 mod newton;
+mod preconditioner;
+mod products;
 mod softmax;
 
 use fs_data::Matrix;

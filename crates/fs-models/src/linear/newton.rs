@@ -1,13 +1,13 @@
 //! Newton's method for the penalised cross-entropy. Its steps do not depend on the columns' units.
 //!
-//! A row's curvature is a matrix over classes. Replacing it by its mean eigenvalue gives one small matrix
-//! that serves every class: the exact Hessian for two classes, and for more a preconditioner of conjugate
-//! gradients. All vectors over classes add up to zero, so the last class is derived from the others.
+//! Conjugate gradients find each step. All vectors over classes add up to zero, so the last class is derived
+//! from the others.
 
-use std::ops::Range;
-
-use super::algebra::{Cholesky, Columns, Vectors, add_scaled, dot};
+use super::algebra::{Vectors, add_scaled, dot};
+use super::gram::Columns;
 use super::loss::CrossEntropy;
+use super::preconditioner::{Preconditioner, ScaledRows};
+use super::products::{combine, project};
 use super::softmax::Softmax;
 use crate::FitError;
 use crate::present::Present;
@@ -17,9 +17,9 @@ const MAX_PRODUCTS: usize = 250;
 /// A step that promises less than this share of the objective is the last.
 const TOLERANCE: f64 = 1e-8;
 /// Conjugate gradients stop once the squared residual has shrunk by this factor.
-const STEP_TOLERANCE: f64 = 1e-3;
-/// A new preconditioner costs about as much as one product for one class for every so many columns.
-const COLUMNS_PER_PRODUCT: usize = 32;
+const STEP_TOLERANCE: f64 = 1e-2;
+/// A full preconditioner costs about as much as one product for one class for every so many columns.
+const COLUMNS_PER_PRODUCT: usize = 4;
 
 /// The weights and the intercept of each class that minimise `Σ weight · cross-entropy + ½ penalty |W|²`.
 pub(super) fn minimise(
@@ -68,16 +68,26 @@ impl Problem {
             return Some(self.zero_weights());
         }
         let mut point = self.evaluate(self.zero_weights(), self.loss.zero_scores());
-        let (mut preconditioner, mut products) = (self.preconditioner(&point), 0);
+        let (mut full, mut products) = (None, 0);
         for _ in 0..MAX_STEPS {
-            if products * self.n_classes * COLUMNS_PER_PRODUCT >= self.n_columns.max(1) {
-                (preconditioner, products) = (self.preconditioner(&point), 0);
+            let rows = || ScaledRows {
+                design: &self.design,
+                roots: self.loss.root_curvatures(&point.softmax.probabilities),
+            };
+            // A full preconditioner is bought once the products without a fresh one have cost as much.
+            let is_due = (products + 1) * self.n_classes * COLUMNS_PER_PRODUCT >= self.n_columns;
+            if is_due {
+                (full, products) = (Some(Preconditioner::full(&rows(), |column| self.penalty_on(column))), 0);
             }
+            let preconditioner = match &full {
+                Some(full) => full,
+                None => &Preconditioner::diagonal(&rows(), |column| self.penalty_on(column)),
+            };
             let gradient = self.gradient(&point);
-            let (step, spent) = if self.n_classes == 2 && products == 0 {
-                (precondition(&preconditioner, &gradient), 1)
+            let (step, spent) = if self.n_classes == 2 && is_due {
+                (precondition(preconditioner, &gradient), 1)
             } else {
-                self.conjugate_gradients(&point, &preconditioner, &gradient)
+                self.conjugate_gradients(&point, preconditioner, &gradient)
             };
             products += spent;
             let slope = dot(gradient.flat(), step.flat());
@@ -103,23 +113,16 @@ impl Problem {
 
     fn scores(&self, weights: &Vectors) -> Vectors {
         let mut scores = self.loss.zero_scores();
-        for (index, column) in self.design.iter().enumerate() {
-            for (scores, weights) in scores.iter_mut().zip(weights.iter()).take(self.n_classes - 1) {
-                add_scaled(scores, weights[index], column);
-            }
-        }
+        combine(&self.design, weights, self.n_classes - 1, &mut scores);
         with_last_class(scores)
     }
 
     /// `Xᵀ by_row + penalty · weights`, the form of the gradient and of a product with the Hessian.
     fn pull_back(&self, by_row: &Vectors, weights: &Vectors) -> Vectors {
         let mut result = self.zero_weights();
-        for (index, column) in self.design.iter().enumerate() {
-            let penalty = self.penalty_on(index);
-            for class in 0..self.n_classes - 1 {
-                result.get_mut(class)[index] =
-                    dot(column, by_row.get(class)) + penalty * weights.get(class)[index];
-            }
+        project(&self.design, by_row, self.n_classes - 1, &mut result);
+        for (result, weights) in result.iter_mut().zip(weights.iter()) {
+            add_scaled(&mut result[..self.n_columns], self.penalty, weights);
         }
         with_last_class(result)
     }
@@ -139,17 +142,11 @@ impl Problem {
         )
     }
 
-    fn preconditioner(&self, point: &Point) -> Cholesky {
-        let roots = self.loss.root_curvatures(&point.softmax.probabilities);
-        let scaled = ScaledRows { design: &self.design, scales: roots.get(0) };
-        Cholesky::new(scaled.column_gram(), |column| self.penalty_on(column))
-    }
-
     /// Roughly `Hessian⁻¹ gradient`, and the number of products that it took.
     fn conjugate_gradients(
         &self,
         point: &Point,
-        preconditioner: &Cholesky,
+        preconditioner: &Preconditioner,
         gradient: &Vectors,
     ) -> (Vectors, usize) {
         let (mut step, mut residual) = (self.zero_weights(), gradient.clone());
@@ -190,9 +187,9 @@ impl Problem {
     }
 }
 
-fn precondition(preconditioner: &Cholesky, vectors: &Vectors) -> Vectors {
+fn precondition(preconditioner: &Preconditioner, vectors: &Vectors) -> Vectors {
     let mut solved = vectors.clone();
-    solved.iter_mut().take(vectors.count() - 1).for_each(|vector| preconditioner.solve(vector));
+    preconditioner.solve(solved.iter_mut().take(vectors.count() - 1));
     with_last_class(solved)
 }
 
@@ -203,21 +200,4 @@ fn with_last_class(mut vectors: Vectors) -> Vectors {
     last.fill(0.0);
     others.chunks_exact(stride).for_each(|other| add_scaled(last, -1.0, other));
     vectors
-}
-
-/// The design with each row multiplied by its own scale.
-struct ScaledRows<'a> {
-    design: &'a Vectors,
-    scales: &'a [f64],
-}
-
-impl Columns for ScaledRows<'_> {
-    fn shape(&self) -> (usize, usize) {
-        (self.scales.len(), self.design.count())
-    }
-
-    fn read(&self, column: usize, rows: Range<usize>, out: &mut [f64]) {
-        let values = self.design.get(column)[rows.clone()].iter().zip(&self.scales[rows]);
-        out.iter_mut().zip(values).for_each(|(out, (value, scale))| *out = value * scale);
-    }
 }

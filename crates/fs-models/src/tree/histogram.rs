@@ -50,7 +50,8 @@ impl Histogram {
         rows: &[Row],
         tally: &Tally,
     ) -> Cut {
-        let per_bin = if rows.len() > ALWAYS_EXACT { span.div_ceil(self.max_bins).next_power_of_two() } else { 1 };
+        let per_bin =
+            if rows.len() > ALWAYS_EXACT { span.div_ceil(self.max_bins).next_power_of_two() } else { 1 };
         let is_sparse = per_bin == 1 && span > SPARSE * rows.len();
         let n_bins = if is_sparse { self.number_occupied(ranks, span, rows) } else { span.div_ceil(per_bin) };
         let shift = per_bin.ilog2();

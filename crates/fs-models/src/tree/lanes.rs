@@ -57,13 +57,7 @@ impl Lanes {
     }
 
     #[inline(always)]
-    fn sort_and_sweep<S: Simd>(
-        &mut self,
-        simd: S,
-        rows: &[Row],
-        tally: &Tally,
-        cuts: &mut [Cut],
-    ) {
+    fn sort_and_sweep<S: Simd>(&mut self, simd: S, rows: &[Row], tally: &Tally, cuts: &mut [Cut]) {
         let (keys, tag_bits) = (&mut self.keys.0, self.tag_bits);
         for (keys, row) in keys.iter_mut().zip(rows) {
             (u32x16::from_slice(simd, keys) << tag_bits | row.tag).store_slice(keys);

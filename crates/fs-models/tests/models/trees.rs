@@ -188,3 +188,29 @@ fn a_damaged_tree_is_refused() {
         assert!(!load(damaged.clone()), "{damaged}");
     }
 }
+
+/// One column that counts the rows, whose class changes at `step`.
+fn staircase(n_rows: usize, step: usize) -> Samples {
+    let values = ndarray::Array2::from_shape_fn((n_rows, 1), |(row, _)| row as f64);
+    Samples::from_array(values.view(), &Vec::from_iter((0..n_rows).map(|row| usize::from(row >= step))))
+        .unwrap()
+}
+
+#[test]
+fn a_tall_forest_cuts_large_nodes_at_the_nearest_edge_of_a_bin() {
+    let threshold = |spec: &str, n_rows: usize| {
+        let saved = model(spec).fit(&staircase(n_rows, 5000), Seed(1)).unwrap().save();
+        saved["trees"][0]["splits"][0][1].as_f64().unwrap()
+    };
+    // Bins of 16,384 / 16 values have an edge at 5,120. The bootstrap may miss a few rows beside a cut.
+    assert!((threshold("rf:trees=1,bins=16", 16_384) - 5119.5).abs() < 5.0);
+    assert!((threshold("rf:trees=1,bins=all", 16_384) - 4999.5).abs() < 5.0);
+    assert!((threshold("rf:trees=1,bins=16", 9999) - 4999.5).abs() < 5.0);
+}
+
+#[test]
+fn a_tree_that_draws_one_row_is_one_leaf_and_the_forest_gives_the_prevalence() {
+    let train = staircase(100, 25);
+    let prediction = model("rf:trees=2000,draws=1").fit(&train, Seed(1)).unwrap().predict(train.matrix());
+    assert!(prediction.probabilities.column(0).iter().all(|share| (share - 0.25).abs() < 0.03));
+}
