@@ -3,43 +3,16 @@
 use fs_core::Seed;
 use fs_data::{Folds, View};
 use fs_eval::{Confusion, Cv, Metric};
-use fs_models::Prediction;
 use ndarray::{Array2, Axis};
 use rayon::prelude::*;
 
 use crate::error::Result;
-use crate::{Recipe, SelectError, Selection, Toolbox};
+use crate::fold::{Fold, first_error_or_all};
+use crate::{FoldResult, Recipe, SelectError, Selection, Toolbox};
 
 /// Above this many cells, folds run one at a time so that only one prepared copy of the table is in memory;
 /// the work inside each fold is then large enough to share out.
 const MAX_CELLS_SIDE_BY_SIDE: usize = 20_000_000;
-
-/// What one fold chose from its training rows, and then predicted for the rest.
-#[derive(Clone, Debug, PartialEq)]
-pub struct FoldResult {
-    /// The features and model chosen.
-    pub selection: Selection,
-    /// For the fold's held-out rows, in order.
-    pub prediction: Prediction,
-    /// Training loss and accuracy after each epoch, for models that have epochs.
-    pub history: Vec<(f32, f32)>,
-}
-
-impl FoldResult {
-    /// Fits `selection` to one fold's training rows, and predicts its held-out rows.
-    pub fn of(
-        selection: Selection,
-        rows: &View<'_>,
-        (folds, fold): (&Folds, usize),
-        recipe: &Recipe,
-        toolbox: &Toolbox,
-        seed: Seed,
-    ) -> Result<Self> {
-        let predictor = selection.fit(&rows.rows(&folds.train(fold)), recipe, toolbox, seed)?;
-        let prediction = predictor.predict(&rows.rows(folds.test(fold)));
-        Ok(Self { selection, prediction, history: predictor.classifier().history().to_vec() })
-    }
-}
 
 /// The folds of `cv` over `rows`, unless they hold out too little to score.
 pub fn scoring_folds(rows: &View<'_>, cv: Cv, seed: Seed) -> Result<Folds> {
@@ -63,8 +36,8 @@ impl Recipe {
         toolbox: &Toolbox,
         seed: Seed,
     ) -> Result<FoldResult> {
-        let selection = self.choose(&rows.rows(&folds.train(fold)), toolbox, seed.child(fold))?;
-        FoldResult::of(selection, rows, (folds, fold), self, toolbox, seed.child(fold))
+        let fold = Fold::new(rows, (folds, fold), self, toolbox, seed);
+        fold.result(self.choose(&fold.train, toolbox, fold.seed)?)
     }
 
     /// The nested assessment: the whole recipe, afresh in every fold.
@@ -88,8 +61,7 @@ impl Recipe {
         toolbox: &Toolbox,
         seed: Seed,
     ) -> Result<Assessment> {
-        let result =
-            |fold| FoldResult::of(selection.clone(), rows, (folds, fold), self, toolbox, seed.child(fold));
+        let result = |fold| Fold::new(rows, (folds, fold), self, toolbox, seed).result(selection.clone());
         Assessment::run(rows, folds, toolbox, result)
     }
 }
@@ -107,7 +79,7 @@ pub struct Assessment {
 
 impl Assessment {
     /// Gathers one result for each of the `folds` over `rows`.
-    pub(crate) fn new(rows: &View<'_>, folds: &Folds, results: Vec<FoldResult>) -> Self {
+    fn new(rows: &View<'_>, folds: &Folds, results: Vec<FoldResult>) -> Self {
         Self {
             folds: folds.clone(),
             results,
@@ -128,12 +100,21 @@ impl Assessment {
         let results: Result<Vec<_>> = if is_large(rows) {
             (0..folds.n_folds()).map(watched).collect()
         } else {
-            // Collecting every outcome first makes the error reported that of the first fold, on any thread.
-            let outcomes: Vec<_> =
-                (0..folds.n_folds()).into_par_iter().with_max_len(1).map(watched).collect();
-            outcomes.into_iter().collect()
+            first_error_or_all((0..folds.n_folds()).into_par_iter().with_max_len(1).map(watched))
         };
         Ok(Self::new(rows, folds, results?))
+    }
+
+    /// An assessment of each of several rivals, given all their `results` on one fold.
+    pub(crate) fn of_rivals(
+        rows: &View<'_>,
+        folds: &Folds,
+        results: impl Fn(usize) -> Result<Vec<FoldResult>> + Sync,
+    ) -> Result<Vec<Self>> {
+        let by_fold = first_error_or_all((0..folds.n_folds()).into_par_iter().with_max_len(1).map(&results))?;
+        let mut by_fold = Vec::from_iter(by_fold.into_iter().map(Vec::into_iter));
+        let next_rival = || by_fold.iter_mut().map(Iterator::next).collect::<Option<Vec<_>>>();
+        Ok(std::iter::from_fn(next_rival).map(|results| Self::new(rows, folds, results)).collect())
     }
 
     /// Each fold's result.
@@ -176,4 +157,13 @@ impl Assessment {
 /// Whether fits on these rows should run one at a time, to save memory.
 pub(crate) fn is_large(rows: &View<'_>) -> bool {
     rows.n_samples() * rows.features().len() > MAX_CELLS_SIDE_BY_SIDE
+}
+
+/// Does two jobs on `rows`, side by side if memory allows.
+pub(crate) fn both<A: Send, B: Send>(
+    rows: &View<'_>,
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if is_large(rows) { (first(), second()) } else { rayon::join(first, second) }
 }

@@ -1,6 +1,7 @@
 //! Making probabilities mean what they say, without changing which class is predicted.
 
 use ndarray::{Array2, ArrayView2, Axis};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::Assessment;
@@ -23,7 +24,7 @@ impl Calibration {
     /// certainty, by how many `patients` each class has, so that a perfect record on few proves little.
     fn fit(evidence: ArrayView2<'_, f32>, truth: &[usize], prior: &[f64], patients: &[usize]) -> Self {
         let doubts: Vec<f64> = patients.iter().map(|&count| 1.0 / (count as f64 + 2.0)).collect();
-        let fits = FLOORS.map(|floor| {
+        let fits = FLOORS.into_par_iter().map(|floor| {
             let logs = evidence.mapv(|value| libm::log(f64::from(value) + floor));
             let (mut power, mut loss, (mut low, mut high)) = (1.0, 0.0, POWER_RANGE);
             for _ in 0..NEWTON_STEPS {
@@ -40,7 +41,7 @@ impl Calibration {
             }
             (loss, Self { prior: prior.to_vec(), floor, power })
         });
-        fits.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are floors").1
+        fits.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are floors").1
     }
 
     pub fn n_classes(&self) -> usize {

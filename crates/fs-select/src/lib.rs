@@ -5,6 +5,7 @@ mod assess;
 mod auto;
 mod calibration;
 mod error;
+mod fold;
 mod held_out;
 mod panel;
 mod predictor;
@@ -15,8 +16,9 @@ mod stored;
 mod toolbox;
 
 pub use answer::{Answer, Assess, Request, Source, select};
-pub use assess::{Assessment, FoldResult, scoring_folds};
+pub use assess::{Assessment, scoring_folds};
 pub use error::SelectError;
+pub use fold::FoldResult;
 pub use held_out::{HeldOut, Performance};
 pub use panel::{Drift, Filled, Panel, Predictions};
 pub use predictor::Predictor;

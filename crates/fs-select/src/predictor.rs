@@ -1,40 +1,33 @@
 //! A preparation and a classifier, fitted together on a fixed set of features.
 
 use fs_core::{Seed, Spec};
-use fs_data::{Balance, Matrix, Preparation, Transform, View};
+use fs_data::{Balance, Matrix, Samples, Transform, View};
 use fs_eval::Metric;
 use fs_models::{Classifier, Prediction};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::{Recipe, Toolbox};
+use crate::{Recipe, Selection, Toolbox};
 
 /// Classifies rows of the data set that it was fitted on. For other files, see [`Panel`](crate::Panel).
 pub struct Predictor {
     pub(crate) model: Spec,
     pub(crate) transform: Transform,
-    pub(crate) classifier: Box<dyn Classifier>,
-    pub(crate) decision: Decision,
-    /// Each class's share of the training rows.
-    pub(crate) prevalence: Vec<f32>,
+    pub(crate) decider: Decider,
 }
 
 impl Predictor {
-    /// Fits `model` to these features of `train`, resampled and with the decision rule that `recipe` asks for.
-    pub fn fit(
+    /// Fits `selection` to `train`, resampled and with the decision rule that `recipe` asks for.
+    pub(crate) fn fit(
+        selection: &Selection,
         train: &View<'_>,
-        features: &[usize],
-        (preparation, model): (Preparation, &Spec),
         recipe: &Recipe,
         toolbox: &Toolbox,
         seed: Seed,
     ) -> Result<Self> {
-        toolbox.check_interrupt()?;
-        let (transform, samples) = preparation.fit_with_samples(train, features);
-        let samples = recipe.balance.apply(&samples, seed.named("balance"));
-        let classifier = toolbox.models.build(model)?.fit(&samples, seed.named("model"))?;
-        let (decision, prevalence) = (Decision::new(recipe, model), shares(&train.class_counts()));
-        Ok(Self { model: model.clone(), transform, classifier, decision, prevalence })
+        let (transform, samples) = selection.preparation.fit_with_samples(train, &selection.features);
+        let decider = Decider::fit(&selection.model, &samples, recipe, toolbox, seed)?;
+        Ok(Self { model: selection.model.clone(), transform, decider })
     }
 
     /// The classifier, with any parameters that the search chose.
@@ -42,23 +35,44 @@ impl Predictor {
         &self.model
     }
 
-    /// The fitted classifier.
-    pub fn classifier(&self) -> &dyn Classifier {
-        self.classifier.as_ref()
-    }
-
     /// Each row's class, and the uncalibrated evidence that decided it.
     pub fn predict(&self, rows: &View<'_>) -> Prediction {
-        self.predict_prepared(self.transform.samples(rows).matrix())
+        self.decider.predict(self.transform.samples(rows).matrix())
+    }
+}
+
+/// A fitted classifier and its decision rule, for rows that are already prepared.
+pub(crate) struct Decider {
+    pub classifier: Box<dyn Classifier>,
+    pub decision: Decision,
+    /// Each class's share of the training rows.
+    pub prevalence: Vec<f32>,
+}
+
+impl Decider {
+    pub fn fit(
+        model: &Spec,
+        train: &Samples,
+        recipe: &Recipe,
+        toolbox: &Toolbox,
+        seed: Seed,
+    ) -> Result<Self> {
+        toolbox.check_interrupt()?;
+        let resampled = recipe.balance.apply(train, seed.named("balance"));
+        Ok(Self {
+            classifier: toolbox.models.build(model)?.fit(&resampled, seed.named("model"))?,
+            decision: Decision::new(recipe, model),
+            prevalence: shares(&train.class_counts()),
+        })
     }
 
     /// What the evidence must be multiplied by to assume the training prevalence.
-    pub(crate) fn missing_prior(&self) -> Vec<f64> {
+    pub fn missing_prior(&self) -> Vec<f64> {
         let is_missing = self.decision != Decision::MostProbable;
         self.prevalence.iter().map(|&share| if is_missing { f64::from(share) } else { 1.0 }).collect()
     }
 
-    pub(crate) fn predict_prepared(&self, rows: &Matrix) -> Prediction {
+    pub fn predict(&self, rows: &Matrix) -> Prediction {
         let mut prediction = self.classifier.predict(rows);
         if self.decision == Decision::OverPrevalence {
             prediction.probabilities = prediction.probabilities.as_standard_layout().into_owned();

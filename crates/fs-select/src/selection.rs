@@ -68,7 +68,7 @@ impl Recipe {
 impl Selection {
     /// Fits the final model to the chosen features of `train`.
     pub fn fit(&self, train: &View<'_>, recipe: &Recipe, toolbox: &Toolbox, seed: Seed) -> Result<Predictor> {
-        Predictor::fit(train, &self.features, (self.preparation, &self.model), recipe, toolbox, seed)
+        Predictor::fit(self, train, recipe, toolbox, seed)
     }
 
     /// The same model and preparation, on other features.

@@ -39,16 +39,16 @@ fs_core::words!(
 impl Balance {
     /// The resampled rows: those kept, in their order, then those added. A class with no rows gets none.
     pub fn apply(self, train: &Samples, seed: Seed) -> Cow<'_, Samples> {
-        let mut members = vec![Vec::new(); train.n_classes()];
-        train.labels().iter().enumerate().for_each(|(row, &label)| members[label].push(row));
-        members.retain(|rows| !rows.is_empty());
-        let sizes = members.iter().map(Vec::len);
+        let sizes = train.class_counts().into_iter().filter(|&size| size > 0);
         let target = match self {
             Self::None => return Cow::Borrowed(train),
             Self::Over | Self::Smote => sizes.max().unwrap_or(0),
             Self::Under => sizes.min().unwrap_or(0),
-            Self::Both => train.n_rows().div_ceil(members.len().max(1)),
+            Self::Both => train.n_rows().div_ceil(sizes.count().max(1)),
         };
+        let mut members = vec![Vec::new(); train.n_classes()];
+        train.labels().iter().enumerate().for_each(|(row, &label)| members[label].push(row));
+        members.retain(|rows| !rows.is_empty());
         let mut stream = seed.stream();
         let (mut rows, mut added) = (Vec::new(), Vec::new());
         for class in &members {

@@ -9,6 +9,8 @@ mod summary;
 mod tests;
 mod transform;
 
+use std::ops::Range;
+
 pub use balance::Balance;
 use rayon::prelude::*;
 use rule::Rule;
@@ -64,7 +66,8 @@ fs_core::words!(Impute, "imputation", Mean = "mean", Median = "median", Adjacent
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub enum Encode {
-    /// A 0/1 column for each category, or one column for two categories. These are not scaled.
+    /// A 0/1 column for each category, or one column for two categories. Only the soft scale changes these: it
+    /// gives them a standard deviation of 1, so that a penalty weighs on them as it does on numbers.
     #[default]
     OneHot,
     /// One column of ranks in natural order, scaled like any number.
@@ -95,7 +98,9 @@ pub struct Preparation {
 }
 
 /// Cells for one thread to prepare at a time.
-const CELLS_PER_TASK: usize = 1 << 16;
+const CELLS_PER_TASK: usize = 1 << 15;
+/// Cells that are fetched before any is worked on, so that short columns' waits for memory overlap.
+const CELLS_PER_FETCH: usize = 1 << 11;
 
 impl Preparation {
     /// Learns from `train` how to prepare these features, to apply to any rows.
@@ -105,58 +110,74 @@ impl Preparation {
 
     /// The training rows themselves, prepared in one pass.
     pub fn samples(&self, train: &View<'_>, features: &[usize]) -> Samples {
-        self.prepare(train, features, false).1
+        self.prepare(train, features, |_| false).1
     }
 
     /// Both [`fit`](Self::fit) and [`samples`](Self::samples), in one pass.
     pub fn fit_with_samples(&self, train: &View<'_>, features: &[usize]) -> (Transform, Samples) {
-        let (rules, samples) = self.prepare(train, features, true);
-        (Transform::new(features.to_vec(), rules), samples)
+        self.prepare(train, features, |_| true)
     }
 
-    /// The prepared rows and, if they are wanted `for_new_rows`, the rules.
-    fn prepare(&self, train: &View<'_>, features: &[usize], for_new_rows: bool) -> (Vec<Rule>, Samples) {
+    /// The training rows and the `held_out` ones, both prepared by what the training rows teach.
+    pub fn split(&self, train: &View<'_>, held_out: &View<'_>, features: &[usize]) -> (Samples, Samples) {
+        let has_gap = |feature| held_out.values(feature).fold(false, |found, value| found | value.is_nan());
+        let (transform, samples) = self.prepare(train, features, has_gap);
+        (samples, transform.samples(held_out))
+    }
+
+    /// Finding a median is slow, so the transform can fill the gaps of other rows only where it `must_fill`.
+    fn prepare(
+        &self,
+        train: &View<'_>,
+        features: &[usize],
+        must_fill: impl Fn(usize) -> bool + Sync,
+    ) -> (Transform, Samples) {
         let widths: Vec<usize> = features.iter().map(|&feature| rule::width(self, train, feature)).collect();
         let mut matrix = Matrix::zeros(train.n_samples(), widths.iter().sum());
-        let stride = matrix.stride();
         let shares = if self.scale == Scale::Soft { train.balanced_shares() } else { Vec::new() };
-        let per_task = CELLS_PER_TASK.div_ceil(stride);
-        let mut rest = matrix.padded_mut();
-        let tasks: Vec<_> = (features.chunks(per_task).zip(widths.chunks(per_task)))
-            .map(|(features, widths)| (features, take_columns(&mut rest, widths.iter().sum(), stride)))
-            .collect();
-        let rules = tasks.into_par_iter().flat_map_iter(|(features, mut out)| {
-            let (mut column, mut rules) = (Column { shares: &shares, ..Column::default() }, Vec::new());
-            fs_core::vectorized!(_ => for &feature in features {
-                column.load(train, feature);
-                let rule = Rule::fit(self, &train.features()[feature], &mut column, for_new_rows);
-                rule.apply(&column.values, take_columns(&mut out, rule.width(), stride));
-                rules.extend(for_new_rows.then_some(rule));
+        let (stride, n_rows) = (matrix.stride(), train.n_samples());
+        let rules = tasks(&mut matrix, &widths).flat_map_iter(|(places, mut out)| {
+            let (mut fetched, mut scratch, mut narrow) = (Vec::new(), Vec::new(), Vec::new());
+            let mut rules = Vec::with_capacity(places.len());
+            fs_core::vectorized!(_ => for features in features[places].chunks(CELLS_PER_FETCH.div_ceil(stride)) {
+                fetched.clear();
+                features.iter().for_each(|&feature| fetched.extend(train.values(feature)));
+                for (place, &feature) in features.iter().enumerate() {
+                    let values = &mut fetched[place * n_rows..][..n_rows];
+                    let mut column = Column { values, scratch: &mut scratch, shares: &shares, narrow: &mut narrow };
+                    let rule = Rule::fit(self, &train.features()[feature], &mut column, must_fill(feature));
+                    rule.apply_to_fitted(&column, take_columns(&mut out, rule.width(), stride));
+                    rules.push(rule);
+                }
             });
             rules
         });
-        let rules = rules.collect();
+        let transform = Transform::new(features.to_vec(), rules.collect());
         let samples = Samples::new(matrix, train.labels().to_vec(), train.classes().len());
-        (rules, samples.with_feature_widths(widths))
+        (transform, samples.with_feature_widths(widths))
     }
 }
 
 /// One feature's values, with room to reorder a copy of them.
-#[derive(Default)]
 struct Column<'a> {
-    values: Vec<f64>,
-    scratch: Vec<f64>,
+    values: &'a mut [f64],
+    scratch: &'a mut Vec<f64>,
     /// Each row's weight, and room for a single-precision copy; only the soft scale uses these.
     shares: &'a [f64],
-    narrow: Vec<f32>,
+    narrow: &'a mut Vec<f32>,
 }
 
-impl Column<'_> {
-    #[inline(always)]
-    fn load(&mut self, rows: &View<'_>, feature: usize) {
-        self.values.clear();
-        self.values.extend(rows.values(feature));
-    }
+/// Shares out features of these `widths`: each task has some of their places, and their columns of `matrix`.
+fn tasks<'a>(
+    matrix: &'a mut Matrix,
+    widths: &[usize],
+) -> impl ParallelIterator<Item = (Range<usize>, &'a mut [f32])> + use<'a> {
+    let stride = matrix.stride();
+    let (per_task, mut rest) = (CELLS_PER_TASK.div_ceil(stride), matrix.padded_mut());
+    let task = |(first, widths): (usize, &[usize])| {
+        (first..first + widths.len(), take_columns(&mut rest, widths.iter().sum(), stride))
+    };
+    Vec::from_iter((0..).step_by(per_task).zip(widths.chunks(per_task)).map(task)).into_par_iter()
 }
 
 fn take_columns<'a>(rest: &mut &'a mut [f32], count: usize, stride: usize) -> &'a mut [f32] {

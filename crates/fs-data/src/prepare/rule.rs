@@ -17,8 +17,14 @@ pub enum Rule {
     Soft { fill: f64, curve: Soft },
     /// A number for each category `seen`; a gap or any other category gets `fill`.
     Coded { seen: Vec<usize>, codes: Vec<f64>, fill: f64 },
-    /// A column for each category `seen`. A gap counts as `commonest`, and any other category as none.
-    Indicators { seen: Vec<usize>, commonest: usize },
+    /// A column for each category `seen`, which holds its height, or else 1, in that category's rows. A gap
+    /// counts as `commonest`, and any other category as none.
+    Indicators {
+        seen: Vec<usize>,
+        commonest: usize,
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        heights: Vec<f32>,
+    },
 }
 
 /// The number of columns that a feature will take, before its rule is fitted.
@@ -28,48 +34,56 @@ pub fn width(preparation: &Preparation, train: &View<'_>, feature: usize) -> usi
     if levels <= 2 || preparation.encode == Encode::Ordinal {
         return 1;
     }
-    let seen = categories(train.values(feature), levels).0.len();
+    let seen = counts(train.values(feature), levels).into_iter().filter(|&count| count > 0).count();
     if seen > 2 { seen } else { 1 }
 }
 
 impl Rule {
-    /// Learns the rule, and fills the gaps of a numeric `column`. Unless the rule is `for_new_rows`, no
-    /// time is spent on a fill that no training row needs.
+    /// Learns the rule, and fills the gaps of a numeric `column`. Unless the rule `must_fill` those of other
+    /// rows, no time is spent on a fill that no training row needs.
     #[inline(always)]
     pub(super) fn fit(
         preparation: &Preparation,
         feature: &Feature,
         column: &mut Column,
-        for_new_rows: bool,
+        must_fill: bool,
     ) -> Self {
         if feature.is_category() {
             return Self::fit_category(preparation, feature, column);
         }
-        let mut average = mean(&column.values);
+        let mut average = mean(column.values);
         let mut fill = average;
-        if average.is_nan() || for_new_rows {
+        if average.is_nan() || (must_fill && preparation.impute == Impute::Median) {
             fill = fill_gaps(preparation.impute, column);
-            average = mean(&column.values);
+            average = mean(column.values);
         }
         if preparation.scale == Scale::Soft {
             return Self::Soft { fill, curve: Soft::fit(column) };
         }
-        let (centre, spread) = centre_and_spread(preparation.scale, column, average);
+        let (centre, spread) = centre_and_spread(preparation.scale, column.values, column.scratch, average);
         Self::Number { fill, centre, spread }
     }
 
-    fn fit_category(preparation: &Preparation, feature: &Feature, column: &Column) -> Self {
-        let (seen, commonest) = categories(column.values.iter().copied(), feature.levels.len());
+    fn fit_category(preparation: &Preparation, feature: &Feature, column: &mut Column) -> Self {
+        let (n_rows, mut counts) =
+            (column.values.len(), counts(column.values.iter().copied(), feature.levels.len()));
+        let seen = Vec::from_iter((0..counts.len()).filter(|&level| counts[level] > 0));
+        let commonest = (0..counts.len()).rev().max_by_key(|&level| counts[level]).unwrap_or(0);
+        counts[commonest] += n_rows - counts.iter().sum::<usize>();
         if preparation.encode == Encode::OneHot && seen.len() > 2 {
-            return Self::Indicators { seen, commonest };
+            let height = |&level: &usize| {
+                n_rows as f32 / (counts[level] as f32 * (n_rows - counts[level]) as f32).sqrt()
+            };
+            let heights =
+                if preparation.scale == Scale::Soft { seen.iter().map(height).collect() } else { Vec::new() };
+            return Self::Indicators { seen, commonest, heights };
         }
         let rank =
             |value: f64| place(&seen, if value.is_nan() { commonest as f64 } else { value }).unwrap_or(0);
-        let values = column.values.iter().map(|&value| rank(value) as f64).collect();
-        let mut ranks = Column { values, ..Column::default() };
-        let scale = if preparation.encode == Encode::OneHot { Scale::MinMax } else { preparation.scale };
-        let average = mean(&ranks.values);
-        let (centre, spread) = centre_and_spread(scale, &mut ranks, average);
+        let ranks = Vec::from_iter(column.values.iter().map(|&value| rank(value) as f64));
+        let is_scaled = preparation.encode == Encode::Ordinal || preparation.scale == Scale::Soft;
+        let scale = if is_scaled { preparation.scale } else { Scale::MinMax };
+        let (centre, spread) = centre_and_spread(scale, &ranks, column.scratch, mean(&ranks));
         let code = |rank: usize| (rank as f64 - centre) / spread;
         Self::Coded { codes: (0..seen.len()).map(code).collect(), fill: code(rank(f64::NAN)), seen }
     }
@@ -80,6 +94,18 @@ impl Rule {
         match self {
             Self::Indicators { seen, .. } => seen.len(),
             Self::Number { .. } | Self::Soft { .. } | Self::Coded { .. } => 1,
+        }
+    }
+
+    /// As [`apply`](Self::apply), for the column that the rule has just been fitted to.
+    #[inline(always)]
+    pub(super) fn apply_to_fitted(&self, column: &Column, out: &mut [f32]) {
+        match self {
+            Self::Soft { curve, .. } => {
+                out[..column.narrow.len()].copy_from_slice(column.narrow);
+                curve.standardise(out, column.values.len());
+            }
+            _ => self.apply(column.values, out),
         }
     }
 
@@ -99,11 +125,11 @@ impl Rule {
                     *out = *place(seen, value).and_then(|place| codes.get(place)).unwrap_or(fill) as f32;
                 }
             }
-            Self::Indicators { seen, commonest } => {
+            Self::Indicators { seen, commonest, heights } => {
                 let stride = out.len() / seen.len();
                 for (row, &value) in values.iter().enumerate() {
                     if let Some(place) = place(seen, if value.is_nan() { *commonest as f64 } else { value }) {
-                        out[place * stride + row] = 1.0;
+                        out[place * stride + row] = heights.get(place).copied().unwrap_or(1.0);
                     }
                 }
             }
@@ -115,12 +141,11 @@ fn place(seen: &[usize], value: f64) -> Option<usize> {
     if value.is_nan() { None } else { seen.binary_search(&(value as usize)).ok() }
 }
 
-/// The categories that occur, ascending, and the commonest (the first of several).
-fn categories(values: impl Iterator<Item = f64>, levels: usize) -> (Vec<usize>, usize) {
-    let mut counts = vec![0_usize; levels];
+/// The number of rows in each category.
+fn counts(values: impl Iterator<Item = f64>, levels: usize) -> Vec<usize> {
+    let mut counts = vec![0; levels];
     values.filter(|value| !value.is_nan()).for_each(|value| counts[value as usize] += 1);
-    let commonest = (0..levels).rev().max_by_key(|&level| counts[level]).unwrap_or(0);
-    ((0..levels).filter(|&level| counts[level] > 0).collect(), commonest)
+    counts
 }
 
 /// Fills the gaps of `column`, and returns the fill for new rows: 0 if the column is all gaps.
@@ -130,7 +155,7 @@ fn fill_gaps(impute: Impute, Column { values, scratch, .. }: &mut Column) -> f64
     let fill = if impute == Impute::Median { quantile(scratch, 0.5) } else { mean(scratch) };
     if impute == Impute::Adjacent && !scratch.is_empty() {
         let mut passed = 0_usize;
-        for value in values {
+        for value in values.iter_mut() {
             if value.is_nan() {
                 *value = (scratch[passed.saturating_sub(1)] + scratch[passed.min(scratch.len() - 1)]) / 2.0;
             } else {
@@ -144,7 +169,7 @@ fn fill_gaps(impute: Impute, Column { values, scratch, .. }: &mut Column) -> f64
 }
 
 #[inline(always)]
-fn centre_and_spread(scale: Scale, Column { values, scratch, .. }: &mut Column, mean: f64) -> (f64, f64) {
+fn centre_and_spread(scale: Scale, values: &[f64], scratch: &mut Vec<f64>, mean: f64) -> (f64, f64) {
     const FAR_FROM_ZERO: f64 = 1000.0;
     let (centre, spread) = match scale {
         // A whole number keeps exact the ties of integer data.
@@ -156,7 +181,7 @@ fn centre_and_spread(scale: Scale, Column { values, scratch, .. }: &mut Column, 
             (least, greatest - least)
         }
         Scale::Robust => {
-            scratch.clone_from(values);
+            values.clone_into(scratch);
             (quantile(scratch, 0.5), quantile(scratch, 0.75) - quantile(scratch, 0.25))
         }
     };

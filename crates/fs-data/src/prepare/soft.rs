@@ -71,7 +71,7 @@ pub struct Soft {
 }
 
 impl Soft {
-    /// Fits a column that has no gaps.
+    /// Fits a column that has no gaps, and leaves it clipped in `narrow`.
     #[inline(always)]
     pub(super) fn fit(Column { values, shares, narrow, .. }: &mut Column) -> Self {
         let (magnitude, typical_shares) = Magnitude::of_typical(values, shares);
@@ -97,7 +97,16 @@ impl Soft {
     pub(super) fn apply(&self, values: &[f64], fill: f64, out: &mut [f32]) {
         self.bend(values, fill, out);
         self.clip(out);
-        out[values.len()..].fill(0.0);
+        self.standardise(out, values.len());
+    }
+
+    /// The last step, on a padded column of clipped values.
+    #[inline(always)]
+    pub(super) fn standardise(&self, column: &mut [f32], n_rows: usize) {
+        let per_deviation = self.deviation.recip();
+        for (row, value) in column.iter_mut().enumerate() {
+            *value = if row < n_rows { (*value - self.mean) * per_deviation } else { 0.0 };
+        }
     }
 
     #[inline(always)]
@@ -117,10 +126,10 @@ impl Soft {
     /// `x / sqrt(1 + x²)` is shaped like `tanh`, but is cheaper and levels off more slowly.
     #[inline(always)]
     fn clip(&self, values: &mut [f32]) {
-        let (per_width, per_deviation) = (self.width.recip(), self.deviation.recip());
+        let per_width = self.width.recip();
         for value in values {
             let distance = ((*value - self.centre) * per_width).clamp(-FARTHEST, FARTHEST);
-            *value = (distance / (1.0 + distance * distance).sqrt() - self.mean) * per_deviation;
+            *value = distance / (1.0 + distance * distance).sqrt();
         }
     }
 }

@@ -35,7 +35,8 @@ pub fn weighted_sum<T: Copy + Into<f64>>(values: &[T], weights: &[f64], term: im
         }
     }
     let tail: f64 = rest.iter().zip(weight_rest).map(|(&value, weight)| weight * term(value.into())).sum();
-    parts.iter().sum::<f64>() + tail
+    let [a, b, c, d, e, f, g, h] = parts;
+    ((a + e) + (c + g)) + ((b + f) + (d + h)) + tail
 }
 
 /// The mean; exact for a constant column, and NaN if there is a gap.

@@ -145,3 +145,32 @@ proptest! {
         prop_assert_eq!(transform.matrix(table).padded().to_vec(), direct.matrix().padded());
     }
 }
+
+#[test]
+fn the_soft_scale_gives_indicators_a_deviation_of_one() {
+    let soft = Preparation { scale: Scale::Soft, ..Preparation::default() };
+    // The gap joins `a`, whose share is then 3/5; the others have 1/5.
+    let three = one_column(&["a", "b", "c"], &[0.0, 0.0, GAP, 1.0, 2.0]);
+    let matrix = soft.samples(&three.all_rows(), &[0]).matrix().clone();
+    let common = 0.24_f32.sqrt().recip();
+    assert_abs_diff_eq!(matrix.column(0), &[common, common, common, 0.0, 0.0][..], epsilon = 1e-6);
+    assert_abs_diff_eq!(matrix.column(2), &[0.0, 0.0, 0.0, 0.0, 2.5][..], epsilon = 1e-6);
+    let two = one_column(&["no", "yes"], &[0.0, 0.0, 0.0, 0.0, 1.0]);
+    let samples = soft.samples(&two.all_rows(), &[0]);
+    assert_abs_diff_eq!(samples.matrix().column(0), &[-0.5, -0.5, -0.5, -0.5, 2.0][..], epsilon = 1e-6);
+}
+
+#[test]
+fn a_split_prepares_both_sides_as_the_fitted_transform_does() {
+    let data = one_column(&[], &[1.0, 2.0, 9.0, 40.0, GAP, 3.0]);
+    for scale in [Scale::Standard, Scale::Robust, Scale::Soft] {
+        for held_out in [vec![4, 5], vec![5]] {
+            let preparation = Preparation { scale, ..Preparation::default() };
+            let (train, held_out) = (data.rows(vec![0, 1, 2, 3]), data.rows(held_out));
+            let (transform, (first, second)) =
+                (preparation.fit(&train, &[0]), preparation.split(&train, &held_out, &[0]));
+            assert_eq!(first.matrix().padded(), transform.samples(&train).matrix().padded());
+            assert_eq!(second.matrix().padded(), transform.samples(&held_out).matrix().padded());
+        }
+    }
+}

@@ -1,9 +1,10 @@
 //! A preparation that has been fitted.
 
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::rule::Rule;
-use super::{Magnitude, take_columns};
+use super::{Magnitude, take_columns, tasks};
 use crate::{Matrix, Samples, Table, View};
 
 /// What a [`Preparation`](super::Preparation) learnt from training rows.
@@ -46,14 +47,17 @@ impl Transform {
         self.apply(table.n_samples(), |place, values| values.extend(table.column(place)))
     }
 
-    fn apply(&self, n_rows: usize, load: impl Fn(usize, &mut Vec<f64>)) -> Matrix {
-        let mut matrix = Matrix::zeros(n_rows, self.rules.iter().map(Rule::width).sum());
+    fn apply(&self, n_rows: usize, load: impl Fn(usize, &mut Vec<f64>) + Sync) -> Matrix {
+        let widths = Vec::from_iter(self.rules.iter().map(Rule::width));
+        let mut matrix = Matrix::zeros(n_rows, widths.iter().sum());
         let stride = matrix.stride();
-        let (mut out, mut values) = (matrix.padded_mut(), Vec::new());
-        fs_core::vectorized!(_ => for (place, rule) in self.rules.iter().enumerate() {
-            values.clear();
-            load(place, &mut values);
-            rule.apply(&values, take_columns(&mut out, rule.width(), stride));
+        tasks(&mut matrix, &widths).for_each(|(places, mut out)| {
+            let mut values = Vec::new();
+            fs_core::vectorized!(_ => for place in places {
+                values.clear();
+                load(place, &mut values);
+                self.rules[place].apply(&values, take_columns(&mut out, widths[place], stride));
+            });
         });
         matrix
     }

@@ -5,10 +5,11 @@ use fs_data::Folds;
 use fs_eval::Confusion;
 
 use super::Baseline;
-use crate::assess::FoldResult;
+use crate::assess::both;
 use crate::error::Result;
+use crate::fold::Fold;
 use crate::stage::size::ladder;
-use crate::{Assessment, Recipe, Selection, Task};
+use crate::{Assessment, Recipe, SelectError, Selection, Task};
 
 /// Points of the size curve beyond this many would cost more than they show.
 const MAX_SIZES: usize = 12;
@@ -19,55 +20,68 @@ type SizeCurve = Vec<(usize, f64)>;
 
 /// The baselines, and held-out balanced accuracy by panel size.
 pub fn compare(task: &Task<'_>, assessment: &Assessment) -> Result<(Vec<Baseline>, SizeCurve)> {
-    let Task { train: rows, recipe, toolbox, seed, .. } = *task;
-    let (folds, chosen) = (&assessment.folds, |fold: usize| &assessment.results[fold].selection);
-    let refit =
-        |folds: &Folds, recipe: &Recipe, selection_of: &(dyn Fn(usize) -> Result<Selection> + Sync)| {
-            let fit = |fold| {
-                FoldResult::of(selection_of(fold)?, rows, (folds, fold), recipe, toolbox, seed.child(fold))
-            };
-            match Assessment::run(rows, folds, toolbox, fit) {
-                // A comparison that cannot be fitted is left out; it must not cost the user the result itself.
-                Err(crate::SelectError::Fit(_)) => Ok(None),
-                outcome => outcome.map(Some),
-            }
-        };
-    let sizes = common_sizes(assessment);
-    let curve_folds = match folds.test(0) {
+    task.toolbox.watcher.planned(2 * assessment.folds.n_folds());
+    let every_feature = Vec::from_iter(0..task.train.features().len());
+    let dense = Recipe {
+        model: Some(Spec::new("logistic").with("weights", "balanced")),
+        impute: task.recipe.impute,
+        ..Recipe::default()
+    };
+    let all = || {
+        let selection = dense.fixed(every_feature.clone());
+        dense.evaluate(&selection, task.train, &assessment.folds, task.toolbox, task.seed)
+    };
+    let anova = || {
+        Assessment::run(task.train, &assessment.folds, task.toolbox, |index| {
+            let (fold, chosen) = (fold(task, &assessment.folds, index), &assessment.results[index].selection);
+            fold.result(chosen.with_features(best_by_anova(
+                task,
+                &fold,
+                &every_feature,
+                chosen.features.len(),
+            )?))
+        })
+    };
+    let (all, (anova, curve)) =
+        both(task.train, all, || both(task.train, anova, || size_curve(task, assessment)));
+    let mut baselines = vec![majority(assessment)];
+    baselines.extend(if_fitted(all)?.map(|all| baseline("all features, logistic regression", &all)));
+    baselines
+        .extend(if_fitted(anova)?.map(|anova| baseline("ANOVA filter, same size and classifier", &anova)));
+    Ok((baselines, if_fitted(curve)?.unwrap_or_default()))
+}
+
+/// A comparison that cannot be fitted is left out; it must not cost the user the result itself.
+fn if_fitted<T>(outcome: Result<T>) -> Result<Option<T>> {
+    if matches!(outcome, Err(SelectError::Fit(_))) { Ok(None) } else { outcome.map(Some) }
+}
+
+fn fold<'a>(task: &Task<'a>, folds: &Folds, index: usize) -> Fold<'a> {
+    Fold::new(task.train, (folds, index), task.recipe, task.toolbox, task.seed)
+}
+
+fn best_by_anova(task: &Task<'_>, fold: &Fold<'_>, pool: &[usize], keep: usize) -> Result<Vec<usize>> {
+    let samples = task.recipe.filter_preparation().samples(&fold.train, pool);
+    let ranking = task.toolbox.filters.parse("anova")?.rank(&samples, keep);
+    Ok(ranking.iter().map(|ranked| pool[ranked.feature]).collect())
+}
+
+fn size_curve(task: &Task<'_>, assessment: &Assessment) -> Result<SizeCurve> {
+    let (sizes, folds) = (common_sizes(assessment), &assessment.folds);
+    let folds = match folds.test(0) {
         first if first.len() >= ROWS_FOR_ONE_FOLD => &Folds::new(folds.n_rows(), vec![vec![first.to_vec()]])?,
         _ => folds,
     };
-    toolbox.watcher.planned(2 * folds.n_folds() + sizes.len() * curve_folds.n_folds());
-
-    let dense = Recipe {
-        model: Some(Spec::new("logistic").with("weights", "balanced")),
-        impute: recipe.impute,
-        ..Recipe::default()
-    };
-    let every_feature = Vec::from_iter(0..rows.features().len());
-    let all = refit(folds, &dense, &|_| Ok(dense.fixed(every_feature.clone())))?;
-    let best_by_anova = |fold: usize, pool: &[usize], keep: usize| -> Result<Vec<usize>> {
-        let samples = recipe.filter_preparation().samples(&rows.rows(&folds.train(fold)), pool);
-        let ranking = toolbox.filters.parse("anova")?.rank(&samples, keep);
-        Ok(ranking.iter().map(|ranked| pool[ranked.feature]).collect())
-    };
-    let anova = refit(folds, recipe, &|fold| {
-        Ok(chosen(fold).with_features(best_by_anova(fold, &every_feature, chosen(fold).features.len())?))
+    let by_size = Assessment::of_rivals(task.train, folds, |index| {
+        let (fold, chosen) = (fold(task, folds, index), &assessment.results[index].selection);
+        let ranking = best_by_anova(task, &fold, &chosen.features, usize::MAX)?;
+        let panel = |&size: &usize| {
+            let known = other_sizes(chosen).iter().find(|panel| panel.len() == size);
+            chosen.with_features(known.map_or_else(|| ranking[..size].to_vec(), Vec::clone))
+        };
+        fold.results(sizes.iter().map(panel).collect())
     })?;
-    let mut baselines = vec![majority(assessment)];
-    baselines.extend(all.map(|all| baseline("all features, logistic regression", &all)));
-    baselines.extend(anova.map(|anova| baseline("ANOVA filter, same size and classifier", &anova)));
-
-    let mut curve = Vec::new();
-    for size in sizes {
-        let resized = refit(curve_folds, recipe, &|fold| {
-            let known = other_sizes(chosen(fold)).iter().find(|panel| panel.len() == size).cloned();
-            let features = known.map_or_else(|| best_by_anova(fold, &chosen(fold).features, size), Ok)?;
-            Ok(chosen(fold).with_features(features))
-        })?;
-        curve.extend(resized.map(|resized| (size, resized.confusion().balanced_accuracy())));
-    }
-    Ok((baselines, curve))
+    Ok(sizes.into_iter().zip(by_size.iter().map(|resized| resized.confusion().balanced_accuracy())).collect())
 }
 
 fn other_sizes(selection: &Selection) -> &[Vec<usize>] {

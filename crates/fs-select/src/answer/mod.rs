@@ -2,8 +2,10 @@
 
 mod baselines;
 mod curves;
+mod details;
 mod document;
 mod genes;
+mod permutation;
 mod substitutes;
 
 pub use document::{
@@ -13,9 +15,8 @@ pub use document::{
 use fs_core::Seed;
 use fs_data::{Dataset, View};
 use fs_eval::Cv;
-use rayon::prelude::*;
 
-use crate::assess::{is_large, scoring_folds};
+use crate::assess::{both, scoring_folds};
 use crate::error::Result;
 use crate::stage::{five_folds, patients};
 use crate::{Assessment, HeldOut, Limits, Panel, Recipe, SelectError, Selection, Stage, Task, Toolbox};
@@ -112,8 +113,7 @@ pub fn select(
 
     let choose = || recipe.choose(&rows, toolbox, seed).inspect(|_| toolbox.watcher.fitted());
     let assess = || cv.map(|cv| assess(&rows, cv, recipe, toolbox, seed)).transpose();
-    let (selection, assessment) =
-        if is_large(&rows) { (choose(), assess()) } else { rayon::join(choose, assess) };
+    let (selection, assessment) = both(&rows, choose, assess);
     let (selection, assessment) = (selection?, assessment?);
 
     let no_stage = Stage::default();
@@ -138,14 +138,16 @@ pub fn select(
         model: selection.model.clone(),
         stability: assessment.as_ref().and_then(|assessment| stability(assessment, &rows)),
         search: search(&task, &selection)?,
-        permutation: held_out.as_ref().map_or(Ok(None), |real| permutation(data, real, request, toolbox))?,
+        permutation: held_out
+            .as_ref()
+            .map_or(Ok(None), |real| permutation::test(data, real, request, toolbox))?,
         held_out,
         recipe: recipe.clone(),
         seed: request.seed,
         data: summarise(data, &request.source),
         details: request
             .details
-            .then(|| details(data, &task, &selection, assessment.as_ref(), &panel))
+            .then(|| details::gather(data, &task, &selection, assessment.as_ref(), &panel))
             .transpose()?,
     };
     Ok((answer, panel))
@@ -167,7 +169,7 @@ fn fit_panel(
 ) -> Result<Panel> {
     let Task { train, recipe, toolbox, seed, .. } = *task;
     let predictor = selection.fit(train, recipe, toolbox, seed)?;
-    let prior = predictor.missing_prior();
+    let prior = predictor.decider.missing_prior();
     let calibration = match assessment {
         Some(assessment) => assessment.calibration(&prior),
         None => {
@@ -203,29 +205,6 @@ fn search(task: &Task<'_>, selection: &Selection) -> Result<Search> {
     })
 }
 
-fn permutation(
-    data: &Dataset,
-    real: &HeldOut,
-    request: &Request,
-    toolbox: &Toolbox,
-) -> Result<Option<Permutation>> {
-    /// Equal scores may have been summed in another order.
-    const ROUNDING: f64 = 1e-12;
-    let seed = Seed(request.seed);
-    let score = |index| {
-        let shuffled = data.with_shuffled_labels(seed.named("permutations").child(index));
-        Ok(assess(&shuffled.all_rows(), real.cv, &request.recipe, toolbox, seed)?
-            .confusion()
-            .balanced_accuracy())
-    };
-    let together = if is_large(&data.all_rows()) { usize::MAX } else { 1 };
-    let shuffled: Vec<f64> =
-        (0..request.permutations).into_par_iter().with_min_len(together).map(score).collect::<Result<_>>()?;
-    let as_good = shuffled.iter().filter(|&&score| score >= real.scores.balanced_accuracy - ROUNDING).count();
-    let p_value = (1 + as_good) as f64 / (1 + shuffled.len()) as f64;
-    Ok((!shuffled.is_empty()).then_some(Permutation { p_value, shuffled }))
-}
-
 fn summarise(data: &Dataset, source: &Source) -> DataSummary {
     let (table, class_counts) = (data.table(), data.class_counts());
     DataSummary {
@@ -242,33 +221,4 @@ fn summarise(data: &Dataset, source: &Source) -> DataSummary {
             .map_or(0.0, |&most| most as f64 / table.n_samples() as f64),
         class_counts,
     }
-}
-
-fn details(
-    data: &Dataset,
-    task: &Task<'_>,
-    selection: &Selection,
-    assessment: Option<&Assessment>,
-    panel: &Panel,
-) -> Result<Details> {
-    let frequencies = assessment.map(|assessment| genes::frequencies(assessment, data.table().n_features()));
-    let searches = selection.stages.iter().filter_map(|stage| stage.search.as_ref());
-    let mut details = Details {
-        genes: genes::describe(data, &selection.features, frequencies.as_deref()),
-        runners_up: genes::runners_up(data, &selection.features, frequencies.as_deref().unwrap_or_default()),
-        heat_map: genes::heat_map(data, &selection.features),
-        convergence: (searches.filter(|score| !score.trace.is_empty()))
-            .map(|score| score.trace.iter().copied().chain([(score.evaluations, score.fitness)]).collect())
-            .collect(),
-        ..Details::default()
-    };
-    if let Some(assessment) = assessment {
-        details.fold_sizes =
-            assessment.results().iter().map(|result| result.selection.features.len()).collect();
-        (details.baselines, details.size_curve) = baselines::compare(task, assessment)?;
-        let probabilities = assessment.cross_calibrated(&panel.missing_prior());
-        details.samples = curves::samples(data, assessment, probabilities.view());
-        (details.curves, details.brier) = curves::curves(assessment, probabilities.view());
-    }
-    Ok(details)
 }

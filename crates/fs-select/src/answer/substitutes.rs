@@ -4,6 +4,8 @@ use fs_core::simd::*;
 use fs_data::{Dataset, Matrix, Preparation};
 use rayon::prelude::*;
 
+use crate::auto::dot_in_lanes;
+
 /// Substitutes are sought for this many of a panel's features, from its start.
 const MAX_FEATURES: usize = 100;
 const MAX_SUBSTITUTES: usize = 3;
@@ -44,15 +46,8 @@ fn close_pairs<S: Simd>(simd: S, own: &Matrix, others: &Matrix) -> Vec<(usize, u
     let mut pairs = Vec::new();
     for other in 0..others.n_columns() {
         for column in 0..own.n_columns() {
-            let mut sum = f32x16::splat(simd, 0.0);
-            for (a, b) in own
-                .padded_column(column)
-                .chunks_exact(LANES)
-                .zip(others.padded_column(other).chunks_exact(LANES))
-            {
-                sum = f32x16::from_slice(simd, a).mul_add(f32x16::from_slice(simd, b), sum);
-            }
-            let r = sum.reduce_sum() / own.n_rows() as f32;
+            let r = dot_in_lanes(simd, own.padded_column(column), others.padded_column(other))
+                / own.n_rows() as f32;
             if r.abs() >= LEAST_CORRELATION {
                 pairs.push((column, other, r));
             }

@@ -9,13 +9,30 @@ pub fn dot(a: &[f32], b: &[f32]) -> f32 {
     vectorized!(simd => dot_in_lanes(simd, a, b))
 }
 
+/// The inner product, from within a kernel.
 #[inline(always)]
-fn dot_in_lanes<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
+pub fn dot_in_lanes<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
     let mut sum = f32x16::splat(simd, 0.0);
     for (a, b) in a.chunks_exact(LANES).zip(b.chunks_exact(LANES)) {
         sum = f32x16::from_slice(simd, a).mul_add(f32x16::from_slice(simd, b), sum);
     }
     sum.reduce_sum()
+}
+
+/// The place of the first of the greatest `values`, unless that is minus infinity.
+#[inline(always)]
+pub fn first_greatest<S: Simd>(simd: S, values: &[f32]) -> Option<usize> {
+    let (vectors, rest) = values.as_chunks::<LANES>();
+    let mut greatest = f32x16::splat(simd, rest.iter().copied().fold(f32::MIN, f32::max));
+    for lanes in vectors {
+        greatest = greatest.max(f32x16::load_array_ref(simd, lanes));
+    }
+    let (greatest, mut start) = (greatest.reduce_max(), 0);
+    while start < vectors.len() && !f32x16::load_array_ref(simd, &vectors[start]).simd_eq(greatest).any_true()
+    {
+        start += 1;
+    }
+    (start * LANES..values.len()).find(|&place| values[place] == greatest)
 }
 
 /// `target += factor * source`.
@@ -26,40 +43,53 @@ pub fn add_scaled(target: &mut [f32], factor: f32, source: &[f32]) {
 
 /// The sum of the columns of `matrix`, each times its weight.
 pub fn combine(matrix: &Matrix, weights: &[f32]) -> Vec<f32> {
-    let mut sum = vec![0.0; matrix.stride()];
-    vectorized!(simd => combine_in_lanes(simd, matrix, weights, &mut sum));
+    let [sum] = combine_several(matrix, [weights], 0);
     sum
 }
 
-#[inline(always)]
-fn combine_in_lanes<S: Simd>(simd: S, matrix: &Matrix, weights: &[f32], sum: &mut [f32]) {
-    /// Vectors that stay in registers while every column passes.
+/// Several such sums in one pass over `matrix`. Rows before `first_row` may be left at zero.
+pub fn combine_several<const N: usize>(
+    matrix: &Matrix,
+    weights: [&[f32]; N],
+    first_row: usize,
+) -> [Vec<f32>; N] {
+    /// Vectors of each sum that stay in registers while every column passes.
     const TILE: usize = 4;
-    let tiled = sum.len() - sum.len() % (TILE * LANES);
-    for start in (0..tiled).step_by(TILE * LANES) {
-        combine_tile::<S, TILE>(simd, matrix, weights, start, sum);
-    }
-    for start in (tiled..sum.len()).step_by(LANES) {
-        combine_tile::<S, 1>(simd, matrix, weights, start, sum);
-    }
+    let (mut sums, weights) =
+        ([(); N].map(|()| vec![0.0; matrix.stride()]), weights.map(|all| &all[..matrix.n_columns()]));
+    let (start, end) = (first_row / LANES, matrix.stride() / LANES);
+    let tiled = end - (end - start) % TILE;
+    vectorized!(simd => {
+        for vector in (start..tiled).step_by(TILE) {
+            combine_tile::<_, N, TILE>(simd, matrix, weights, vector * LANES, &mut sums);
+        }
+        for vector in tiled..end {
+            combine_tile::<_, N, 1>(simd, matrix, weights, vector * LANES, &mut sums);
+        }
+    });
+    sums
 }
 
 #[inline(always)]
-fn combine_tile<S: Simd, const TILE: usize>(
+fn combine_tile<S: Simd, const N: usize, const TILE: usize>(
     simd: S,
     matrix: &Matrix,
-    weights: &[f32],
+    weights: [&[f32]; N],
     start: usize,
-    sum: &mut [f32],
+    sums: &mut [Vec<f32>; N],
 ) {
-    let mut tile = [f32x16::splat(simd, 0.0); TILE];
-    for (column, &weight) in matrix.padded().chunks_exact(matrix.stride()).zip(weights) {
-        for (total, lanes) in tile.iter_mut().zip(column[start..][..TILE * LANES].chunks_exact(LANES)) {
-            *total = f32x16::from_slice(simd, lanes).mul_add(weight, *total);
+    let mut tiles = [[f32x16::splat(simd, 0.0); TILE]; N];
+    for (index, column) in matrix.padded().chunks_exact(matrix.stride()).enumerate() {
+        for (tile, weights) in tiles.iter_mut().zip(weights) {
+            for (total, lanes) in tile.iter_mut().zip(column[start..][..TILE * LANES].chunks_exact(LANES)) {
+                *total = f32x16::from_slice(simd, lanes).mul_add(weights[index], *total);
+            }
         }
     }
-    for (total, lanes) in tile.iter().zip(sum[start..].chunks_exact_mut(LANES)) {
-        total.store_slice(lanes);
+    for (tile, sum) in tiles.iter().zip(sums) {
+        for (total, lanes) in tile.iter().zip(sum[start..].chunks_exact_mut(LANES)) {
+            total.store_slice(lanes);
+        }
     }
 }
 

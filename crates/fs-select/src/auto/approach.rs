@@ -70,7 +70,8 @@ impl Approach {
             Self::Cautious => return Ok(cautious_panels(plan, shortlist)),
             Self::Close => close_fit().chosen,
             Self::Flexible => {
-                let forest = forest(RANKING_TREES, design.n_rows(), RANKING_LEAF_DIVISOR).with("weights", "balanced");
+                let forest =
+                    forest(RANKING_TREES, design.n_rows(), RANKING_LEAF_DIVISOR).with("weights", "balanced");
                 let forest = plan.task.toolbox.models.build(&forest)?;
                 interactions::rank(design, &close_fit().residuals, forest.as_ref(), seed)?
             }

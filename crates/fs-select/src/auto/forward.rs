@@ -6,7 +6,7 @@
 
 use fs_core::vectorized;
 
-use super::algebra::{RidgeBasis, add_scaled, dot};
+use super::algebra::{RidgeBasis, add_scaled, dot, first_greatest};
 use super::design::Design;
 
 /// A column that correlates this well with a chosen one is a copy, and is taken only when nothing else is left.
@@ -20,20 +20,14 @@ pub struct Forward<'a> {
     /// The chosen features, in order.
     pub chosen: Vec<usize>,
     chosen_columns: Vec<Vec<f32>>,
-    standing: Vec<Standing>,
+    /// Features that have turned out to repeat a chosen one.
+    copies: Vec<usize>,
     /// What the chosen features leave unexplained of each target.
     pub residuals: Vec<Vec<f32>>,
     /// Each column's inner product with each residual.
     covariances: Vec<Vec<f32>>,
     /// The share of each column that the chosen ones do not explain.
     novelties: Vec<f32>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Standing {
-    Open,
-    Copy,
-    Chosen,
 }
 
 impl<'a> Forward<'a> {
@@ -46,7 +40,7 @@ impl<'a> Forward<'a> {
             basis: RidgeBasis::default(),
             chosen: Vec::new(),
             chosen_columns: Vec::new(),
-            standing: vec![Standing::Open; design.samples.n_features()],
+            copies: Vec::new(),
             residuals: design.targets.clone(),
             covariances: design.targets.iter().map(|target| design.project(target)).collect(),
             novelties: vec![1.0; design.n_columns()],
@@ -55,8 +49,8 @@ impl<'a> Forward<'a> {
         while panel.chosen.len() < size
             && let Some(best) = panel.best()
         {
-            if panel.standing[best] == Standing::Open && panel.is_copy(best) {
-                panel.standing[best] = Standing::Copy;
+            if !panel.copies.contains(&best) && panel.is_copy(best) {
+                panel.copies.push(best);
             } else {
                 panel.add(best);
             }
@@ -65,22 +59,16 @@ impl<'a> Forward<'a> {
     }
 
     fn best(&self) -> Option<usize> {
-        let gains = vectorized!(_ => self.column_gains());
-        let chance_gain = self.residuals.iter().map(|residual| dot(residual, residual)).sum::<f32>()
-            / self.design.effective_rows;
-        let mut best = (None, f32::NEG_INFINITY);
-        for (feature, (columns, standing)) in self.design.features().zip(&self.standing).enumerate() {
-            let gain = match standing {
-                Standing::Open if columns.len() == 1 => gains[columns.start],
-                Standing::Open => category_gain(&gains[columns], chance_gain),
-                Standing::Copy => f32::MIN,
-                Standing::Chosen => continue,
-            };
-            if gain > best.1 {
-                best = (Some(feature), gain);
-            }
+        let mut gains = vectorized!(_ => self.column_gains());
+        if gains.len() > self.design.samples.n_features() {
+            let chance_gain = self.residuals.iter().map(|residual| dot(residual, residual)).sum::<f32>()
+                / self.design.effective_rows;
+            gains =
+                self.design.features().map(|columns| feature_gain(&gains[columns], chance_gain)).collect();
         }
-        best.0
+        self.copies.iter().for_each(|&copy| gains[copy] = f32::MIN);
+        self.chosen.iter().for_each(|&chosen| gains[chosen] = f32::NEG_INFINITY);
+        vectorized!(simd => first_greatest(simd, &gains))
     }
 
     /// By how much each column would lower the penalised squared error.
@@ -105,7 +93,6 @@ impl<'a> Forward<'a> {
 
     fn add(&mut self, feature: usize) {
         self.chosen.push(feature);
-        self.standing[feature] = Standing::Chosen;
         for column in self.design.samples.columns_of(feature) {
             let values = self.design.column(column);
             let direction = self.basis.push(&values, self.penalties[column]);
@@ -116,18 +103,20 @@ impl<'a> Forward<'a> {
                 add_scaled(residual, -explained, direction);
                 add_scaled(covariances, -explained, &overlaps);
             });
-            self.novelties
-                .iter_mut()
-                .zip(overlaps)
-                .for_each(|(novelty, overlap)| *novelty -= overlap * overlap);
+            vectorized!(_ => for (novelty, overlap) in self.novelties.iter_mut().zip(&overlaps) {
+                *novelty -= overlap * overlap;
+            });
             self.chosen_columns.push(values);
         }
     }
 }
 
-/// The joint gain of a category's indicators, one of which is redundant, less what its further degrees of
+/// The gain of one column, or the joint gain of a category's indicators, one of which is redundant, less what its further degrees of
 /// freedom would gain by chance. Otherwise a column with many categories would win on noise.
-fn category_gain(gains: &[f32], chance_gain: f32) -> f32 {
+fn feature_gain(gains: &[f32], chance_gain: f32) -> f32 {
+    if let &[gain] = gains {
+        return gain;
+    }
     let levels = gains.len() as f32;
     gains.iter().sum::<f32>() * (levels - 1.0) / levels - (levels - 2.0) * chance_gain
 }

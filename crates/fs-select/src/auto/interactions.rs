@@ -3,11 +3,11 @@
 //! It is a forest's importance. A forest stumbles on a pair with no marginal effect only by luck, so every
 //! pair is tested first, and the products of those that pass are offered to it as further columns.
 
-use fs_core::Seed;
+use fs_core::{Seed, vectorized};
 use fs_data::{Matrix, Samples};
 use fs_models::Model;
 
-use super::algebra::{combine, squared};
+use super::algebra::{combine_several, squared};
 use super::design::Design;
 use crate::error::Result;
 
@@ -15,6 +15,8 @@ use crate::error::Result;
 const MAX_PAIRS: usize = 8;
 /// The test of all pairs is skipped if it would take more multiplications than this.
 const MAX_WORK: usize = 2_000_000_000;
+/// Columns that meet all the others in one pass.
+const AT_ONCE: usize = 4;
 /// Roughly how often a table with no interaction has a pair that passes.
 const FALSE_ALARMS: f32 = 0.2;
 
@@ -43,22 +45,46 @@ fn interacting_pairs(design: &Design, residuals: &[Vec<f32>]) -> Vec<[usize; 2]>
     }
     let threshold = 2.0 * libm::logf(tests as f32 / 2.0 / FALSE_ALARMS);
     let squares = squared(&design.profiles);
+    // Each column, and the first after its own feature.
+    let firsts = design.features().flat_map(|own| own.clone().map(move |column| (column, own.end)));
     let mut passed = Vec::new();
-    for (first, later) in design.features().flat_map(|own| own.clone().map(move |column| (column, own.end))) {
-        let (column, mut statistics) = (design.column(first), vec![0.0_f32; design.n_columns()]);
-        for residual in residuals {
-            let terms = column.iter().zip(residual).zip(&design.root_shares);
-            let terms: Vec<f32> = terms.map(|((value, residual), root)| value * residual / root).collect();
-            let variances = combine(&squares, &Vec::from_iter(terms.iter().map(|term| term * term)));
-            for ((best, sum), variance) in statistics.iter_mut().zip(design.project(&terms)).zip(variances) {
-                *best = best.max(sum * sum / variance.max(f32::MIN_POSITIVE));
-            }
+    for group in Vec::from_iter(firsts).chunks(AT_ONCE) {
+        let columns = std::array::from_fn(|place| design.column(group[place % group.len()].0));
+        let statistics = pair_statistics(design, &squares, residuals, &columns, group[0].1);
+        for (&(first, later), statistics) in group.iter().zip(statistics) {
+            let partners = (later..design.n_columns()).filter(|&second| statistics[second] > threshold);
+            passed.extend(partners.map(|second| (statistics[second], [first, second])));
         }
-        let partners = (later..design.n_columns()).filter(|&second| statistics[second] > threshold);
-        passed.extend(partners.map(|second| (statistics[second], [first, second])));
     }
     passed.sort_by(|a, b| b.0.total_cmp(&a.0));
     passed.into_iter().take(MAX_PAIRS).map(|(_, pair)| pair).collect()
+}
+
+/// For each of `columns`, its greatest statistic with every column of the design from `later` on.
+fn pair_statistics(
+    design: &Design,
+    squares: &Matrix,
+    residuals: &[Vec<f32>],
+    columns: &[Vec<f32>; AT_ONCE],
+    later: usize,
+) -> [Vec<f32>; AT_ONCE] {
+    let mut statistics = [(); AT_ONCE].map(|()| vec![0.0_f32; design.n_columns()]);
+    for residual in residuals {
+        let terms = columns.each_ref().map(|column| {
+            let factors = column.iter().zip(residual).zip(&design.root_shares);
+            Vec::from_iter(factors.map(|((value, residual), root)| value * residual / root))
+        });
+        let squared_terms =
+            terms.each_ref().map(|terms| Vec::from_iter(terms.iter().map(|term| term * term)));
+        let sums = combine_several(&design.profiles, terms.each_ref().map(Vec::as_slice), later);
+        let variances = combine_several(squares, squared_terms.each_ref().map(Vec::as_slice), later);
+        vectorized!(_ => for ((statistics, sums), variances) in statistics.iter_mut().zip(&sums).zip(&variances) {
+            for ((best, sum), variance) in statistics.iter_mut().zip(sums).zip(variances) {
+                *best = best.max(sum * sum / variance.max(f32::MIN_POSITIVE));
+            }
+        });
+    }
+    statistics
 }
 
 /// The columns, and after them the product of each pair's centred values.

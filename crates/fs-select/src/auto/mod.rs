@@ -15,15 +15,16 @@ mod tests;
 mod trust;
 mod verdict;
 
+pub use algebra::dot_in_lanes;
 use approach::Approach;
 use fs_core::Entry;
 use fs_data::Folds;
 pub use plan::usual_cv;
 use plan::{Plan, is_balanced};
-use rayon::prelude::*;
 use verdict::Judge;
 
 use crate::error::Result;
+use crate::fold::Fold;
 use crate::{Assessment, Choice, FoldResult, SearchScore, Selection, Selector, Task};
 
 pub const ENTRY: Entry<dyn Selector> = Entry {
@@ -37,10 +38,6 @@ pub const ENTRY: Entry<dyn Selector> = Entry {
 
 /// A wide table needs this many rows before a forest is worth trying.
 const ROWS_FOR_A_WIDE_FOREST: usize = 300;
-/// By how many standard errors an approach must lead to displace the favourite. On wide tables the inner folds
-/// are noisier, and the favourite is more often right.
-const LEAD_IF_WIDE: f64 = 1.5;
-const LEAD_IF_NARROW: f64 = 0.5;
 
 struct Auto;
 
@@ -80,18 +77,9 @@ fn entrants(plan: &Plan<'_>) -> &'static [Approach] {
 }
 
 fn compete(plan: &Plan<'_>, folds: &Folds) -> Result<Winner> {
-    // Collecting every outcome first makes the error reported that of the first fold, on any thread.
-    let outcomes: Vec<_> =
-        (0..folds.n_folds()).into_par_iter().map(|fold| try_fold(plan, folds, fold)).collect();
-    let mut by_fold =
-        outcomes.into_iter().map(|results| Ok(results?.into_iter())).collect::<Result<Vec<_>>>()?;
-    let mut next_trial =
-        |_| Assessment::new(plan.task.train, folds, by_fold.iter_mut().flat_map(Iterator::next).collect());
-    let trials: Vec<Vec<Assessment>> =
-        entrants(plan).iter().map(|_| plan.sizes.iter().map(&mut next_trial).collect()).collect();
-
-    let lead = if plan.is_wide { LEAD_IF_WIDE } else { LEAD_IF_NARROW };
-    let (approach, size) = Judge::new(&trials[0][0], is_balanced(&plan.task)).winner(&trials, lead);
+    let trials = Assessment::of_rivals(plan.task.train, folds, |fold| try_fold(plan, folds, fold))?;
+    let trials = Vec::from_iter(trials.chunks(plan.sizes.len()));
+    let (approach, size) = Judge::new(&trials[0][0], is_balanced(&plan.task), plan.is_wide).winner(&trials);
     let loss = trials[approach][size].loss(plan.task.recipe.metric());
     let score = SearchScore {
         confusion: trials[approach][size].confusion(),
@@ -104,16 +92,16 @@ fn compete(plan: &Plan<'_>, folds: &Folds) -> Result<Winner> {
 }
 
 /// One fold's predictions from every size of each approach in turn.
-fn try_fold(plan: &Plan<'_>, folds: &Folds, fold: usize) -> Result<Vec<FoldResult>> {
+fn try_fold(plan: &Plan<'_>, folds: &Folds, index: usize) -> Result<Vec<FoldResult>> {
     let Task { train, recipe, toolbox, seed, .. } = plan.task;
-    let (shortlist, seed, preparation) = (plan.shortlist(Some(fold)), seed.child(fold), plan.preparation());
-    let mut results = Vec::new();
+    let fold = Fold::new(train, (folds, index), recipe, toolbox, seed);
+    let (shortlist, preparation) = (plan.shortlist(Some(index)), plan.preparation());
+    let mut panels = Vec::new();
     for approach in entrants(plan) {
         let model = approach.model(plan, shortlist.design.n_rows(), true);
-        for features in approach.panels(plan, &shortlist, seed.named("ranking"))? {
-            let panel = Selection { features, model: model.clone(), preparation, stages: Vec::new() };
-            results.push(FoldResult::of(panel, train, (folds, fold), recipe, toolbox, seed)?);
+        for features in approach.panels(plan, &shortlist, fold.seed.named("ranking"))? {
+            panels.push(Selection { features, model: model.clone(), preparation, stages: Vec::new() });
         }
     }
-    Ok(results)
+    fold.results(panels)
 }

@@ -30,7 +30,7 @@ const MAX_ROWS_FOR_REPEATS: usize = 400;
 /// What every inner fold has in common.
 pub struct Plan<'a> {
     pub task: Task<'a>,
-    /// The task's pool in order of name, so that the order of columns changes nothing.
+    /// The task's pool and the features forced in, ascending.
     pub pool: Vec<usize>,
     /// The panel sizes to try, ascending.
     pub sizes: Vec<usize>,
@@ -47,7 +47,7 @@ impl<'a> Plan<'a> {
     pub fn new(task: Task<'a>) -> Result<Self> {
         let (train, n_rows) = (task.train, task.train.n_samples());
         let mut pool = [task.pool, &task.limits.forced].concat();
-        pool.sort_by_key(|&feature| &train.features()[feature].name);
+        pool.sort_unstable();
         pool.dedup();
         let folds = if task.stage.inner.is_some() { Some(task.folds()?) } else { task.folds().ok() };
         let of_folds = folds.iter().flat_map(|folds| (0..folds.n_folds()).map(|fold| folds.train(fold)));
@@ -70,9 +70,11 @@ impl<'a> Plan<'a> {
     pub fn shortlist(&self, fold: Option<usize>) -> Shortlist {
         let set = fold.unwrap_or(self.training_sets.len() - 1);
         let is_forced = |feature: usize| self.task.limits.forced.binary_search(&feature).is_ok();
-        let mut places = self.screening.shortlist(set, self.largest_size());
-        places.extend((0..self.pool.len()).filter(|&place| is_forced(self.pool[place])));
-        places.sort_unstable();
+        let name = |place: usize| self.task.train.features()[self.pool[place]].name.as_str();
+        let mut places = self.screening.shortlist(set, self.largest_size(), name);
+        places.extend(self.task.limits.forced.iter().flat_map(|feature| self.pool.binary_search(feature)));
+        // Later ties go to the earlier feature, so this makes the order of columns change nothing.
+        places.sort_unstable_by_key(|&place| (name(place), place));
         places.dedup();
         let features: Vec<usize> = places.iter().map(|&place| self.pool[place]).collect();
         let rows = self.task.train.rows(&self.training_sets[set]);

@@ -2,19 +2,23 @@
 //!
 //! Only a few columns are ever prepared at a time, so memory does not grow with the table.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
+use fs_core::vectorized;
 use fs_data::{Encode, Impute, Magnitude, Matrix, Preparation, Scale, View};
 use rayon::prelude::*;
 
-use super::algebra::{add_scaled, dot};
+use super::algebra::dot_in_lanes;
 use super::design::contrasts;
 use super::trust;
 
 /// About this many features go on to the search.
 const SHORTLIST: usize = 800;
 /// Cells for one thread to prepare at a time.
-const CELLS_PER_BATCH: usize = 1 << 16;
+const CELLS_PER_BATCH: usize = 1 << 15;
+/// Adding and subtracting this rounds a value to a grid, on which sums are exact in any order of columns.
+const GRID: f32 = 4096.0;
 
 /// What the pass found. Features are numbered by their place in the pool.
 pub struct Screening {
@@ -32,7 +36,7 @@ pub struct Screening {
 struct Batch {
     scores: Vec<f32>,
     magnitudes: Vec<Option<Magnitude>>,
-    row_sums: Vec<f32>,
+    row_sums: Vec<f64>,
 }
 
 impl Screening {
@@ -43,19 +47,21 @@ impl Screening {
         let batches = pool.par_chunks(CELLS_PER_BATCH.div_ceil(rows.n_samples()));
         let batches: Vec<Batch> = batches.map(|features| Batch::new(rows, features, &contrasts)).collect();
 
-        let mut row_means = vec![0.0; contrasts.stride()];
-        batches.iter().for_each(|batch| add_scaled(&mut row_means, 1.0 / pool.len() as f32, &batch.row_sums));
+        let row_mean =
+            |row: usize| batches.iter().map(|batch| batch.row_sums[row]).sum::<f64>() / pool.len() as f64;
+        let common_variation: f64 = (0..rows.n_samples()).map(|row| row_mean(row).powi(2)).sum();
         let magnitudes: Vec<_> = batches.iter().flat_map(|batch| batch.magnitudes.iter().copied()).collect();
         Self {
             trust: if comparable { trust::from_spread(&magnitudes) } else { vec![1.0; pool.len()] },
-            common_share: f64::from(dot(&row_means, &row_means)) / rows.n_samples() as f64,
+            common_share: common_variation / rows.n_samples() as f64,
             sets,
             scores: batches.into_iter().flat_map(|batch| batch.scores).collect(),
         }
     }
 
-    /// The features that best mark each class in one training set, ascending; `at_least` so many in all.
-    pub fn shortlist(&self, set: usize, at_least: usize) -> Vec<usize> {
+    /// The features that best mark each class in one training set, `at_least` so many in all, in any order and
+    /// perhaps repeated. Ties go by `name`.
+    pub fn shortlist<'n>(&self, set: usize, at_least: usize, name: impl Fn(usize) -> &'n str) -> Vec<usize> {
         let n_features = self.trust.len();
         let quota = SHORTLIST.div_ceil(self.sets[set].len()).max(at_least);
         if n_features <= SHORTLIST.max(quota) {
@@ -64,15 +70,16 @@ impl Screening {
         let mut shortlist = Vec::new();
         for contrast in self.sets[set].clone() {
             let scores = self.scores[contrast..].iter().step_by(self.scores.len() / n_features);
-            let merits =
-                scores.zip(&self.trust).map(|(score, trust)| score * score * trust.max(trust::LEAST));
-            // The bits of non-negative floats are in the same order as their values.
-            let mut keys: Vec<u64> =
-                merits.zip(0..).map(|(merit, place)| u64::from(!merit.to_bits()) << 32 | place).collect();
-            shortlist.extend(keys.select_nth_unstable(quota).0.iter().map(|&key| key as u32 as usize));
+            // The bits of non-negative floats are in the same order as their values, and compare faster.
+            let merit = |(score, trust): (&f32, &f32)| (score * score * trust.max(trust::LEAST)).to_bits();
+            let merits = Vec::from_iter(scores.zip(&self.trust).map(merit));
+            let bar = *merits.clone().select_nth_unstable(n_features - quota).1;
+            let mut best = Vec::from_iter((0..n_features).filter(|&place| merits[place] >= bar));
+            if best.len() > quota {
+                best.select_nth_unstable_by_key(quota, |&place| (Reverse(merits[place]), name(place), place));
+            }
+            shortlist.extend(&best[..quota]);
         }
-        shortlist.sort_unstable();
-        shortlist.dedup();
         shortlist
     }
 }
@@ -83,23 +90,23 @@ impl Batch {
         let (transform, samples) = quick.fit_with_samples(rows, features);
         let mut scores = Vec::with_capacity(features.len() * contrasts.n_columns());
         let mut row_sums = vec![0.0; contrasts.stride()];
-        for (place, &feature) in features.iter().enumerate() {
-            let columns = || samples.columns_of(place).map(|column| samples.matrix().padded_column(column));
-            columns().for_each(|column| add_scaled(&mut row_sums, 1.0, column));
-            let is_category = rows.features()[feature].is_category();
-            let unit = |column: &[f32]| if is_category { per_indicator_deviation(column, rows) } else { 1.0 };
-            scores.extend(contrasts.padded().chunks_exact(contrasts.stride()).map(|contrast| {
-                columns().map(|column| dot(column, contrast).abs() * unit(column)).fold(0.0, f32::max)
-            }));
-        }
+        vectorized!(simd => for (place, &feature) in features.iter().enumerate() {
+            let columns = samples.columns_of(place).map(|column| samples.matrix().padded_column(column));
+            for contrast in contrasts.padded().chunks_exact(contrasts.stride()) {
+                let mut score = 0.0;
+                for column in columns.clone() {
+                    score = dot_in_lanes(simd, column, contrast).abs().max(score);
+                }
+                scores.push(score);
+            }
+            if !rows.features()[feature].is_category() {
+                for (sum, value) in row_sums.iter_mut().zip(samples.matrix().padded_column(samples.columns_of(place).start)) {
+                    *sum += f64::from(value + GRID - GRID);
+                }
+            }
+        });
         Self { scores, magnitudes: transform.magnitudes().collect(), row_sums }
     }
-}
-
-/// Numbers come standardised, but the indicators of a category do not.
-fn per_indicator_deviation(indicator: &[f32], rows: &View<'_>) -> f32 {
-    let share = dot(indicator, indicator) / rows.n_samples() as f32;
-    (share * (1.0 - share)).max(f32::EPSILON).sqrt().recip()
 }
 
 /// Weights whose inner product with a column is one class's mean less the mean of all class means, within one

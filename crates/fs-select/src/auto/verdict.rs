@@ -14,6 +14,10 @@ const TOLERANCE: f64 = 0.005;
 /// It may lose this much to the largest size, even allowing one standard error for luck. So when the patients
 /// are too few to show that features can be spared, they are kept.
 const NON_INFERIORITY: f64 = 0.01;
+/// By how many standard errors an approach must lead to displace the favourite. On wide tables the inner folds
+/// are noisier, and the favourite is more often right.
+const LEAD_IF_WIDE: f64 = 1.5;
+const LEAD_IF_NARROW: f64 = 0.5;
 /// An approach is judged by the mean over this many sizes from its chosen one, since one alone may be lucky.
 const SIZES_AVERAGED: usize = 4;
 /// Keeps the margins of very confident predictions finite.
@@ -25,11 +29,12 @@ pub struct Judge {
     shares: Vec<f64>,
     /// Each prediction's patient. Repeats and further samples of one patient are not independent evidence.
     patients: Vec<usize>,
+    is_wide: bool,
 }
 
 impl Judge {
     /// For trials like this one. If `is_balanced`, every class counts the same.
-    pub fn new(trial: &Assessment, is_balanced: bool) -> Self {
+    pub fn new(trial: &Assessment, is_balanced: bool, is_wide: bool) -> Self {
         let (truth, confusion) = (trial.truth(), trial.confusion());
         let weight = |&label: &usize| if is_balanced { 1.0 / confusion.support(label) as f64 } else { 1.0 };
         let total: f64 = truth.iter().map(weight).sum();
@@ -37,12 +42,13 @@ impl Judge {
         Self {
             shares: truth.iter().map(|label| weight(label) / total).collect(),
             patients: trial.folds.held_out().map(patient).collect(),
+            is_wide,
         }
     }
 
-    /// The place of the winner in `trials`, which are approaches by sizes. To displace an earlier approach, a
-    /// later one must lead by so many `standard_errors`.
-    pub fn winner(&self, trials: &[Vec<Assessment>], standard_errors: f64) -> (usize, usize) {
+    /// The place of the winner in `trials`, which are approaches by sizes, with the favourite first.
+    pub fn winner(&self, trials: &[&[Assessment]]) -> (usize, usize) {
+        let standard_errors = if self.is_wide { LEAD_IF_WIDE } else { LEAD_IF_NARROW };
         let finalists = trials.iter().enumerate().map(|(approach, by_size)| {
             let size = self.smallest_good_size(by_size);
             let neighbours = &by_size[size..by_size.len().min(size + SIZES_AVERAGED)];
@@ -63,8 +69,12 @@ impl Judge {
         let largest = errors.len() - 1;
         let least = errors.iter().map(|errors| self.mean(errors)).fold(f64::INFINITY, f64::min);
         let is_near_best = |&size: &usize| self.mean(&errors[size]) <= least + TOLERANCE;
-        let safe = (0..=largest)
-            .filter(|&size| self.cautious_excess(&errors[size], &errors[largest], 1.0) <= NON_INFERIORITY);
+        let is_safe =
+            |&size: &usize| self.cautious_excess(&errors[size], &errors[largest], 1.0) <= NON_INFERIORITY;
+        // A small panel that passes while a larger one fails may be lucky. Only among genes, where a short
+        // panel is the point, is that worth the risk.
+        let last_failure = (0..largest).rfind(|size| !is_safe(size)).filter(|_| !self.is_wide);
+        let safe = (last_failure.map_or(0, |size| size + 1)..=largest).filter(is_safe);
         safe.clone().find(is_near_best).or(safe.min()).unwrap_or(largest)
     }
 

@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 use super::{About, Panel};
 use crate::calibration::Calibration;
 use crate::error::Result;
-use crate::predictor::Decision;
+use crate::predictor::{Decider, Decision};
 use crate::{Predictor, SelectError, Toolbox, stored};
 
 /// Raised when the layout changes; every earlier format must still open.
@@ -39,7 +39,8 @@ struct Fitted {
 impl Panel {
     /// The contents of a panel file.
     pub fn to_json(&self) -> String {
-        let Predictor { model, transform, classifier, decision, prevalence } = &self.predictor;
+        let Predictor { model, transform, decider: Decider { classifier, decision, prevalence } } =
+            &self.predictor;
         let fitted = serde_json::json!(Fitted {
             preparation: transform.clone(),
             prevalence: prevalence.clone(),
@@ -75,7 +76,11 @@ impl Panel {
             return Err(damaged(&"its features or classes are not those that were fitted"));
         }
         let classifier = toolbox.models.build(&model)?.load(&classifier).map_err(|error| damaged(&error))?;
-        let predictor = Predictor { model, transform: preparation, classifier, decision, prevalence };
+        let predictor = Predictor {
+            model,
+            transform: preparation,
+            decider: Decider { classifier, decision, prevalence },
+        };
         Ok(Self { about, predictor, calibration })
     }
 }

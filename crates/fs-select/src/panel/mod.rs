@@ -88,11 +88,11 @@ impl Panel {
     /// Whether a sample gets the class whose probability is highest relative to its prevalence, which
     /// maximises balanced accuracy. A rare class can then be predicted although another is more probable.
     pub fn weighs_classes_equally(&self) -> bool {
-        self.predictor.decision != Decision::MostProbable
+        self.predictor.decider.decision != Decision::MostProbable
     }
 
     pub(crate) fn missing_prior(&self) -> Vec<f64> {
-        self.predictor.missing_prior()
+        self.predictor.decider.missing_prior()
     }
 
     /// Classifies every sample of `table`. Features and their categories are [found by name](fs_data::find_name).
@@ -109,7 +109,7 @@ impl Panel {
             warnings::filled(&filled, &samples),
             warnings::blank(&filled, table.n_features(), &samples),
         ];
-        let prediction = self.predictor.predict_prepared(&self.predictor.transform.matrix(&table));
+        let prediction = self.predictor.decider.predict(&self.predictor.transform.matrix(&table));
         Ok(Predictions {
             samples,
             classes: self.about.classes.clone(),

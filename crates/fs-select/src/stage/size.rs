@@ -1,12 +1,11 @@
 //! Choosing how many of a ranking to keep. The ranking is made again inside each inner fold.
 
 use fs_data::View;
-use rayon::prelude::*;
 
 use super::{Choice, SearchScore, Task};
 use crate::Assessment;
-use crate::assess::FoldResult;
 use crate::error::Result;
+use crate::fold::Fold;
 
 /// The largest panel tried when the user sets no limit.
 const USUAL_MAX: usize = 50;
@@ -34,19 +33,13 @@ pub fn choose(
     let mut template = recipe.fixed(Vec::new());
     template.model = task.model();
 
-    let by_fold = (0..folds.n_folds()).into_par_iter().map(|fold| {
-        let ranking = rank(&train.rows(&folds.train(fold)), most)?;
-        let panels = sizes.iter().map(|&size| template.with_features(limits.top(&ranking, size)));
-        let score =
-            |panel| FoldResult::of(panel, train, (&folds, fold), recipe, toolbox, task.seed.child(fold));
-        panels.map(score).collect::<Result<Vec<_>>>().map(Vec::into_iter)
-    });
-    let mut by_fold = by_fold.collect::<Result<Vec<_>>>()?;
-    let by_size = sizes.iter().map(|&size| {
-        let assessment =
-            Assessment::new(train, &folds, by_fold.iter_mut().flat_map(Iterator::next).collect());
-        (size, assessment.loss(recipe.metric()), assessment.confusion())
-    });
+    let trials = Assessment::of_rivals(train, &folds, |fold| {
+        let fold = Fold::new(train, (&folds, fold), recipe, toolbox, task.seed);
+        let ranking = rank(&fold.train, most)?;
+        fold.results(sizes.iter().map(|&size| template.with_features(limits.top(&ranking, size))).collect())
+    })?;
+    let by_size =
+        sizes.iter().zip(trials).map(|(&size, trial)| (size, trial.loss(recipe.metric()), trial.confusion()));
     let (size, loss, confusion) = by_size.min_by(|a, b| a.1.total_cmp(&b.1)).expect("at least one size");
 
     let ranking = rank(train, most)?;

@@ -1,0 +1,34 @@
+//! The whole assessment again on shuffled labels, for a p-value.
+
+use fs_core::Seed;
+use fs_data::Dataset;
+use rayon::prelude::*;
+
+use super::{Permutation, Request, assess};
+use crate::assess::is_large;
+use crate::error::Result;
+use crate::{HeldOut, Toolbox};
+
+/// `None` if the request asks for no permutations.
+pub fn test(
+    data: &Dataset,
+    real: &HeldOut,
+    request: &Request,
+    toolbox: &Toolbox,
+) -> Result<Option<Permutation>> {
+    /// Equal scores may have been summed in another order.
+    const ROUNDING: f64 = 1e-12;
+    let seed = Seed(request.seed);
+    let score = |index| {
+        let shuffled = data.with_shuffled_labels(seed.named("permutations").child(index));
+        Ok(assess(&shuffled.all_rows(), real.cv, &request.recipe, toolbox, seed)?
+            .confusion()
+            .balanced_accuracy())
+    };
+    let together = if is_large(&data.all_rows()) { usize::MAX } else { 1 };
+    let shuffled: Vec<f64> =
+        (0..request.permutations).into_par_iter().with_min_len(together).map(score).collect::<Result<_>>()?;
+    let as_good = shuffled.iter().filter(|&&score| score >= real.scores.balanced_accuracy - ROUNDING).count();
+    let p_value = (1 + as_good) as f64 / (1 + shuffled.len()) as f64;
+    Ok((!shuffled.is_empty()).then_some(Permutation { p_value, shuffled }))
+}
