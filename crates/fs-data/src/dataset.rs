@@ -161,6 +161,11 @@ impl<'a> View<'a> {
         self.data.table.features()
     }
 
+    /// How the table was made from its file.
+    pub fn origin(&self) -> &'a crate::Origin {
+        self.data.table.origin()
+    }
+
     /// The class names, including any with no row in view.
     pub fn classes(&self) -> &'a [String] {
         &self.data.classes

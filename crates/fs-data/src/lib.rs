@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod dataset;
+mod dates;
 mod error;
 mod files;
 mod folds;
@@ -8,6 +9,7 @@ mod inspect;
 mod matrix;
 mod names;
 mod order;
+mod origin;
 mod planted;
 mod prepare;
 mod read;
@@ -23,11 +25,12 @@ pub use inspect::{Finding, inspect};
 pub use matrix::Matrix;
 pub use names::find_name;
 pub use order::natural_order;
+pub use origin::Origin;
 pub use planted::Planted;
 pub use prepare::{Balance, Encode, Impute, Magnitude, Preparation, Scale, Transform};
 pub use read::{
-    ColumnValues, EXAMPLE, NewSamples, ReadError, ReadOptions, Reading, checksum, read, read_bytes,
-    read_for_prediction,
+    ColumnValues, EXAMPLE, NewSamples, Normalize, ReadError, ReadOptions, Reading, checksum, read,
+    read_bytes, read_for_prediction,
 };
 pub use samples::Samples;
 pub use table::{Feature, Table};

@@ -6,7 +6,8 @@ use foldhash::{HashSet, HashSetExt};
 use ndarray::{Array2, ArrayView2, ShapeBuilder};
 use serde::{Deserialize, Serialize};
 
-use crate::DataError;
+use crate::wording::quoted;
+use crate::{DataError, Origin};
 
 /// A named column.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,6 +40,7 @@ pub struct Table {
     sample_ids: OnceLock<Vec<String>>,
     /// Column after column.
     values: Vec<f64>,
+    origin: Origin,
 }
 
 impl Table {
@@ -69,7 +71,8 @@ impl Table {
             )));
         }
         let sample_ids = sample_ids.map(OnceLock::from).unwrap_or_default();
-        let table = Self { features, n_samples, sample_ids, values: column_major(values) };
+        let table =
+            Self { features, n_samples, sample_ids, values: column_major(values), origin: Origin::default() };
         table.check()?;
         Ok(table)
     }
@@ -154,6 +157,47 @@ impl Table {
     pub fn values(&self) -> ArrayView2<'_, f64> {
         ArrayView2::from_shape((self.n_samples(), self.n_features()).f(), &self.values)
             .expect("checked shape")
+    }
+
+    /// How the table was made from its file.
+    pub fn origin(&self) -> &Origin {
+        &self.origin
+    }
+
+    pub(crate) fn with_origin(self, origin: Origin) -> Self {
+        Self { origin, ..self }
+    }
+
+    /// Scales these features so that they add up to a million in each sample. Doing so twice changes nothing.
+    pub(crate) fn make_per_million(&mut self, features: &[usize]) -> Result<(), DataError> {
+        let totals = self.totals(features)?;
+        self.origin.profile.clear();
+        for &feature in features {
+            let column = &mut self.values[feature * self.n_samples..][..self.n_samples];
+            column.iter_mut().zip(&totals).for_each(|(value, total)| *value = *value * 1e6 / total);
+            let mean = column.iter().map(|value| value.max(0.0)).sum::<f64>() / self.n_samples as f64;
+            self.origin.profile.push((self.features[feature].name.clone(), mean.round() as u32));
+        }
+        Ok(())
+    }
+
+    /// Each sample's sum over these features, which must be counts.
+    fn totals(&self, features: &[usize]) -> Result<Vec<f64>, DataError> {
+        let unusable = |row: usize, fault: &str| {
+            let sample = quoted(&self.sample_ids()[row]);
+            DataError(format!("sample {sample} has {fault}, so it cannot be turned into counts per million"))
+        };
+        let mut totals = vec![0.0; self.n_samples];
+        for column in features.iter().map(|&feature| self.column(feature)) {
+            if let Some(row) = column.iter().position(|&value| value < 0.0) {
+                return Err(unusable(row, "negative values"));
+            }
+            totals.iter_mut().zip(column).for_each(|(total, value)| *total += value.max(0.0));
+        }
+        match totals.iter().position(|&total| total == 0.0) {
+            Some(row) => Err(unusable(row, "no counts")),
+            None => Ok(totals),
+        }
     }
 
     /// The number of gaps.

@@ -45,6 +45,11 @@ impl Panel {
         self.0.features().iter().map(|feature| (feature.name.as_str(), feature.is_category())).collect()
     }
 
+    /// The features whose total each sample is divided by, if it is.
+    fn profile(&self) -> Vec<&str> {
+        self.0.origin().profile().collect()
+    }
+
     fn classes(&self) -> &[String] {
         self.0.classes()
     }
@@ -79,6 +84,7 @@ impl Panel {
             &options(read_options)?,
             self.0.features(),
             Some(self.0.label()),
+            self.0.origin(),
         );
         Ok(new.map_err(value_error)?.table)
     }

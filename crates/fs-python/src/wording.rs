@@ -4,7 +4,7 @@ use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
 
 /// Each flag that a message may name, and its keyword. `--labels` must come before `--label`, which starts it.
-const KEYWORDS: [(&str, &str); 16] = [
+const KEYWORDS: [(&str, &str); 18] = [
     ("--as-feature", "read(as_feature=...)"),
     ("--categorical", "read(categorical=...)"),
     ("--decimal .", "read(decimal='.')"),
@@ -19,6 +19,8 @@ const KEYWORDS: [(&str, &str); 16] = [
     ("--missing LABEL", "read(missing=...)"),
     ("--missing", "read(missing=...) with"),
     ("--no-header", "read(no_header=True)"),
+    ("--normalize cpm", "read(normalize='cpm')"),
+    ("--normalize none", "read(normalize='none')"),
     ("--sheet", "read(sheet=...)"),
     ("--transpose", "read(transpose=True)"),
 ];

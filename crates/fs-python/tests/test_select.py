@@ -139,3 +139,15 @@ def test_a_column_of_dates_is_named():
     for X in (pd.DataFrame(columns), pd.DataFrame(columns).astype({"seen": "datetime64[ns]"}), pl.DataFrame(columns)):
         with pytest.raises(TypeError, match="`seen`"):
             genesift.select(X, list("aabb"))
+
+
+@pytest.mark.filterwarnings("ignore:.*giving the label away")
+def test_a_panel_of_counts_per_million_divides_a_frame_by_its_totals(tmp_path):
+    counts = pd.DataFrame({"marker": np.arange(20, 60, 2), "bulk": 900})
+    counts.assign(label=["a"] * 10 + ["b"] * 10).to_csv(tmp_path / "in.csv", index=False)
+    data = genesift.read(tmp_path / "in.csv", normalize="cpm")
+    panel = genesift.select(data, size=1, include=["marker"]).panel
+    deeper = counts * 4
+    np.testing.assert_allclose(panel.predict_proba(deeper), panel.predict_proba(data), rtol=1e-5)
+    with pytest.raises(ValueError, match="total over 2 features"):
+        panel.predict(deeper[["marker"]])

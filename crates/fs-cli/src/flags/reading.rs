@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use fs_data::{ReadOptions, Reading};
+use fs_data::{Normalize, ReadOptions, Reading};
 
 use crate::output;
 
@@ -43,12 +43,16 @@ pub struct ReadFlags {
     /// Columns to read as categories although they hold numbers
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     categorical: Vec<String>,
-    /// Columns to keep as features although they look like ids
+    /// Columns to keep as features although they look like ids, or are in the sample sheet
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     as_feature: Vec<String>,
     /// The decimal mark, for a file whose numbers do not show it
     #[arg(long, value_name = ". or ,")]
     decimal: Option<char>,
+    /// Divide each sample by its total (cpm) or not (none); auto does so for raw counts whose depth differs
+    /// between the classes
+    #[arg(long, value_name = "HOW", default_value_t)]
+    normalize: Normalize,
 }
 
 impl ReadFlags {
@@ -68,6 +72,7 @@ impl ReadFlags {
             categorical: flags.categorical,
             as_feature: flags.as_feature,
             decimal: flags.decimal,
+            normalize: flags.normalize,
         }
     }
 

@@ -116,3 +116,24 @@ fn a_panel_without_signal_and_a_call_against_the_larger_p_are_pointed_out() {
     assert!(rare > 0 && notes.contains(&format!("for {rare} of 80, `predicted` is not")), "{csv}{notes}");
     assert!(!clinic().run("predict o train.csv").1.contains("warning"));
 }
+
+#[test]
+fn a_panel_of_counts_per_million_predicts_alike_at_any_depth() {
+    let desk = Desk::new();
+    let counts = |depth: usize| {
+        let row = |row: usize| {
+            let [marker, other, bulk] =
+                [10 + row + 40 * (row % 2), 30 + row % 7, 900].map(|count| count * depth);
+            format!("{marker},{other},{bulk},c{}\n", row % 2)
+        };
+        format!("marker,other,bulk,class\n{}", (0..20).map(row).collect::<String>())
+    };
+    desk.write("counts.csv", counts(1));
+    desk.write("deeper.csv", counts(4));
+    desk.write("alone.csv", "marker\n12\n");
+    desk.run("select counts.csv --normalize cpm --size 1 --include marker --out panel");
+    assert!(desk.read("panel/report.html").contains("divided by their total"));
+    assert_eq!(desk.run("predict panel deeper.csv").0, desk.run("predict panel counts.csv").0);
+    assert!(desk.error("predict panel alone.csv").contains("total over 3 features"));
+    assert!(desk.error("predict panel counts.csv --normalize none").contains("--normalize cpm"));
+}

@@ -14,8 +14,10 @@ pub enum Finding {
     GivesLabelAway(Vec<String>),
     /// Samples whose values all equal those of an earlier sample.
     DuplicateSamples(Vec<String>),
-    /// Classes with a single sample, as a mistyped label makes.
-    LoneClasses(Vec<String>),
+    /// Classes with fewer than five samples, or patients if those are named; a mistyped label makes one.
+    SmallClasses(Vec<String>),
+    /// Numbers far outside their column's other values that seem to mark a gap, each as `age = 999`.
+    CodesForGaps(Vec<String>),
     /// Feature names that are dates, as spreadsheets make of `SEPT2` and `MARCH1`.
     DatesAsNames(Vec<String>),
     /// Features with a single value.
@@ -34,7 +36,8 @@ impl Finding {
     pub fn names(&self) -> &[String] {
         let (Self::GivesLabelAway(names)
         | Self::DuplicateSamples(names)
-        | Self::LoneClasses(names)
+        | Self::SmallClasses(names)
+        | Self::CodesForGaps(names)
         | Self::DatesAsNames(names)
         | Self::Constant(names)
         | Self::Empty(names)) = self;
@@ -57,11 +60,17 @@ impl fmt::Display for Finding {
                 "a few coarse features can coincide by chance; true copies flatter the estimate, so remove \
                  them, or name the patients with --group",
             ),
-            Self::LoneClasses(_) => (
+            Self::SmallClasses(_) => (
                 "label",
-                " that only one sample has",
-                "such a class is never predicted when held out, which lowers balanced accuracy; correct a typing \
-                 error, or leave the sample out with --missing LABEL",
+                " that fewer than five patients have",
+                "such a class is seldom predicted when held out, and can hide a signal in the others; correct a \
+                 typing error, merge it with another, or leave its samples out with --missing LABEL",
+            ),
+            Self::CodesForGaps(_) => (
+                "code",
+                " far outside the other values of a column",
+                "if it stands for a missing value, empty those cells, or name it with --missing, which applies to \
+                 every column",
             ),
             Self::DatesAsNames(_) => (
                 "gene name",

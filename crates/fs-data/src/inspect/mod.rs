@@ -1,11 +1,14 @@
-//! What looks wrong with a data set. Every check costs at most one pass over the values.
+//! What looks wrong with a data set. Every check costs about one pass over the values.
 
+mod codes;
 mod finding;
 mod leak;
 
-use foldhash::{HashMap, HashMapExt};
+use foldhash::{HashMap, HashMapExt, HashSet};
 use rayon::prelude::*;
 
+use crate::dataset::class_counts;
+use crate::dates::{is_date, is_day_and_month};
 use crate::{Dataset, Table};
 pub use finding::Finding;
 use leak::gives_label_away;
@@ -22,22 +25,36 @@ pub fn inspect(data: &Dataset) -> Vec<Finding> {
         let mut values = present(feature);
         values.next().is_some_and(|first| values.all(|value| value == first))
     };
+    let is_mangled = |name: &str| is_day_and_month(name) || is_date(name);
     let (leaks, duplicates) =
         rayon::join(|| named(&|feature| gives_label_away(data, feature)), || duplicate_samples(table));
     let findings = [
         Finding::GivesLabelAway(leaks),
         Finding::DuplicateSamples(duplicates),
-        Finding::LoneClasses(lone_classes(data)),
-        Finding::DatesAsNames(named(&|feature| is_date(&table.features()[feature].name))),
+        Finding::SmallClasses(small_classes(data)),
+        Finding::CodesForGaps(codes::find(table)),
+        Finding::DatesAsNames(named(&|feature| is_mangled(&table.features()[feature].name))),
         Finding::Constant(named(&is_constant)),
         Finding::Empty(named(&|feature| present(feature).next().is_none())),
     ];
     findings.into_iter().filter(|finding| !finding.names().is_empty()).collect()
 }
 
-fn lone_classes(data: &Dataset) -> Vec<String> {
-    let classes = data.classes().iter().zip(data.class_counts());
-    classes.filter(|&(_, count)| count == 1).map(|(class, _)| class.clone()).collect()
+/// The classes with too few patients to give each of five folds one.
+fn small_classes(data: &Dataset) -> Vec<String> {
+    let counts = data.groups().map_or_else(
+        || data.class_counts(),
+        |groups| {
+            let patients: HashSet<(&usize, &usize)> = groups.iter().zip(data.labels()).collect();
+            class_counts(&Vec::from_iter(patients.into_iter().map(|(_, &class)| class)), data.classes().len())
+        },
+    );
+    data.classes()
+        .iter()
+        .zip(counts)
+        .filter(|&(_, count)| count < 5)
+        .map(|(class, _)| class.clone())
+        .collect()
 }
 
 fn duplicate_samples(table: &Table) -> Vec<String> {
@@ -60,24 +77,4 @@ fn duplicate_samples(table: &Table) -> Vec<String> {
         }
     }
     duplicates
-}
-
-/// Whether a name reads like `2-Sep`, `Sep-02`, `02.Sep`, `2024-09-02` or `9/2/2024`.
-fn is_date(name: &str) -> bool {
-    const MONTHS: [&str; 9] = ["Feb", "Mar", "Mrz", "Apr", "Sep", "Oct", "Okt", "Nov", "Dec"];
-    let name = name.split([' ', '_']).next().unwrap_or_default();
-    let digits = |part: &str, most: usize| {
-        (1..=most).contains(&part.len()) && part.bytes().all(|byte| byte.is_ascii_digit())
-    };
-    let month = |part: &str| MONTHS.iter().any(|month| month.eq_ignore_ascii_case(part));
-    let year = |part: &str| part.len() == 4 && digits(part, 4) && part.starts_with("20");
-    let mut parts = name.split(['-', '/', '.']);
-    match [parts.next(), parts.next(), parts.next(), parts.next()] {
-        [Some(a), Some(b), None, None] => digits(a, 2) && month(b) || MONTHS.contains(&a) && digits(b, 2),
-        [Some(a), Some(b), Some(c), None] if month(b) => digits(a, 2) && digits(c, 4),
-        [Some(a), Some(b), Some(c), None] => {
-            digits(b, 2) && (year(a) && digits(c, 2) || digits(a, 2) && year(c))
-        }
-        _ => false,
-    }
 }

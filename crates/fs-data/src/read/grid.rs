@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use foldhash::{HashSet, HashSetExt};
+use foldhash::{HashMap, HashSet, HashSetExt};
 
 use super::cell::Cell;
 use super::coded::Coded;
@@ -11,6 +11,7 @@ use super::lexicon::{Lexicon, Meaning};
 use super::lists::{only, remove_where};
 use super::spelling;
 use super::transpose::transpose;
+use crate::Origin;
 use crate::wording::{listed, quoted};
 
 /// What the format, or the user, says that a column is.
@@ -28,7 +29,7 @@ pub(super) enum Content {
     /// The index of a column of the grid's cells.
     Cells(usize),
     /// Facts about each stored row, such as a sample sheet gives. They can label or name it, but are no
-    /// feature.
+    /// feature until they are [stored](Grid::store_annotation).
     Annotation(Vec<String>),
 }
 
@@ -71,6 +72,7 @@ pub(super) struct Grid {
     pub columns: Vec<Column>,
     pub lexicon: Lexicon,
     pub notes: Vec<String>,
+    pub origin: Origin,
     /// Rows are known to be samples.
     pub is_oriented: bool,
     /// The file names no columns, so they are named by number.
@@ -96,6 +98,7 @@ impl Grid {
             columns: names.into_iter().enumerate().map(column).collect(),
             lexicon,
             notes: Vec::new(),
+            origin: Origin::default(),
             is_oriented: false,
             is_numbered: false,
             omits_zeros: false,
@@ -242,6 +245,24 @@ impl Grid {
         if std::mem::replace(&mut self.order, Order::ByColumns) == Order::ByRows {
             self.shape.0 = transpose(&mut self.cells, self.shape.0, self.shape.1);
         }
+    }
+
+    /// If the column of this name is an annotation, makes it the last stored one.
+    pub fn store_annotation(&mut self, name: &str) {
+        let Some(index) = self.find(name).filter(|&index| self.columns[index].stored().is_none()) else {
+            return;
+        };
+        self.store_by_columns();
+        let (column, (height, width)) = (self.columns.remove(index), self.shape);
+        self.cells.resize(height * (width + 1), Cell::GAP);
+        let mut known = HashMap::default();
+        for &row in &self.rows {
+            let text = self.text(row, &column).into_owned();
+            self.cells[height * width + row] =
+                *known.entry(text).or_insert_with_key(|text| self.lexicon.add(text));
+        }
+        self.columns.push(Column { content: Content::Cells(width), ..column });
+        self.shape.1 += 1;
     }
 
     /// Takes the cells of the remaining rows and stored columns, column after column.

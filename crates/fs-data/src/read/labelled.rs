@@ -4,7 +4,7 @@ use super::error::{ReadError, Result};
 use super::grid::{Grid, Role};
 use super::identity::{self, Identity};
 use super::lists::remove_where;
-use super::{ReadOptions, label, values};
+use super::{ReadOptions, counts, label, values};
 use crate::Dataset;
 use crate::table::numbered;
 use crate::wording::{count, listed, quoted};
@@ -26,13 +26,15 @@ impl Labelled {
             return Err(ReadError::new(format!("the label {} is empty", quoted(&label)))
                 .help("choose another with --label"));
         }
-        let mut identity = identity::take(&mut grid, options)?;
+        let mut identity = identity::take(&mut grid, options, &classes)?;
+        options.as_feature.iter().chain(&options.categorical).for_each(|name| grid.store_annotation(name));
         if classes.codes.contains(&None) {
             drop_unlabelled(&mut grid, &mut identity, &classes.codes);
         }
 
-        let (table, notes) = values::into_table(grid, identity.ids)?;
-        let labels = classes.codes.iter().flatten().map(|&code| code as usize).collect();
+        let (mut table, mut notes) = values::into_table(grid, identity.ids)?;
+        let labels: Vec<usize> = classes.codes.iter().flatten().map(|&code| code as usize).collect();
+        notes.extend(counts::normalize(&mut table, &labels, options)?);
         let mut data = Dataset::from_codes(table, classes.levels, labels)?;
         if let Some(groups) = &identity.groups {
             data = data.with_groups(groups)?;

@@ -93,6 +93,19 @@ impl Lexicon {
         }
     }
 
+    /// The number in a limit of detection, such as `<0.5` or `>= 200`.
+    pub fn limit(&self, cell: Cell) -> Option<f64> {
+        let text = self.text(cell);
+        let bound = text.strip_prefix(['<', '>', '\u{2264}', '\u{2265}'])?;
+        number::parse(bound.trim_start_matches(['=', ' ']), self.decimal)
+    }
+
+    /// The cell for a text that the table did not have.
+    pub fn add(&mut self, text: &str) -> Cell {
+        self.words.push((self.meaning_of(text), text.to_owned()));
+        Cell::of_word(self.words.len() - 1)
+    }
+
     fn meaning_of_number(&self, value: f64) -> Meaning {
         if self.missing_numbers.contains(&value) { Meaning::Gap } else { Meaning::Number(value) }
     }

@@ -8,6 +8,7 @@
 
 mod cell;
 mod coded;
+mod counts;
 mod error;
 mod formats;
 mod grid;
@@ -17,6 +18,7 @@ mod labelled;
 mod lexicon;
 mod limits;
 mod lists;
+mod matching;
 mod memory;
 mod names;
 mod number;
@@ -41,7 +43,7 @@ use error::Result;
 use grid::Grid;
 use labelled::Labelled;
 pub use memory::ColumnValues;
-pub use options::ReadOptions;
+pub use options::{Normalize, ReadOptions};
 pub use predict::{NewSamples, read_for_prediction};
 pub use source::EXAMPLE;
 use source::Source;

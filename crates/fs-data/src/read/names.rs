@@ -19,6 +19,7 @@ pub(super) fn settle(grid: &mut Grid) {
     if !renamed.is_empty() {
         let names = listed(renamed.iter().map(|(_, name)| name));
         grid.notes.push(format!("numbered {}: {names}", count(renamed.len(), "repeated name")));
+        grid.origin.layout = grid.stored_columns().map(|column| column.name.clone()).collect();
     }
     for (index, name) in renamed {
         grid.columns[index].name = name;

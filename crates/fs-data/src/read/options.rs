@@ -30,8 +30,25 @@ pub struct ReadOptions {
     pub missing: Vec<String>,
     /// Columns to read as categories although they hold numbers.
     pub categorical: Vec<String>,
-    /// Columns to keep as features although they look like ids.
+    /// Columns to keep as features although they look like ids, or only describe the samples.
     pub as_feature: Vec<String>,
     /// The decimal mark, `.` or `,`, for a file whose numbers do not show it.
     pub decimal: Option<char>,
+    /// Whether each sample is divided by its own total.
+    pub normalize: Normalize,
 }
+
+/// What is done about samples that were sequenced to different depths.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "String", into = "String")]
+pub enum Normalize {
+    /// As [`Self::Cpm`] if the table plainly holds raw counts whose depth differs between the classes.
+    #[default]
+    Auto,
+    /// Counts per million of the sample's total. New samples then need the whole profile.
+    Cpm,
+    /// The values stay as they are.
+    None,
+}
+
+fs_core::words!(Normalize, "normalisation", Auto = "auto", Cpm = "cpm", None = "none");

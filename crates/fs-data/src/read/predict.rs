@@ -8,14 +8,15 @@ use super::cell::Cell;
 use super::error::{ReadError, Result};
 use super::grid::{Column, Grid, Role};
 use super::source::Source;
-use super::{ReadOptions, identity, label, load, orient, spelling, values};
-use crate::wording::{count, listed, quoted};
-use crate::{Feature, Table};
+use super::{Normalize, ReadOptions, identity, label, load, matching, spelling, values};
+use crate::wording::{listed, quoted};
+use crate::{Feature, Origin, Table};
 
 /// Samples to classify.
 #[derive(Clone, Debug)]
 pub struct NewSamples {
-    /// Exactly the wanted features, in their order and with their levels. Any other level is a gap.
+    /// The wanted features, in their order and with their levels; any other level is a gap. If training divided
+    /// by a total, the rest of its profile follows, for [`Origin::conform`].
     pub table: Table,
     /// Each sample's class, where the file gives one.
     pub labels: Vec<Option<String>>,
@@ -24,41 +25,33 @@ pub struct NewSamples {
 }
 
 /// Reads the `wanted` features of new samples, matched by name in columns or rows of any order; whatever else
-/// the file holds is ignored. `label_hint` names the column that held the classes in training.
+/// the file holds is ignored. `label_hint` names the column that held the classes in training, and `origin`
+/// is that of the training table.
 pub fn read_for_prediction(
     path: impl AsRef<Path>,
     options: &ReadOptions,
     wanted: &[Feature],
     label_hint: Option<&str>,
+    origin: &Origin,
 ) -> Result<NewSamples> {
     let path = path.as_ref();
     let read = || {
-        let loaded = load(Source::open(path)?, options, |grid| find_names_in_rows(grid, wanted))?;
-        new_samples(loaded.grid, options, wanted, label_hint)
+        check_normalize(options.normalize, origin)?;
+        let loaded = load(Source::open(path)?, options, |grid| matching::find_names_in_rows(grid, wanted))?;
+        new_samples(loaded.grid, options, wanted, label_hint, origin)
     };
     read().map_err(|error| error.in_file(&path.to_string_lossy()))
 }
 
-/// Whether a column names more of the wanted features than the header does. It then becomes the row names,
-/// since a table of genes often has both ids and symbols.
-fn find_names_in_rows(grid: &mut Grid, wanted: &[Feature]) -> bool {
-    let wanted: HashSet<String> = wanted.iter().map(|feature| spelling::key(&feature.name)).collect();
-    let n_wanted = |keys: HashSet<String>| keys.intersection(&wanted).count();
-    let in_header = n_wanted(grid.columns.iter().map(|column| spelling::key(&column.name)).collect());
-    if in_header == wanted.len() {
-        return false;
+fn check_normalize(asked: Normalize, origin: &Origin) -> Result<()> {
+    let used = if origin.is_per_million() { Normalize::Cpm } else { Normalize::None };
+    if asked == Normalize::Auto || asked == used {
+        return Ok(());
     }
-    let in_column =
-        |index: usize| n_wanted(grid.texts(&grid.columns[index]).map(|name| spelling::key(&name)).collect());
-    let others = (0..grid.columns.len()).filter(|&index| grid.is_text(&grid.columns[index]));
-    // The last of the best wins, which is the usual column.
-    let best = others.chain(orient::name_column(grid)).max_by_key(|&index| in_column(index));
-    let Some(names) = best.filter(|&index| in_column(index) > in_header) else { return false };
-    for column in grid.columns.iter_mut().filter(|column| column.role == Role::RowNames) {
-        column.role = Role::Unknown;
-    }
-    grid.columns[names].role = Role::RowNames;
-    true
+    Err(ReadError::new(format!(
+        "the panel was selected with --normalize {used}, and treats new samples alike"
+    ))
+    .help(format!("leave out --normalize {asked}")))
 }
 
 fn new_samples(
@@ -66,29 +59,31 @@ fn new_samples(
     options: &ReadOptions,
     wanted: &[Feature],
     label_hint: Option<&str>,
+    origin: &Origin,
 ) -> Result<NewSamples> {
-    let columns = take_wanted(&mut grid, wanted)?;
+    origin.check_repeats(&grid.origin, wanted)?;
+    let (features, columns) = take_features(&mut grid, wanted, origin)?;
     let labels = take_labels(&mut grid, options, label_hint)?;
-    // Notes on patients and on columns left out concern training only.
-    let mut notes = std::mem::take(&mut grid.notes);
-    let ids =
-        identity::take(&mut grid, &ReadOptions { id: options.id.clone(), ..ReadOptions::default() })?.ids;
-    let n_rows = grid.rows.len();
-    let mut cells = Vec::with_capacity(n_rows * wanted.len());
-    for (feature, column) in wanted.iter().zip(&columns) {
+    let ids = identity::of_new_samples(&grid, options, origin.id.as_deref())?;
+    let (n_rows, mut notes) = (grid.rows.len(), std::mem::take(&mut grid.notes));
+    let (mut cells, mut with_limits) = (Vec::with_capacity(n_rows * features.len()), Vec::new());
+    for (feature, column) in features.iter().zip(columns) {
         let start = cells.len();
         match column {
             None => cells.resize(start + n_rows, Cell::number(0.0)),
             Some(column) if feature.is_category() => {
-                notes.extend(push_codes(&grid, column, feature, &mut cells))
+                notes.extend(push_codes(&grid, &column, feature, &mut cells))
             }
             Some(column) => {
+                let column = Column { role: Role::Numbers, ..column };
                 cells.extend(column.stored().into_iter().flat_map(|index| grid.cells(index)));
-                values::make_numbers(&mut cells[start..], column, &grid, ids.as_deref())?;
+                let has_limits = values::make_numbers(&mut cells[start..], &column, &grid, ids.as_deref())?;
+                with_limits.extend(has_limits.then_some(column.name));
             }
         }
     }
-    Ok(NewSamples { table: values::table(wanted.to_vec(), ids, n_rows, cells)?, labels, notes })
+    notes.extend(values::note_on_limits(&with_limits));
+    Ok(NewSamples { table: values::table(features, ids, n_rows, cells)?, labels, notes })
 }
 
 /// Removes the column of true classes, if there is one, and gives each sample's.
@@ -111,50 +106,42 @@ fn take_labels(grid: &mut Grid, options: &ReadOptions, hint: Option<&str>) -> Re
     Ok(classes.codes.iter().map(|code| code.map(|code| classes.levels[code as usize].clone())).collect())
 }
 
-/// Removes the wanted columns from the grid. `None` stands for one that a sparse file omits, being all zeros.
-fn take_wanted(grid: &mut Grid, wanted: &[Feature]) -> Result<Vec<Option<Column>>> {
-    let indices = match_names(grid, wanted);
-    let is_omitted = |feature: &Feature| grid.omits_zeros && feature.name.parse::<usize>().is_ok();
-    let absent: Vec<_> = wanted
+/// Removes from the grid the columns of the wanted features, and of as much of the profile as it has. `None`
+/// stands for one that a sparse file omits, being all zeros.
+fn take_features(
+    grid: &mut Grid,
+    wanted: &[Feature],
+    origin: &Origin,
+) -> Result<(Vec<Feature>, Vec<Option<Column>>)> {
+    let names: HashSet<&str> = wanted.iter().map(|feature| feature.name.as_str()).collect();
+    let annotations = grid
+        .columns
         .iter()
-        .zip(&indices)
-        .filter(|(feature, index)| index.is_none() && !is_omitted(feature))
-        .collect();
-    if !absent.is_empty() {
-        let names = listed(absent.iter().map(|(feature, _)| &feature.name));
-        return Err(ReadError::new(format!(
-            "the file lacks {} of the panel: {names}",
-            count(absent.len(), "feature")
-        ))
-        .help("features are matched by name, so name them as in the training data"));
+        .filter(|column| column.stored().is_none() && names.contains(column.name.as_str()));
+    for name in annotations.map(|column| column.name.clone()).collect::<Vec<_>>() {
+        grid.store_annotation(&name);
     }
+    let rest = origin.profile().filter(|name| !names.contains(name));
+    let features: Vec<Feature> = wanted.iter().cloned().chain(rest.map(Feature::numeric)).collect();
+    let indices = matching::columns(grid, &features);
+
+    let is_given = |feature: &Feature, index: Option<usize>| {
+        index.is_some() || grid.omits_zeros && feature.name.parse::<usize>().is_ok()
+    };
+    let absent = wanted.iter().zip(&indices).filter(|&(feature, &index)| !is_given(feature, index));
+    let absent: Vec<&str> = absent.map(|(feature, _)| feature.name.as_str()).collect();
+    if !absent.is_empty() {
+        return Err(matching::lacking(grid, &absent));
+    }
+    let given: Vec<_> =
+        features.into_iter().zip(indices).filter(|(feature, index)| is_given(feature, *index)).collect();
     let mut columns: Vec<Option<Column>> = grid.columns.drain(..).map(Some).collect();
-    let taken = indices.into_iter().map(|index| columns[index?].take()).collect();
+    let taken = given
+        .into_iter()
+        .map(|(feature, index)| (feature, index.and_then(|index| columns[index].take())))
+        .unzip();
     grid.columns.extend(columns.into_iter().flatten());
     Ok(taken)
-}
-
-/// The stored column of each wanted feature: the one of its name, or else the only free one that differs from
-/// it in case or spacing.
-fn match_names(grid: &Grid, wanted: &[Feature]) -> Vec<Option<usize>> {
-    let stored = || grid.columns.iter().enumerate().filter(|(_, column)| column.stored().is_some());
-    let exact: HashMap<&str, usize> = stored().map(|(index, column)| (column.name.as_str(), index)).collect();
-    let mut indices: Vec<Option<usize>> =
-        wanted.iter().map(|feature| exact.get(feature.name.as_str()).copied()).collect();
-    if indices.contains(&None) {
-        let claimed: HashSet<usize> = indices.iter().flatten().copied().collect();
-        let mut loose: HashMap<String, Option<usize>> = HashMap::default();
-        for (index, column) in stored().filter(|(index, _)| !claimed.contains(index)) {
-            loose
-                .entry(spelling::key(&column.name))
-                .and_modify(|ambiguous| *ambiguous = None)
-                .or_insert(Some(index));
-        }
-        for (index, feature) in indices.iter_mut().zip(wanted).filter(|(index, _)| index.is_none()) {
-            *index = loose.remove(&spelling::key(&feature.name)).flatten();
-        }
-    }
-    indices
 }
 
 /// Appends a column's codes among the feature's own levels, and notes the values that are none of them.

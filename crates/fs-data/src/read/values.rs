@@ -19,19 +19,27 @@ pub(super) fn into_table(mut grid: Grid, ids: Option<Vec<String>>) -> Result<(Ta
     let columns = cells.par_chunks_mut(n_rows.max(1)).zip(&grid.columns);
     let settled: Vec<_> =
         columns.map(|(cells, column)| settle(cells, column, &grid, ids.as_deref())).collect();
-    let (mut features, mut given_up) = (Vec::with_capacity(settled.len()), Vec::new());
+    let (mut features, mut given_up, mut with_limits) =
+        (Vec::with_capacity(settled.len()), Vec::new(), Vec::new());
     for (column, settled) in grid.columns.into_iter().zip(settled) {
-        let (levels, spellings) = settled?;
+        let Settled { levels, spellings, has_limits } = settled?;
+        with_limits.extend(has_limits.then(|| column.name.clone()));
         features.push(Feature { name: column.name, levels });
         given_up.extend(spellings);
     }
+    grid.notes.extend(note_on_limits(&with_limits));
     if !given_up.is_empty() {
         grid.notes.push(format!(
             "merged categories that differ from another only in case or spacing: {}",
             listed(given_up)
         ));
     }
-    Ok((table(features, ids, n_rows, cells)?, grid.notes))
+    Ok((table(features, ids, n_rows, cells)?.with_origin(grid.origin), grid.notes))
+}
+
+pub(super) fn note_on_limits(columns: &[String]) -> Option<String> {
+    (!columns.is_empty())
+        .then(|| format!("read each value with a `<` or `>` as that limit itself, in {}", listed(columns)))
 }
 
 /// A table of `cells`, which lie column after column and hold no words.
@@ -46,27 +54,31 @@ pub(super) fn table(
     Ok(Table::with_any_ids(features, ids, values)?)
 }
 
-/// Replaces one column's words by numbers or by codes; gives its levels, and the spellings that were merged.
-fn settle(
-    cells: &mut [Cell],
-    column: &Column,
-    grid: &Grid,
-    ids: Option<&[String]>,
-) -> Result<(Vec<String>, Vec<String>)> {
+/// What a column turned out to hold.
+#[derive(Default)]
+struct Settled {
+    levels: Vec<String>,
+    /// Those that were merged into a level.
+    spellings: Vec<String>,
+    has_limits: bool,
+}
+
+/// Replaces one column's words by numbers or by codes.
+fn settle(cells: &mut [Cell], column: &Column, grid: &Grid, ids: Option<&[String]>) -> Result<Settled> {
     let is_category = match column.role {
         Role::Categories => true,
-        _ if are_final(cells, &grid.lexicon) => return Ok(Default::default()),
+        _ if are_final(cells, &grid.lexicon) => return Ok(Settled::default()),
         Role::Numbers => false,
         _ => are_categories(cells, &grid.lexicon),
     };
     if !is_category {
-        return make_numbers(cells, column, grid, ids).map(|()| Default::default());
+        return Ok(Settled { has_limits: make_numbers(cells, column, grid, ids)?, ..Settled::default() });
     }
-    let (coded, given_up) = Coded::of_cells(cells.iter().copied(), &grid.lexicon).tidy();
+    let (coded, spellings) = Coded::of_cells(cells.iter().copied(), &grid.lexicon).tidy();
     for (cell, code) in cells.iter_mut().zip(coded.codes) {
         *cell = code.map_or(Cell::GAP, Cell::code);
     }
-    Ok((coded.levels, given_up))
+    Ok(Settled { levels: coded.levels, spellings, has_limits: false })
 }
 
 /// Whether there are only gaps and numbers in range, of which none can mark a gap.
@@ -96,29 +108,38 @@ fn are_categories(cells: &[Cell], lexicon: &Lexicon) -> bool {
         || n_words > n_numbers && distinct_words >= distinct_numbers
 }
 
-/// Replaces a column's words by the numbers or gaps that they stand for, and fails on any other.
+/// Replaces a column's words by the numbers or gaps that they stand for, and fails on any other. Tells
+/// whether some were limits of detection.
 pub(super) fn make_numbers(
     cells: &mut [Cell],
     column: &Column,
     grid: &Grid,
     ids: Option<&[String]>,
-) -> Result<()> {
+) -> Result<bool> {
+    let mut has_limits = false;
     for (row, cell) in cells.iter_mut().enumerate() {
-        *cell = match grid.lexicon.meaning(*cell) {
+        let mut meaning = grid.lexicon.meaning(*cell);
+        if meaning == Meaning::Text
+            && let Some(limit) = grid.lexicon.limit(*cell)
+        {
+            (meaning, has_limits) = (Meaning::Number(limit), true);
+        }
+        *cell = match meaning {
             Meaning::Gap | Meaning::Nothing => Cell::GAP,
             Meaning::Number(value) if value.abs() <= Table::MAX_MAGNITUDE => Cell::number(value),
             meaning => {
                 let sample = ids.map_or_else(|| (row + 1).to_string(), |ids| ids[row].clone());
-                let error = unusable(&grid.lexicon.text(*cell), meaning, &column.name, &sample);
+                let error = unusable(&grid.lexicon.text(*cell), meaning, column, &sample);
                 return Err(error.at(grid.line(grid.rows[row]).or(column.line)));
             }
         };
     }
-    Ok(())
+    Ok(has_limits)
 }
 
-fn unusable(text: &str, meaning: Meaning, column: &str, sample: &str) -> ReadError {
-    let (text, column, sample) = (quoted(text), quoted(column), quoted(sample));
+fn unusable(text: &str, meaning: Meaning, column: &Column, sample: &str) -> ReadError {
+    let must_be_numbers = column.role == Role::Numbers;
+    let (text, column, sample) = (quoted(text), quoted(&column.name), quoted(sample));
     let (what, help) = match meaning {
         Meaning::Number(value) if value.is_infinite() => (
             "is infinite",
@@ -136,6 +157,9 @@ fn unusable(text: &str, meaning: Meaning, column: &str, sample: &str) -> ReadErr
         ),
         _ if text == column => {
             ("repeats the header", "remove that row, as left by joining two files".to_owned())
+        }
+        _ if must_be_numbers => {
+            ("is not a number", format!("correct it; or pass --missing {text} if it marks a gap"))
         }
         _ => (
             "is not a number",

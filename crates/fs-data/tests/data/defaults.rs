@@ -48,7 +48,27 @@ fn a_measurement_is_kept_however_much_it_looks_like_an_id() {
 #[test]
 fn a_measurement_that_starts_with_words_is_not_taken_for_free_text() {
     let cell = |row: usize| if row < 5 { format!("<0.{row}") } else { format!("{row}.25") };
-    assert_mentions(&refusal(with_first_column("crp", cell)), &["line 2", "`crp`", "`<0.0`"]);
+    assert_eq!(reading(with_first_column("crp", cell)).data.table().column(0)[3..6], [0.3, 0.4, 5.25]);
+}
+
+#[test]
+fn a_limit_of_detection_is_read_as_the_limit() {
+    let reading = reading("crp;age;class\n1,5;<50;a\n<0,5;>=50;a\n\u{2265} 200;<50;b\n2,5;<50;b\n");
+    assert_eq!(describe_table(reading.data.table()), "crp=1.5,0.5,200,2.5 age='<50','>=50','<50','<50'");
+    assert_mentions(&reading.notes.concat(), &["limit", "`crp`"]);
+    assert_mentions(&refusal("crp,class\n1.5,a\n<LOD,a\n2.5,b\n"), &["`<LOD`"]);
+}
+
+#[test]
+fn dates_are_neither_features_nor_names() {
+    for date in ["2021-03-D", "D.3.2021", "3/D/21", "D-Jul-21", "2021-03-DT08:30"] {
+        for n_days in [3, 24] {
+            let cell = |row: usize| date.replace('D', &format!("{:02}", 1 + row % n_days));
+            let Reading { data, notes, .. } = reading(with_first_column("seen", cell));
+            assert_eq!((names(&data), data.table().sample_ids()[0].as_str()), (vec!["x"], "1"), "{date}");
+            assert_mentions(&notes.concat(), &["dates are not features: `seen`"]);
+        }
+    }
 }
 
 #[test]

@@ -34,13 +34,26 @@ fn each_kind_of_fault_is_found() {
 
 #[test]
 fn a_separation_that_chance_explains_is_not_reported() {
-    assert_eq!(inspect(&reading("x,class\n1.5,a\n2.5,a\n3.5,a\n4.5,b\n5.5,b\n6.5,b\n").data), []);
+    let findings = inspect(&reading("x,class\n1.5,a\n2.5,a\n3.5,a\n4.5,b\n5.5,b\n6.5,b\n").data);
+    assert_eq!(findings, [Finding::SmallClasses(owned(&["a", "b"]))]);
 }
 
 #[test]
-fn a_mistyped_label_is_pointed_out_and_can_be_left_out() {
-    let text = "x,class\n1.5,tumor\n2.5,normal\n3.5,tumor\n4.5,normal\n5.5,tumr\n";
-    assert_eq!(inspect(&reading(text).data), [Finding::LoneClasses(owned(&["tumr"]))]);
-    let options = ReadOptions { missing: owned(&["tumr"]), ..ReadOptions::default() };
-    assert_eq!(reading_with(text, &options).data.classes(), ["normal", "tumor"]);
+fn a_class_of_under_five_patients_is_pointed_out_and_can_be_left_out() {
+    let labels = [["tumor"; 5], ["normal"; 5], ["died"; 5]].concat();
+    let rows = labels
+        .iter()
+        .enumerate()
+        .map(|(row, label)| format!("P{},{}.5,{label}\n", row.min(13), row * 7 % 15));
+    let text = format!("patient,x,class\n{}", rows.collect::<String>());
+    assert_eq!(inspect(&reading(&text).data), [Finding::SmallClasses(owned(&["died"]))]);
+    let options = ReadOptions { missing: owned(&["died"]), ..ReadOptions::default() };
+    assert_eq!(inspect(&reading_with(text, &options).data), []);
+}
+
+#[test]
+fn a_code_for_a_gap_is_pointed_out_if_far_from_the_other_values() {
+    let rows = (0..12).map(|row| format!("{},{},c{}\n", 30 + 5 * row, 60 + 3 * row, row % 2));
+    let text = format!("age,pulse,class\n{}999,99,c0\n-99,70,c1\n", rows.collect::<String>());
+    assert_eq!(inspect(&reading(text).data), [Finding::CodesForGaps(owned(&["age = -99", "age = 999"]))]);
 }

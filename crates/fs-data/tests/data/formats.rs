@@ -66,6 +66,29 @@ fn workbooks_read_as_openpyxl_and_xlwt_wrote_them() {
     }
 }
 
+#[cfg(feature = "excel")]
+#[test]
+fn a_merged_cell_holds_its_value_in_every_row() {
+    for file in ["merged.xlsx", "merged.xls"].map(witness) {
+        let options = ReadOptions { id: Some("patient".to_owned()), ..ReadOptions::default() };
+        let data = reading_with(file, &options).data;
+        assert_eq!(describe(&data), "crp=2.5,3.5,4.5,5.5,6.5 -> relapse,relapse,relapse,stable,stable");
+        assert_eq!(data.table().sample_ids(), ["P1", "P1", "P1", "P2", "P2"]);
+    }
+}
+
+#[cfg(feature = "excel")]
+#[test]
+fn a_formula_with_no_result_is_not_taken_for_a_gap() {
+    assert_mentions(&refusal(witness("formula.xlsx")), &["line 4", "formula"]);
+}
+
+#[test]
+fn a_worksheet_cannot_be_chosen_from_text() {
+    let options = ReadOptions { sheet: Some("Data".to_owned()), ..ReadOptions::default() };
+    assert_mentions(&refusal_with("x,class\n1.5,a\n2.5,b\n", &options), &["no worksheets", "--sheet"]);
+}
+
 #[cfg(feature = "mat")]
 #[test]
 fn a_matlab_file_reads_as_scipy_wrote_it() {
@@ -87,8 +110,11 @@ fn matlab_text_gives_names_and_classes() {
         assert_eq!(describe(&data), format!("{columns} -> tumor,normal,tumor,normal"));
         assert_eq!(data.table().sample_ids(), ["P1", "P2", "P3", "P4"]);
     }
-    let (path, wanted) = (file(witness("unlabelled.mat")), [fs_data::Feature::numeric("MYC")]);
-    let table = fs_data::read_for_prediction(path, &ReadOptions::default(), &wanted, None).unwrap().table;
+    let (path, wanted) = (file(witness("unlabelled.mat")), [Feature::numeric("MYC")]);
+    let table =
+        fs_data::read_for_prediction(path, &ReadOptions::default(), &wanted, None, &Origin::default())
+            .unwrap()
+            .table;
     assert_eq!(describe_table(&table), "MYC=0.5,1.25,2,2.75");
     assert_eq!(table.sample_ids(), ["P1", "P2", "P3", "P4"]);
 }

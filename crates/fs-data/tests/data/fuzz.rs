@@ -8,7 +8,7 @@ use std::sync::mpsc::{RecvTimeoutError, channel};
 use std::time::{Duration, Instant};
 
 use fs_core::Seed;
-use fs_data::{Feature, inspect, read_for_prediction};
+use fs_data::{inspect, read_for_prediction};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
@@ -66,7 +66,7 @@ fn targets() -> Vec<Target> {
             read: |sheet, options| as_data(&workbook::around(sheet), options),
         },
         #[cfg(feature = "excel")]
-        Target { format: "xls", seeds: vec![witness("book.xls")], read: as_data },
+        Target { format: "xls", seeds: ["book.xls", "merged.xls"].map(witness).into(), read: as_data },
     ]
 }
 
@@ -75,7 +75,8 @@ fn as_data(bytes: &[u8], options: &ReadOptions) -> bool {
 }
 
 fn as_new_samples(bytes: &[u8], options: &ReadOptions) -> bool {
-    read_for_prediction(file(bytes), options, &[Feature::numeric("TP53")], Some("class")).is_ok()
+    read_for_prediction(file(bytes), options, &[Feature::numeric("TP53")], Some("class"), &Origin::default())
+        .is_ok()
 }
 
 fn as_sheet(bytes: &[u8], options: &ReadOptions) -> bool {

@@ -1,16 +1,18 @@
 //! Tests of reading and inspecting, through the public interface.
 
+mod counts;
 mod defaults;
 mod findings;
 mod formats;
 mod fuzz;
+mod patients;
 mod predict;
 mod real_files;
 mod round_trip;
 mod sheets;
 mod text;
 
-use fs_data::{Dataset, ReadOptions, Reading, Table, read_bytes};
+use fs_data::{Dataset, Feature, Origin, ReadOptions, Reading, Table, read_bytes};
 
 fn reading_with(contents: impl AsRef<[u8]>, options: &ReadOptions) -> Reading {
     read_bytes("in", contents.as_ref(), options).unwrap_or_else(|error| panic!("{error}"))
@@ -63,6 +65,15 @@ fn describe_table(table: &Table) -> String {
 
 fn describe(data: &Dataset) -> String {
     format!("{} -> {}", describe_table(data.table()), classes(data).join(","))
+}
+
+/// The `wanted` features of new samples, as a panel that was trained on `training` would see them.
+fn as_in_training(training: &Dataset, wanted: &[&str], contents: &str) -> Result<Table, String> {
+    let wanted: Vec<Feature> = wanted.iter().copied().map(Feature::numeric).collect();
+    let origin = training.table().origin().for_panel(&wanted);
+    let new = fs_data::read_for_prediction(file(contents), &ReadOptions::default(), &wanted, None, &origin);
+    let table = new.map_err(|error| error.to_string())?.table;
+    Ok(origin.conform(&table, &wanted).map_err(|error| error.to_string())?.into_owned())
 }
 
 fn gzip(contents: &[u8]) -> Vec<u8> {

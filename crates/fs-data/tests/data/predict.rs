@@ -1,11 +1,11 @@
 //! New samples for a panel.
 
-use fs_data::{Feature, NewSamples, read_for_prediction};
+use fs_data::{NewSamples, read_for_prediction};
 
 use super::*;
 
 fn read_for(wanted: &[Feature], contents: &str) -> Result<NewSamples, String> {
-    read_for_prediction(file(contents), &ReadOptions::default(), wanted, Some("class"))
+    read_for_prediction(file(contents), &ReadOptions::default(), wanted, Some("class"), &Origin::default())
         .map_err(|error| error.to_string())
 }
 
@@ -69,11 +69,59 @@ fn a_sparse_file_may_omit_a_feature_that_is_zero() {
 fn a_sample_with_no_values_keeps_its_row() {
     let new = read_for(&genes(), "id,TP53,MYC\nA 1,-,-\nA 2,1.5,2\nA 3,2.5,3\nA 4,,\n").unwrap();
     assert_eq!(describe_table(&new.table), "TP53=?,1.5,2.5,? MYC=?,2,3,?");
-    assert_mentions(&read_for(&genes(), "TP53,MYC\n<0.1,<0.1\n1.5,2\n2.5,3\n").unwrap_err(), &["`<0.1`"]);
+}
+
+#[test]
+fn a_limit_is_a_number_and_a_word_is_refused_with_advice_that_applies() {
+    let new = read_for(&genes(), "TP53,MYC\n<0.1,>9\n1.5,2\n2.5,3\n").unwrap();
+    assert_eq!(describe_table(&new.table), "TP53=0.1,1.5,2.5 MYC=9,2,3");
+    assert_mentions(&new.notes.concat(), &["limit", "`TP53`, `MYC`"]);
+    let error = read_for(&genes(), "TP53,MYC\nlow,2\n").unwrap_err();
+    assert!(error.contains("--missing") && !error.contains("--categorical"), "{error}");
 }
 
 #[test]
 fn a_label_under_another_name_is_pointed_out() {
     let new = read_for(&genes(), "TP53,MYC,Diagnosis\n1.5,2,tumor\n").unwrap();
     assert_mentions(&new.notes.concat(), &["`Diagnosis`", "--label"]);
+}
+
+#[test]
+fn versions_of_gene_ids_are_ignored_and_other_near_matches_shown() {
+    let new = read_for(&genes(), "gene,S1\nMYC.3,2\nTP53.12,1.5\n").unwrap();
+    assert_eq!(describe_table(&new.table), "TP53=1.5 MYC=2");
+    assert_mentions(&new.notes.concat(), &["`TP53.12` is `TP53`"]);
+    let new = read_for(&[Feature::numeric("ENSG01.4")], "ENSG01.5,age\n1.5,60\n").unwrap();
+    assert_eq!(describe_table(&new.table), "ENSG01.4=1.5");
+    for (ours, theirs) in [("Cav1", "Cav1.2"), ("AC0045.1", "AC0045.3"), ("HLA-A", "HLA.A")] {
+        let error = read_for(&[Feature::numeric(ours)], &format!("{theirs},MYC\n1.5,2\n")).unwrap_err();
+        assert_mentions(&error, &[&format!("`{theirs}` for `{ours}`")]);
+    }
+}
+
+#[test]
+fn repeated_names_go_by_position_only_in_the_layout_of_training() {
+    let training = reading("A,B,C,A,D,class\n1.5,2,3,4,5,a\n5.5,6,7,8,9,b\n").data;
+    let new = |wanted, header| {
+        as_in_training(&training, &[wanted], &format!("{header}\n0.5,1,2,3,4\n")).map(|new| new.column(0)[0])
+    };
+    assert_eq!(new("A__2", "A,B,C,A,D"), Ok(3.0));
+    assert_eq!(new("A__2", "D,A__2,C,B,A"), Ok(1.0));
+    assert_eq!(new("B", "D,A,C,B,A"), Ok(3.0));
+    for (wanted, header) in [
+        ("A", "D,A,C,B,A"),
+        ("A__2", "D,A,C,B,A"),
+        ("A", "A,A,B,C,A"),
+        ("A", "A,A,X,Y,Z"),
+        ("B", "A,B,B,C,D"),
+    ] {
+        assert_mentions(&new(wanted, header).unwrap_err(), &["which copy", wanted]);
+    }
+}
+
+#[test]
+fn new_samples_are_named_by_the_column_of_training() {
+    let training = reading("Patient ID,x,class\nP1,1.5,a\nP2,2.5,b\n").data;
+    let new = as_in_training(&training, &["x"], "doctor,Patient ID,x\nLee,P7,1.5\nKim,P7,2.5\n").unwrap();
+    assert_eq!(new.sample_ids(), ["P7", "P7"]);
 }

@@ -96,3 +96,20 @@ fn rising_record_numbers_join_a_sheet() {
     let sheet = format!("PID,class\n{}", rows(|row| ["a", "b"][row / 4].to_owned()));
     assert_eq!(classes(&joined(&data, &sheet).unwrap().data).concat(), "aaaabbbb");
 }
+
+#[test]
+fn a_column_of_the_sheet_becomes_a_feature_on_request() {
+    let sheet = file("sample,age,sex,class\nS3,70,f,b\nS1,50,m,a\nS2,,f,b\n");
+    let options = ReadOptions {
+        labels: Some(sheet.to_path_buf()),
+        as_feature: vec!["sex".to_owned(), "age".to_owned()],
+        ..ReadOptions::default()
+    };
+    for counts in ["gene,S1,S2,S3\nTP53,1.5,2,3\n", "sample,TP53\nS1,1.5\nS2,2\nS3,3\n"] {
+        let data = reading_with(counts, &options).data;
+        assert_eq!(describe(&data), "TP53=1.5,2,3 sex='m','f','f' age=50,?,70 -> a,b,b");
+        let wanted = data.table().features();
+        let new = fs_data::read_for_prediction(file(counts), &options, wanted, None, data.table().origin());
+        assert_eq!(describe_table(&new.unwrap().table), describe_table(data.table()));
+    }
+}

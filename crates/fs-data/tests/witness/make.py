@@ -35,6 +35,21 @@ for i, row in enumerate(rows):
         old_sheet.write(i, j, value, xlwt.easyxf(num_format_str=shown_as))
 old_book.save("book.xls")
 
+# Each id and class is merged down the patient's visits, and the title across the table.
+book, old_book = openpyxl.Workbook(), xlwt.Workbook()
+sheet, old_sheet = book.active, old_book.add_sheet("Data")
+cells = [(0, 0, 1, 3, "Visits"), (1, 1, 1, 1, "patient"), (1, 1, 2, 2, "crp"), (1, 1, 3, 3, "class")]
+cells += [(2, 4, 1, 1, "P1"), (2, 4, 3, 3, "relapse"), (5, 6, 1, 1, "P2"), (5, 6, 3, 3, "stable")]
+cells += [(row, row, 2, 2, row + 0.5) for row in range(2, 7)]
+for top, bottom, left, right, value in cells:
+    sheet.cell(top + 1, left + 1, value)
+    sheet.merge_cells(None, top + 1, left + 1, bottom + 1, right + 1)
+    old_sheet.write_merge(top, bottom, left, right, value)
+book.save("merged.xlsx")
+old_book.save("merged.xls")
+sheet["C4"] = "=80/1.8^2"
+book.save("formula.xlsx")
+
 x = np.arange(1, 13).reshape(4, 3) / 4
 y = np.array([1, -1, 1, -1], dtype=np.int16)
 scipy.io.savemat("samples-in-rows.mat", {"X": x, "Y": y, "about": "text"}, do_compression=False)

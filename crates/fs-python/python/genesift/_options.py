@@ -46,6 +46,7 @@ class ReadOptions(TypedDict, total=False):
     categorical: Sequence[str]
     as_feature: Sequence[str]
     decimal: str
+    normalize: str
 
 
 def as_json(options: Mapping[str, Any], known: Mapping[str, object]) -> str:

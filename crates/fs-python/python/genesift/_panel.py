@@ -70,7 +70,7 @@ class Panel:
         categories = {name for name, is_category in self._native.features() if is_category}
         if hasattr(X, "columns"):
             # Other columns may hold anything, such as dates.
-            X = X[_columns_like(X, self.features) or list(X.columns)]
+            X = X[_columns_like(X, [*self.features, *self._native.profile()]) or list(X.columns)]
             categories = set(map(str, _columns_like(X, categories)))
         return _convert.table(X, categories)
 

@@ -71,6 +71,8 @@ fn short_citation(citation: &str) -> String {
 
 fn preparation(answer: &Answer) -> Vec<String> {
     let recipe = &answer.recipe;
+    let depth = (answer.data.per_million)
+        .then(|| "Each sample's counts were divided by their total, to counts per million.".to_owned());
     let gaps = (answer.data.missing > 0).then(|| {
         let filling = match recipe.impute {
             Impute::Mean => "the training mean",
@@ -98,7 +100,7 @@ fn preparation(answer: &Answer) -> Vec<String> {
     };
     let scaling = scaling.map(|how| format!("Numeric features were {how} for classification."));
     let balancing = balancing.map(|how| format!("Classes were balanced by {how} of the training samples."));
-    [gaps, scaling, balancing].into_iter().flatten().collect()
+    [depth, gaps, scaling, balancing].into_iter().flatten().collect()
 }
 
 fn steps(stage: &Stage, answer: &Answer, toolbox: &Toolbox) -> Vec<String> {

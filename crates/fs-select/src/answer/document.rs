@@ -99,6 +99,9 @@ pub struct DataSummary {
     pub features: usize,
     /// The number of gaps.
     pub missing: usize,
+    /// Whether each sample was divided by its total, to counts per million.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub per_million: bool,
     /// The class names; every class index in the answer follows them.
     pub classes: Vec<String>,
     /// The number of samples in each.

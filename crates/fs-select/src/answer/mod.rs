@@ -213,6 +213,7 @@ fn summarise(data: &Dataset, source: &Source) -> DataSummary {
         patients: data.groups().map(|_| patients(&data.all_rows())),
         features: table.n_features(),
         missing: table.n_missing(),
+        per_million: table.origin().is_per_million(),
         classes: data.classes().to_vec(),
         positive: data.positive(),
         majority_accuracy: class_counts

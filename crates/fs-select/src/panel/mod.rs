@@ -9,7 +9,7 @@ mod warnings;
 
 pub use drift::Drift;
 use fs_core::Spec;
-use fs_data::{Feature, Table, View};
+use fs_data::{Feature, Origin, Table, View};
 pub use gaps::Filled;
 pub use predictions::Predictions;
 use serde::{Deserialize, Serialize};
@@ -36,6 +36,8 @@ struct About {
     ranges: Vec<Option<[f64; 2]>>,
     /// How the procedure that made the panel did on outer folds, if it was assessed.
     held_out: Option<Performance>,
+    #[serde(default)]
+    origin: Origin,
 }
 
 impl Panel {
@@ -49,11 +51,13 @@ impl Panel {
         let range = |&feature: &usize| {
             drift::range(train.values(feature)).filter(|_| !train.features()[feature].is_category())
         };
+        let own: Vec<Feature> = features.iter().map(|&feature| train.features()[feature].clone()).collect();
         let about = About {
             label: label.to_owned(),
             classes: train.classes().to_vec(),
             positive: train.positive(),
-            features: features.iter().map(|&feature| train.features()[feature].clone()).collect(),
+            origin: train.origin().for_panel(&own),
+            features: own,
             ranges: features.iter().map(range).collect(),
             held_out,
         };
@@ -80,6 +84,11 @@ impl Panel {
         &self.about.label
     }
 
+    /// How the training table was made from its file.
+    pub fn origin(&self) -> &Origin {
+        &self.about.origin
+    }
+
     /// The classifier.
     pub fn model(&self) -> &Spec {
         self.predictor.model()
@@ -98,8 +107,11 @@ impl Panel {
     /// Classifies every sample of `table`. Features and their categories are [found by name](fs_data::find_name).
     /// A gap, or a category that training never saw, is imputed as in training; but it is an error if a feature
     /// is absent, or if all of several samples lack it.
+    ///
+    /// If training was on counts per million, `table` must hold the [whole profile](Origin::profile).
     pub fn predict(&self, table: &Table) -> Result<Predictions, SelectError> {
-        let table = columns::take(table, self.features())?;
+        let table = self.origin().conform(table, self.features())?;
+        let table = columns::take(&table, self.features())?;
         let filled = gaps::find(&table, &self.about.ranges)?;
         let drift = drift::find(&table, &self.about.ranges);
         let samples = table.sample_ids().to_vec();

@@ -91,7 +91,13 @@ impl Predict {
     }
 
     fn read(&self, options: &ReadOptions, panel: &Panel) -> Result<NewSamples> {
-        Ok(fs_data::read_for_prediction(&self.data, options, panel.features(), Some(panel.label()))?)
+        Ok(fs_data::read_for_prediction(
+            &self.data,
+            options,
+            panel.features(),
+            Some(panel.label()),
+            panel.origin(),
+        )?)
     }
 
     /// Each sample's patient: its name, or the name that it has when `--group` is the id.

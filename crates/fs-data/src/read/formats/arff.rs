@@ -16,7 +16,7 @@ use crate::read::words::Words;
 use crate::read::{ReadOptions, limits};
 use crate::wording::{listed, quoted};
 
-pub(super) const FORMAT: Format = Format { name: "ARFF", recognises, parse };
+pub(super) const FORMAT: Format = Format { name: "ARFF", has_sheets: false, recognises, parse };
 
 fn recognises(head: &[u8]) -> bool {
     let first = first_statement(head, b'%');

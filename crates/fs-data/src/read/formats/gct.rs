@@ -8,7 +8,7 @@ use crate::read::source::Source;
 use crate::read::text::{Body, Dialect, Layout};
 use crate::read::{ReadOptions, orient};
 
-pub(super) const FORMAT: Format = Format { name: "GCT", recognises, parse };
+pub(super) const FORMAT: Format = Format { name: "GCT", has_sheets: false, recognises, parse };
 
 fn recognises(head: &[u8]) -> bool {
     matches!(head, [b'#', b'1', b'.', b'2' | b'3', b'\t' | b'\r' | b'\n', ..])

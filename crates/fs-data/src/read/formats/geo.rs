@@ -10,7 +10,7 @@ use crate::read::source::Source;
 use crate::read::text::{Body, Dialect, Layout, Record};
 use crate::read::{ReadOptions, limits, orient};
 
-pub(super) const FORMAT: Format = Format { name: "GEO series matrix", recognises, parse };
+pub(super) const FORMAT: Format = Format { name: "GEO series matrix", has_sheets: false, recognises, parse };
 
 fn recognises(head: &[u8]) -> bool {
     let first = first_statement(head, b'#');

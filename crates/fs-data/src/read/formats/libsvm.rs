@@ -11,7 +11,7 @@ use crate::read::words::Words;
 use crate::read::{ReadOptions, limits};
 use crate::wording::quoted;
 
-pub(super) const FORMAT: Format = Format { name: "LIBSVM", recognises, parse };
+pub(super) const FORMAT: Format = Format { name: "LIBSVM", has_sheets: false, recognises, parse };
 
 /// A first row of only zeros is a bare label, so the first row that has more decides.
 fn recognises(head: &[u8]) -> bool {

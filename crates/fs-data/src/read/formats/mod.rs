@@ -23,6 +23,8 @@ use super::source::Source;
 
 struct Format {
     name: &'static str,
+    /// Whether a file can hold several tables, for `--sheet` to choose from.
+    has_sheets: bool,
     /// Whether a file that starts with these bytes is in this format. Its name plays no part.
     recognises: fn(&[u8]) -> bool,
     parse: fn(&mut Source<'_>, &ReadOptions) -> Result<Grid>,
@@ -65,6 +67,10 @@ const OTHERS: &[(&[u8], &str, &str)] = &[
 /// Parses a file, and names its format.
 pub(super) fn parse(source: &mut Source<'_>, options: &ReadOptions) -> Result<(Grid, &'static str)> {
     let format = recognise(source.peek())?;
+    if options.sheet.is_some() && !format.has_sheets {
+        return Err(ReadError::new(format!("this file ({}) has no worksheets to choose from", format.name))
+            .help("leave out --sheet; a sample sheet is given with --labels"));
+    }
     let grid = (format.parse)(source, options)?;
     if grid.rows.is_empty() {
         return Err(

@@ -3,7 +3,8 @@
 use foldhash::HashSet;
 
 use super::Naming;
-use super::heading::{may_head_serial, naming_by};
+use super::heading::{may_head_record_number, may_head_serial, naming_by};
+use crate::dates::is_date;
 use crate::read::coded::Coded;
 use crate::read::grid::{Column, Grid, Role};
 use crate::read::lexicon::Meaning;
@@ -13,7 +14,8 @@ pub(in crate::read) fn naming(grid: &Grid, column: &Column) -> Option<Naming> {
     if matches!(column.role, Role::Numbers | Role::Label) {
         return None;
     }
-    let promised = naming_by(&column.name);
+    let promised = naming_by(&column.name)
+        .filter(|_| !may_head_record_number(&column.name) || has_few_rows_to_a_value(&grid.coded(column)));
     if counts_rows(grid, column) {
         return Some(promised.filter(|&naming| naming <= Naming::Patient).unwrap_or(Naming::RowNumber));
     }
@@ -28,6 +30,9 @@ pub(in crate::read) fn naming(grid: &Grid, column: &Column) -> Option<Naming> {
         return Some(Naming::Sample);
     }
     if grid.is_text(column) {
+        if promised.is_none() && holds_dates(grid, column) {
+            return Some(Naming::Date);
+        }
         if promised.is_none() && !is_first && is_clearly_a_category(grid, column) {
             return None;
         }
@@ -39,6 +44,58 @@ pub(in crate::read) fn naming(grid: &Grid, column: &Column) -> Option<Naming> {
     }
     let may_be_record_numbers = is_first && grid.is_numbered;
     if promised.is_some() || may_be_record_numbers { naming_of_numbers(grid, column, promised) } else { None }
+}
+
+fn holds_dates(grid: &Grid, column: &Column) -> bool {
+    let words = grid.rows.iter().filter(|&&row| grid.meaning(row, column) == Meaning::Text);
+    words.take(9).map(|&row| if is_date(&grid.text(row, column)) { 1 } else { -1 }).sum::<i32>() > 0
+}
+
+/// Whether the values are as many as patients would be, and sites or grades would not.
+fn has_few_rows_to_a_value(coded: &Coded) -> bool {
+    !coded.has_repeats() || coded.levels.len() >= (coded.codes.len() / 20).max(8)
+}
+
+/// Whether the values alone show patients: long whole numbers or codes, which come a few times each, and with
+/// one class each far more often than by chance.
+pub(super) fn holds_repeated_records(grid: &Grid, column: &Column, classes: &Coded) -> bool {
+    if !holds_long_numbers(grid, column) && !holds_codes(grid, column) {
+        return false;
+    }
+    let coded = grid.coded(column);
+    let mut first_classes = vec![None; coded.levels.len()];
+    let (mut n_repeats, mut n_changes) = (0, 0);
+    for (code, class) in coded.codes.iter().zip(&classes.codes).filter_map(|(code, class)| code.zip(*class)) {
+        let first = &mut first_classes[code as usize];
+        n_repeats += usize::from(first.is_some());
+        n_changes += u32::from(*first.get_or_insert(class) != class);
+    }
+    let n_labelled = classes.n_present();
+    let agreement: f64 =
+        classes.counts().iter().map(|&count| (count as f64 / n_labelled as f64).powi(2)).sum();
+    let changes_by_chance = n_repeats as f64 * (1.0 - agreement);
+    has_few_rows_to_a_value(&coded)
+        && 4 * n_repeats >= n_labelled
+        && changes_by_chance >= f64::from(10 * n_changes).max(5.0)
+}
+
+/// Counts and prices can be as long as record numbers, but are then rounded.
+fn holds_long_numbers(grid: &Grid, column: &Column) -> bool {
+    let is_long = |value: f64| value >= 10_000.0 && value.fract() == 0.0;
+    grid.meanings(column).all(|meaning| meaning.number().is_some_and(is_long))
+        && grid.meanings(column).filter_map(Meaning::number).any(|value| value % 10.0 != 0.0)
+}
+
+/// Whether the values are like `K0412` or `943 476 5919`.
+fn holds_codes(grid: &Grid, column: &Column) -> bool {
+    let is_code = |text: &str| {
+        let is_phrase = text.contains(' ') && text.contains(char::is_alphabetic);
+        text.contains(|c: char| c.is_ascii_digit()) && !is_phrase && !is_date(text)
+    };
+    let mut present = grid.rows.iter().filter(|&&row| grid.meaning(row, column) != Meaning::Gap);
+    grid.meanings(column).next() == Some(Meaning::Text)
+        && !is_clearly_a_category(grid, column)
+        && present.all(|&row| is_code(&grid.text(row, column)))
 }
 
 fn naming_of_numbers(grid: &Grid, column: &Column, promised: Option<Naming>) -> Option<Naming> {

@@ -3,10 +3,12 @@
 
 mod evidence;
 mod heading;
+mod patients;
 
 use rayon::prelude::*;
 
 use super::ReadOptions;
+use super::coded::Coded;
 use super::error::Result;
 use super::grid::{Column, Grid, Role};
 use super::lexicon::Meaning;
@@ -23,6 +25,7 @@ pub(super) enum Naming {
     /// Something else, like a hospital; or it is free text.
     Other,
     RowNumber,
+    Date,
 }
 
 /// The samples' names and patients.
@@ -40,31 +43,43 @@ struct Guess {
 }
 
 /// Removes the columns that identify rather than describe, and draws each row's name and patient from them.
-pub(super) fn take(grid: &mut Grid, options: &ReadOptions) -> Result<Identity> {
+pub(super) fn take(grid: &mut Grid, options: &ReadOptions, classes: &Coded) -> Result<Identity> {
     let chosen =
         |name: &Option<String>, flag| name.as_deref().map(|name| grid.require(name, flag)).transpose();
     let (id, group) = (chosen(&options.id, "--id")?, chosen(&options.group, "--group")?);
     let kept = options.as_feature.iter().chain(&options.categorical).filter_map(|name| grid.find(name));
-    let guesses = guess(grid, &kept.chain(id).chain(group).collect::<Vec<_>>());
+    let settled: Vec<usize> = kept.chain(id).chain(group).collect();
+    let mut guesses = guess(grid, &settled);
 
-    let named_by = id.or_else(|| best_names(grid, &guesses));
-    let grouped_by = group.or_else(|| repeating_patients(grid, &guesses, id));
-    let identity = Identity {
-        ids: named_by.map(|index| texts_or_numbers(grid, &grid.columns[index], "")),
-        // No id starts with a NUL, so a sample with no patient is a group of its own.
-        groups: grouped_by.map(|index| texts_or_numbers(grid, &grid.columns[index], "\0")),
-    };
+    let grouped_by = group.or_else(|| patients::find(grid, &mut guesses, &settled, id, classes));
+    let groups = grouped_by.map(|index| patients::read(grid, index, classes)).transpose()?;
     if let Some(index) = grouped_by.filter(|_| group.is_none()) {
         grid.notes.push(note_on_patients(grid, &grid.columns[index]));
     }
-    grid.notes.extend(note_on_guesses(grid, &guesses));
+    let named_by = id.or_else(|| best_names(grid, &guesses));
+    let ids = if named_by == grouped_by { groups.clone() } else { named_by.map(|index| names(grid, index)) };
+    grid.origin.id =
+        named_by.or(group).filter(|_| !grid.is_numbered).map(|index| grid.columns[index].name.clone());
+    grid.notes.extend(notes_on_guesses(grid, &guesses));
 
     let mut is_taken = vec![false; grid.columns.len()];
     for index in guesses.iter().map(|guess| guess.index).chain(id).chain(group) {
         is_taken[index] = true;
     }
     remove_where(&mut grid.columns, |index| is_taken[index]);
-    Ok(identity)
+    Ok(Identity { ids, groups })
+}
+
+/// The names of new samples: from the column that the user chose, the one that named them in `training`, or
+/// else the best.
+pub(super) fn of_new_samples(
+    grid: &Grid,
+    options: &ReadOptions,
+    training: Option<&str>,
+) -> Result<Option<Vec<String>>> {
+    let chosen = options.id.as_deref().map(|name| grid.require(name, "--id")).transpose()?;
+    let named_by = chosen.or_else(|| grid.find(training?)).or_else(|| best_names(grid, &guess(grid, &[])));
+    Ok(named_by.map(|index| names(grid, index)))
 }
 
 /// Judges all columns but those that the user has `settled`.
@@ -82,27 +97,8 @@ fn best_names(grid: &Grid, guesses: &[Guess]) -> Option<usize> {
         let is_declared = grid.columns[guess.index].role == Role::RowNames;
         (guess.naming == Naming::RowNumber, guess.has_repeats, !is_declared, guess.naming)
     };
-    let best = guesses.iter().min_by_key(faults)?;
+    let best = guesses.iter().filter(|guess| guess.naming != Naming::Date).min_by_key(faults)?;
     (best.naming != Naming::Other || !best.has_repeats).then_some(best.index)
-}
-
-/// The column of ids, guessed or chosen as `id`, whose repeats show several samples of one patient.
-fn repeating_patients(grid: &Grid, guesses: &[Guess], id: Option<usize>) -> Option<usize> {
-    let repeating = |naming| {
-        let mut guesses = guesses.iter().filter(|guess| guess.has_repeats);
-        guesses.find(|guess| guess.naming == naming).map(|guess| guess.index)
-    };
-    // With no better id, a leading `Study ID` that has only a few rows to a value names patients.
-    let stands_in = |&index: &usize| {
-        let column = &grid.columns[index];
-        guesses.iter().all(|guess| guess.naming > Naming::Patient)
-            && column.stored() == Some(0)
-            && grid.coded(column).levels.len() >= (grid.rows.len() / 10).max(8)
-    };
-    repeating(Naming::Patient)
-        .or_else(|| id.filter(|&index| grid.has_repeats(&grid.columns[index])))
-        .or_else(|| repeating(Naming::Sample))
-        .or_else(|| repeating(Naming::Other).filter(stands_in))
 }
 
 fn note_on_patients(grid: &Grid, column: &Column) -> String {
@@ -111,18 +107,24 @@ fn note_on_patients(grid: &Grid, column: &Column) -> String {
 }
 
 /// Names the guesses that would otherwise have been features.
-fn note_on_guesses(grid: &Grid, guesses: &[Guess]) -> Option<String> {
-    let columns = guesses.iter().map(|guess| &grid.columns[guess.index]);
-    let withheld = columns.filter(|column| column.stored().is_some() && column.role != Role::RowNames);
-    let names = listed(withheld.map(|column| &column.name));
-    (!names.is_empty())
-        .then(|| format!("ids, row numbers and free text are not features: {names}; --as-feature keeps one"))
+fn notes_on_guesses(grid: &Grid, guesses: &[Guess]) -> Vec<String> {
+    let note = |are_dates: bool, what: &str, remedy: &str| {
+        let guesses = guesses.iter().filter(|guess| (guess.naming == Naming::Date) == are_dates);
+        let columns = guesses.map(|guess| &grid.columns[guess.index]);
+        let withheld = columns.filter(|column| column.stored().is_some() && column.role != Role::RowNames);
+        let names = listed(withheld.map(|column| &column.name));
+        (!names.is_empty()).then(|| format!("{what} are not features: {names}; {remedy}"))
+    };
+    let ids = note(false, "ids, row numbers and free text", "--as-feature keeps one");
+    let dates = note(true, "dates", "to use one, turn it into a number, such as days since diagnosis");
+    ids.into_iter().chain(dates).collect()
 }
 
-/// A column's texts, with `prefix` and the row's number where it has none.
-fn texts_or_numbers(grid: &Grid, column: &Column, prefix: &str) -> Vec<String> {
+/// A column's texts, with the row's number where it has none.
+fn names(grid: &Grid, index: usize) -> Vec<String> {
+    let column = &grid.columns[index];
     let text = |(position, &row): (usize, &usize)| match grid.meaning(row, column) {
-        Meaning::Gap => format!("{prefix}{}", position + 1),
+        Meaning::Gap => (position + 1).to_string(),
         _ => grid.text(row, column).into_owned(),
     };
     grid.rows.par_iter().with_min_len(4096).enumerate().map(text).collect()

@@ -17,7 +17,7 @@ use crate::table::numbered;
 use crate::wording::{count, quoted};
 use header::Header;
 
-pub(super) const FORMAT: Format = Format { name: "delimited text", recognises, parse };
+pub(super) const FORMAT: Format = Format { name: "delimited text", has_sheets: false, recognises, parse };
 
 const SUMMARIES: &str = "total totals grandtotal subtotal sum summe gesamt mean average median sd stdev";
 

@@ -1,10 +1,11 @@
 //! Excel workbooks, new and old.
 
+mod merged;
 mod worksheet;
 
-use std::io::{self, Cursor, Read};
+use std::io::{Cursor, Read};
 
-use calamine::{Reader, SheetType, SheetVisible, Sheets, Xls, XlsOptions, Xlsx};
+use calamine::{DataRef, Reader, SheetType, SheetVisible, Sheets, Xls, XlsOptions, Xlsx};
 
 use super::{Format, delimited};
 use crate::read::ReadOptions;
@@ -14,6 +15,7 @@ use crate::read::limits::Budget;
 use crate::read::source::Source;
 use crate::read::text::Dialect;
 use crate::wording::{listed, quoted};
+use merged::Unmerger;
 use worksheet::Worksheet;
 
 const XLSX: &[u8] = b"PK\x03\x04";
@@ -21,11 +23,16 @@ const XLS: &[u8] = b"\xd0\xcf\x11\xe0";
 
 pub(super) const FORMAT: Format = Format {
     name: "Excel workbook",
+    has_sheets: true,
     recognises: |head| head.starts_with(XLSX) || head.starts_with(XLS),
     parse,
 };
 
-type Workbook<'a> = Sheets<Cursor<&'a [u8]>>;
+struct Workbook<'a> {
+    sheets: Sheets<Cursor<&'a [u8]>>,
+    /// Listing the merged cells of an .xlsx sheet takes a second pass, which most files are spared.
+    may_have_merges: bool,
+}
 
 fn parse(source: &mut Source<'_>, options: &ReadOptions) -> Result<Grid> {
     let bytes = source.rest()?;
@@ -34,7 +41,7 @@ fn parse(source: &mut Source<'_>, options: &ReadOptions) -> Result<Grid> {
     let (sheet, note) =
         std::panic::catch_unwind(|| chosen_sheet(&mut open(&bytes)?, bytes.len() as u64, options))
             .unwrap_or_else(|_| Err(ReadError::damaged("its structure is inconsistent")))?;
-    let text = sheet.into_text();
+    let text = sheet.into_text()?;
     let mut grid = delimited::parse_as(&mut Source::new(text.as_bytes())?, Some(Dialect::TABS), options)?;
     grid.notes.extend(note);
     Ok(grid)
@@ -44,10 +51,11 @@ fn open_xls(bytes: &[u8]) -> Result<Workbook<'_>> {
     // Every sheet is laid out in full on opening, with its empty cells.
     let mut options = XlsOptions::default();
     options.max_cells = bytes.len().max(1 << 20);
-    Xls::new_with_options(Cursor::new(bytes), options).map(Sheets::Xls).map_err(|error| {
+    let sheets = Xls::new_with_options(Cursor::new(bytes), options).map_err(|error| {
         ReadError::new(format!("the workbook is damaged, truncated or protected by a password: {error}"))
             .help("save it again with no password, as .xlsx or CSV")
-    })
+    })?;
+    Ok(Workbook { sheets: Sheets::Xls(sheets), may_have_merges: true })
 }
 
 fn open_xlsx(bytes: &[u8]) -> Result<Workbook<'_>> {
@@ -58,13 +66,18 @@ fn open_xlsx(bytes: &[u8]) -> Result<Workbook<'_>> {
     }
     // Every part is first unpacked into nothing, since the sizes that an archive declares may be false.
     let mut budget = Budget::new(bytes.len() as u64);
+    let (mut piece, mut may_have_merges) = (Vec::new(), false);
     for index in 0..archive.len() {
         let mut part = archive.by_index(index).map_err(ReadError::damaged)?;
-        while let step @ 1.. = io::copy(&mut part.by_ref().take(1 << 20), &mut io::sink())? {
-            budget.spend(step as usize)?;
+        while part.by_ref().take(1 << 20).read_to_end(&mut piece)? > 0 {
+            budget.spend(piece.len())?;
+            // The word comes at least three times, so the end of a piece cannot hide it.
+            may_have_merges |= memchr::memmem::find(&piece, b"mergeCell").is_some();
+            piece.clear();
         }
     }
-    Xlsx::new(Cursor::new(bytes)).map(Sheets::Xlsx).map_err(ReadError::damaged)
+    let sheets = Xlsx::new(Cursor::new(bytes)).map_err(ReadError::damaged)?;
+    Ok(Workbook { sheets: Sheets::Xlsx(sheets), may_have_merges })
 }
 
 /// The worksheet that the user named, or else the visible one with the most cells, and a note on that choice.
@@ -73,8 +86,8 @@ fn chosen_sheet(
     stored: u64,
     options: &ReadOptions,
 ) -> Result<(Worksheet, Option<String>)> {
-    let all = workbook.sheet_names();
-    let eligible = workbook.sheets_metadata().iter().filter(|sheet| match &options.sheet {
+    let all = workbook.sheets.sheet_names();
+    let eligible = workbook.sheets.sheets_metadata().iter().filter(|sheet| match &options.sheet {
         Some(name) => sheet.name.trim().to_lowercase() == name.trim().to_lowercase(),
         None => sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible,
     });
@@ -97,20 +110,29 @@ fn chosen_sheet(
 }
 
 fn read_sheet(workbook: &mut Workbook<'_>, name: &str, stored: u64) -> Result<Worksheet> {
-    let mut sheet = Worksheet::new(stored);
-    if let Sheets::Xlsx(workbook) = workbook {
+    let merges = match &mut workbook.sheets {
+        Sheets::Xls(sheets) => sheets.merge_cells_by_sheet_name(name).map_err(ReadError::damaged)?,
+        Sheets::Xlsx(sheets) if workbook.may_have_merges => {
+            sheets.merge_cells_by_sheet_name(name).map_err(ReadError::damaged)?
+        }
+        _ => Vec::new(),
+    };
+    let (mut sheet, mut uncomputed_row) = (Unmerger::new(Worksheet::new(stored), &merges), None);
+    if let Sheets::Xlsx(sheets) = &mut workbook.sheets {
         // Cell by cell, since a whole range would take four times the room of the table.
-        let mut cells = workbook.worksheet_cells_reader(name).map_err(ReadError::damaged)?;
-        while let Some(cell) = cells.next_cell().map_err(ReadError::damaged)? {
-            let (row, column) = cell.get_position();
-            sheet.push(row as usize, column as usize, &cell.get_value().clone().into())?;
+        let mut cells = sheets.worksheet_cells_reader(name).map_err(ReadError::damaged)?;
+        while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(ReadError::damaged)? {
+            if cell.formula.is_some() && cell.value == DataRef::Empty {
+                uncomputed_row.get_or_insert(cell.pos.0 as usize);
+            }
+            sheet.push(cell.pos, cell.value.into())?;
         }
     } else {
-        let range = workbook.worksheet_range(name).map_err(ReadError::damaged)?;
-        let (top, _) = range.start().unwrap_or_default();
+        let range = workbook.sheets.worksheet_range(name).map_err(ReadError::damaged)?;
+        let (top, left) = range.start().unwrap_or_default();
         for (row, column, value) in range.used_cells() {
-            sheet.push(top as usize + row, column, value)?;
+            sheet.push((top + row as u32, left + column as u32), value.clone())?;
         }
     }
-    Ok(sheet)
+    Ok(sheet.finish()?.with_uncomputed_row(uncomputed_row))
 }

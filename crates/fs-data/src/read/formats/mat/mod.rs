@@ -16,7 +16,7 @@ use crate::wording::{listed, quoted};
 use elements::{Array, Value};
 
 pub(super) const FORMAT: Format =
-    Format { name: "MATLAB", recognises: |head| head.starts_with(b"MATLAB 5"), parse };
+    Format { name: "MATLAB", has_sheets: true, recognises: |head| head.starts_with(b"MATLAB 5"), parse };
 
 const ABOUT_OBJECTS: &str = "save a table with writetable, and strings or categories as cellstr(x)";
 

@@ -14,7 +14,8 @@ use crate::read::{ReadOptions, limits, orient};
 use crate::wording::quoted;
 use unserialize::{Object, Value, unserialize};
 
-pub(super) const FORMAT: Format = Format { name: "R data", recognises: |head| stream(head).is_some(), parse };
+pub(super) const FORMAT: Format =
+    Format { name: "R data", has_sheets: true, recognises: |head| stream(head).is_some(), parse };
 
 /// The serialised stream. In a workspace, it follows a line of its own.
 fn stream(file: &[u8]) -> Option<&[u8]> {

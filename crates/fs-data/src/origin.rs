@@ -1,0 +1,119 @@
+//! What new samples must share with a training table, beside the features of a panel.
+
+use std::borrow::Cow;
+
+use foldhash::{HashMap, HashSet};
+use serde::{Deserialize, Serialize};
+
+use crate::wording::{count, listed};
+use crate::{DataError, Feature, Table};
+
+/// How a [`Table`] was made from its file. A panel keeps this, to treat new samples alike.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Origin {
+    /// The column that named the samples.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) id: Option<String>,
+    /// If some names repeated, those of all columns, before the repeats were numbered.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) layout: Vec<String>,
+    /// If each sample was divided by its total, the features in that total, with their mean counts per million.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) profile: Vec<(String, u32)>,
+}
+
+impl Origin {
+    /// Whether each sample was divided by its total, to counts per million.
+    pub fn is_per_million(&self) -> bool {
+        !self.profile.is_empty()
+    }
+
+    /// The features that make up that total.
+    pub fn profile(&self) -> impl Iterator<Item = &str> {
+        self.profile.iter().map(|(name, _)| name.as_str())
+    }
+
+    /// As much of this as a panel of `features` needs.
+    #[must_use]
+    pub fn for_panel(&self, features: &[Feature]) -> Self {
+        let layout = if self.repeated(features).is_empty() { Vec::new() } else { self.layout.clone() };
+        Self { id: self.id.clone(), layout, profile: self.profile.clone() }
+    }
+
+    /// New samples on the scale of the training table. Fails if they cannot be put on it, or if it is unclear
+    /// which of their columns are the `wanted` ones.
+    pub fn conform<'a>(&self, new: &'a Table, wanted: &[Feature]) -> Result<Cow<'a, Table>, DataError> {
+        self.check_repeats(new.origin(), wanted)?;
+        match (self.is_per_million(), new.origin().is_per_million()) {
+            (true, _) => {
+                let mut scaled = new.clone();
+                scaled.make_per_million(&self.find_profile(new)?)?;
+                Ok(Cow::Owned(scaled))
+            }
+            (false, true) => Err(DataError(
+                "these samples were divided by their totals, but those of training were not\n\
+                 help: read them with --normalize none"
+                    .to_owned(),
+            )),
+            (false, false) => Ok(Cow::Borrowed(new)),
+        }
+    }
+
+    /// Repeats are numbered by position, which tells them apart only if the columns are in the same order.
+    pub(crate) fn check_repeats(&self, new: &Self, wanted: &[Feature]) -> Result<(), DataError> {
+        let repeated = new.repeated(wanted);
+        if repeated.is_empty() {
+            return Ok(());
+        }
+        let shared = self.layout_within(new);
+        if 2 * shared.len() > self.layout.len() && shared == new.layout_within(self) {
+            return Ok(());
+        }
+        Err(DataError(format!(
+            "the data repeat the names of features of the panel, and are not laid out as in training, so it is \
+             unclear which copy is meant: {}\n\
+             help: keep the features and order of the training file, or keep only the right copy, named as in the \
+             panel (`NAME__2` was the second `NAME`)",
+            listed(repeated)
+        )))
+    }
+
+    /// The names of those `features` that are one of several columns of a name.
+    fn repeated<'a>(&self, features: &'a [Feature]) -> Vec<&'a str> {
+        let mut seen = HashSet::default();
+        let repeats: HashSet<String> =
+            self.layout.iter().filter(|&name| !seen.insert(name)).map(|name| name.to_lowercase()).collect();
+        let is_repeat = |name: &&str| {
+            let unnumbered = name.rsplit_once("__").filter(|(_, number)| number.parse::<usize>().is_ok());
+            repeats.contains(&unnumbered.map_or(*name, |(stem, _)| stem).to_lowercase())
+        };
+        features.iter().map(|feature| feature.name.as_str()).filter(is_repeat).collect()
+    }
+
+    fn layout_within(&self, other: &Self) -> Vec<&String> {
+        let others: HashSet<&String> = other.layout.iter().collect();
+        self.layout.iter().filter(|name| others.contains(name)).collect()
+    }
+
+    /// The columns of `new` that make up the total. Those that it lacks must have mattered little in training.
+    fn find_profile(&self, new: &Table) -> Result<Vec<usize>, DataError> {
+        const MOST_LACKING: f64 = 0.05;
+        let has_values = |&(_, place): &(&str, usize)| new.column(place).iter().any(|value| !value.is_nan());
+        let names = new.features().iter().map(|feature| feature.name.as_str());
+        let places: HashMap<&str, usize> = names.zip(0..).filter(has_values).collect();
+        let lacking = || self.profile.iter().filter(|(name, _)| !places.contains_key(name.as_str()));
+        let share = lacking().map(|&(_, mean)| f64::from(mean)).sum::<f64>() / 1e6;
+        if share > MOST_LACKING {
+            return Err(DataError(format!(
+                "the panel divides each sample by its total over {}, but the data lack {} of them, which held \
+                 {:.0}% of the counts in training\n\
+                 help: give the counts of all genes; a panel that needs only its own is selected with --normalize none",
+                count(self.profile.len(), "feature"),
+                lacking().count(),
+                100.0 * share
+            )));
+        }
+        Ok(self.profile().filter_map(|name| places.get(name).copied()).collect())
+    }
+}
