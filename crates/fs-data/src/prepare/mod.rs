@@ -110,18 +110,18 @@ impl Preparation {
 
     /// The training rows themselves, prepared in one pass.
     pub fn samples(&self, train: &View<'_>, features: &[usize]) -> Samples {
-        self.prepare(train, features, |_| false).1
+        self.prepare(train, features, &|_| false).1
     }
 
     /// Both [`fit`](Self::fit) and [`samples`](Self::samples), in one pass.
     pub fn fit_with_samples(&self, train: &View<'_>, features: &[usize]) -> (Transform, Samples) {
-        self.prepare(train, features, |_| true)
+        self.prepare(train, features, &|_| true)
     }
 
     /// The training rows and the `held_out` ones, both prepared by what the training rows teach.
     pub fn split(&self, train: &View<'_>, held_out: &View<'_>, features: &[usize]) -> (Samples, Samples) {
         let has_gap = |feature| held_out.values(feature).fold(false, |found, value| found | value.is_nan());
-        let (transform, samples) = self.prepare(train, features, has_gap);
+        let (transform, samples) = self.prepare(train, features, &has_gap);
         (samples, transform.samples(held_out))
     }
 
@@ -130,7 +130,7 @@ impl Preparation {
         &self,
         train: &View<'_>,
         features: &[usize],
-        must_fill: impl Fn(usize) -> bool + Sync,
+        must_fill: &(dyn Fn(usize) -> bool + Sync),
     ) -> (Transform, Samples) {
         let widths: Vec<usize> = features.iter().map(|&feature| rule::width(self, train, feature)).collect();
         let mut matrix = Matrix::zeros(train.n_samples(), widths.iter().sum());

@@ -149,9 +149,16 @@ fn counts(values: impl Iterator<Item = f64>, levels: usize) -> Vec<usize> {
 }
 
 /// Fills the gaps of `column`, and returns the fill for new rows: 0 if the column is all gaps.
+#[inline(always)]
 fn fill_gaps(impute: Impute, Column { values, scratch, .. }: &mut Column) -> f64 {
-    scratch.clear();
-    scratch.extend(values.iter().filter(|value| !value.is_nan()));
+    // No branch, since gaps fall unpredictably.
+    scratch.resize(values.len(), 0.0);
+    let (slots, mut n_present) = (&mut scratch[..], 0);
+    for &value in values.iter() {
+        slots[n_present] = value;
+        n_present += usize::from(!value.is_nan());
+    }
+    scratch.truncate(n_present);
     let fill = if impute == Impute::Median { quantile(scratch, 0.5) } else { mean(scratch) };
     if impute == Impute::Adjacent && !scratch.is_empty() {
         let mut passed = 0_usize;

@@ -4,6 +4,9 @@ use fs_core::simd::*;
 use fs_core::vectorized;
 use fs_data::Matrix;
 
+/// Sums that share one pass over a matrix.
+pub const AT_ONCE: usize = 4;
+
 /// The inner product.
 pub fn dot(a: &[f32], b: &[f32]) -> f32 {
     vectorized!(simd => dot_in_lanes(simd, a, b))
@@ -12,11 +15,13 @@ pub fn dot(a: &[f32], b: &[f32]) -> f32 {
 /// The inner product, from within a kernel.
 #[inline(always)]
 pub fn dot_in_lanes<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
-    let mut sum = f32x16::splat(simd, 0.0);
-    for (a, b) in a.chunks_exact(LANES).zip(b.chunks_exact(LANES)) {
-        sum = f32x16::from_slice(simd, a).mul_add(f32x16::from_slice(simd, b), sum);
+    // Four sums take turns, so that none waits for its last multiply-add.
+    let mut sums = [f32x16::splat(simd, 0.0); 4];
+    for (a, b) in a.as_chunks().0.iter().zip(b.as_chunks().0) {
+        let sum = f32x16::load_array_ref(simd, a).mul_add(f32x16::load_array_ref(simd, b), sums[0]);
+        sums = [sums[1], sums[2], sums[3], sum];
     }
-    sum.reduce_sum()
+    (sums[0] + sums[1] + (sums[2] + sums[3])).reduce_sum()
 }
 
 /// The place of the first of the greatest `values`, unless that is minus infinity.
@@ -47,12 +52,16 @@ pub fn combine(matrix: &Matrix, weights: &[f32]) -> Vec<f32> {
     sum
 }
 
-/// Several such sums in one pass over `matrix`. Rows before `first_row` may be left at zero.
-pub fn combine_several<const N: usize>(
-    matrix: &Matrix,
-    weights: [&[f32]; N],
-    first_row: usize,
-) -> [Vec<f32>; N] {
+/// Such a sum for each of `weights`. Rows before `first_row` may be left at zero.
+pub fn combine_each(matrix: &Matrix, weights: &[Vec<f32>], first_row: usize) -> Vec<Vec<f32>> {
+    let (groups, rest) = weights.as_chunks::<AT_ONCE>();
+    let together =
+        |group: &[Vec<f32>; AT_ONCE]| combine_several(matrix, group.each_ref().map(Vec::as_slice), first_row);
+    let alone = |weights: &Vec<f32>| combine_several(matrix, [weights], first_row);
+    groups.iter().flat_map(together).chain(rest.iter().flat_map(alone)).collect()
+}
+
+fn combine_several<const N: usize>(matrix: &Matrix, weights: [&[f32]; N], first_row: usize) -> [Vec<f32>; N] {
     /// Vectors of each sum that stay in registers while every column passes.
     const TILE: usize = 4;
     let (mut sums, weights) =

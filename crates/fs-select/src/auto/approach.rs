@@ -72,8 +72,12 @@ impl Approach {
             Self::Flexible => {
                 let forest =
                     forest(RANKING_TREES, design.n_rows(), RANKING_LEAF_DIVISOR).with("weights", "balanced");
-                let forest = plan.task.toolbox.models.build(&forest)?;
-                interactions::rank(design, &close_fit().residuals, forest.as_ref(), seed)?
+                interactions::rank(
+                    design,
+                    &close_fit(),
+                    plan.task.toolbox.models.build(&forest)?.as_ref(),
+                    seed,
+                )?
             }
         };
         let ranking = shortlist.in_table(&ranking);

@@ -1,11 +1,12 @@
 //! One training set as a regression problem: class indicators on standardised columns.
 
+use std::cell::OnceCell;
 use std::ops::Range;
 
 use fs_core::vectorized;
 use fs_data::{Matrix, Samples, View};
 
-use super::algebra::{combine, padded, squared};
+use super::algebra::{combine, combine_each, padded, squared};
 
 /// Columns and targets, centred and weighted so that every class counts the same. The squares of a column
 /// add up to 1, or to 0 if it is constant, so the inner product of two columns is their correlation.
@@ -19,6 +20,10 @@ pub struct Design {
     /// An indicator for each of the [`contrasts`]. A column's squared inner products with them add up to the
     /// share of its variance that lies between classes.
     pub targets: Vec<Vec<f32>>,
+    /// Each target's inner product with every column.
+    pub covariances: Vec<Vec<f32>>,
+    /// The [correlations](Self::correlations) of each feature, once they have been needed.
+    correlations: Vec<OnceCell<Vec<Vec<f32>>>>,
     /// The number of classes that have rows.
     pub n_classes: usize,
     /// How many equally weighted rows would be as informative as these.
@@ -39,9 +44,13 @@ impl Design {
                 rows.labels().iter().map(|&label| f32::from(label == class) - 1.0 / n_classes as f32);
             padded(centred.zip(&root_shares).map(|(centred, root)| scale * centred * root))
         };
+        let (profiles, targets) =
+            (weighted_profiles(samples.matrix(), &shares), Vec::from_iter(classes.iter().map(target)));
         Self {
-            profiles: weighted_profiles(samples.matrix(), &shares),
-            targets: classes.iter().map(target).collect(),
+            covariances: combine_each(&profiles, &targets, 0),
+            correlations: vec![OnceCell::new(); samples.n_features()],
+            profiles,
+            targets,
             effective_rows: shares.iter().map(|share| share * share).sum::<f32>().recip(),
             samples,
             root_shares,
@@ -67,9 +76,12 @@ impl Design {
         padded(self.profiles.padded()[column..].iter().step_by(self.profiles.stride()).copied())
     }
 
-    /// The inner product of every column with `vector`.
-    pub fn project(&self, vector: &[f32]) -> Vec<f32> {
-        combine(&self.profiles, vector)
+    /// For each column of `feature`, its correlation with every column.
+    pub fn correlations(&self, feature: usize) -> &[Vec<f32>] {
+        self.correlations[feature].get_or_init(|| {
+            let columns = Vec::from_iter(self.samples.columns_of(feature).map(|column| self.column(column)));
+            combine_each(&self.profiles, &columns, 0)
+        })
     }
 }
 

@@ -1,8 +1,11 @@
 //! Forward selection for ridge regression onto the class indicators.
 //!
-//! Each step adds the feature that lowers the penalised squared error most, and costs one pass over the
-//! matrix. A heavy penalty makes a second, similar gene worth having, since it averages out noise; a light
-//! one asks only what a feature adds to those already chosen.
+//! Each step adds the feature that lowers the penalised squared error most. A heavy penalty makes a second,
+//! similar gene worth having, since it averages out noise; a light one asks only what a feature adds to those
+//! already chosen.
+//!
+//! The steps are those of a Cholesky factorisation. They need only a chosen column's correlations with the
+//! others, which searches on one design share.
 
 use fs_core::vectorized;
 
@@ -16,16 +19,16 @@ const COPY_CORRELATION: f32 = 0.9999;
 pub struct Forward<'a> {
     design: &'a Design,
     penalties: &'a [f32],
-    basis: RidgeBasis,
     /// The chosen features, in order.
     pub chosen: Vec<usize>,
-    chosen_columns: Vec<Vec<f32>>,
     /// Features that have turned out to repeat a chosen one.
     copies: Vec<usize>,
-    /// What the chosen features leave unexplained of each target.
-    pub residuals: Vec<Vec<f32>>,
-    /// Each column's inner product with each residual.
+    /// For the new direction that each chosen column brought, its inner product with every column.
+    overlaps: Vec<Vec<f32>>,
+    /// Each column's inner product with what the chosen ones leave unexplained of each target.
     covariances: Vec<Vec<f32>>,
+    /// The squared error that is left.
+    error: f32,
     /// The share of each column that the chosen ones do not explain.
     novelties: Vec<f32>,
 }
@@ -37,12 +40,11 @@ impl<'a> Forward<'a> {
         let mut panel = Self {
             design,
             penalties,
-            basis: RidgeBasis::default(),
             chosen: Vec::new(),
-            chosen_columns: Vec::new(),
             copies: Vec::new(),
-            residuals: design.targets.clone(),
-            covariances: design.targets.iter().map(|target| design.project(target)).collect(),
+            overlaps: Vec::new(),
+            covariances: design.covariances.clone(),
+            error: design.targets.iter().map(|target| dot(target, target)).sum(),
             novelties: vec![1.0; design.n_columns()],
         };
         forced.iter().for_each(|&feature| panel.add(feature));
@@ -61,8 +63,7 @@ impl<'a> Forward<'a> {
     fn best(&self) -> Option<usize> {
         let mut gains = vectorized!(_ => self.column_gains());
         if gains.len() > self.design.samples.n_features() {
-            let chance_gain = self.residuals.iter().map(|residual| dot(residual, residual)).sum::<f32>()
-                / self.design.effective_rows;
+            let chance_gain = self.error / self.design.effective_rows;
             gains =
                 self.design.features().map(|columns| feature_gain(&gains[columns], chance_gain)).collect();
         }
@@ -85,29 +86,49 @@ impl<'a> Forward<'a> {
     }
 
     fn is_copy(&self, feature: usize) -> bool {
-        self.design.samples.columns_of(feature).all(|column| {
-            let values = self.design.column(column);
-            self.chosen_columns.iter().any(|chosen| dot(chosen, &values).abs() > COPY_CORRELATION)
-        })
+        let chosen = self.chosen.iter().flat_map(|&chosen| self.design.correlations(chosen));
+        let is_repeated = |column: usize| chosen.clone().any(|with| with[column].abs() > COPY_CORRELATION);
+        self.design.samples.columns_of(feature).all(is_repeated)
     }
 
     fn add(&mut self, feature: usize) {
         self.chosen.push(feature);
-        for column in self.design.samples.columns_of(feature) {
-            let values = self.design.column(column);
-            let direction = self.basis.push(&values, self.penalties[column]);
-            let overlaps = self.design.project(direction);
-            let fits = self.residuals.iter_mut().zip(&mut self.covariances).zip(&self.design.targets);
-            vectorized!(_ => for ((residual, covariances), target) in fits {
-                let explained = dot(direction, target);
-                add_scaled(residual, -explained, direction);
-                add_scaled(covariances, -explained, &overlaps);
-            });
-            vectorized!(_ => for (novelty, overlap) in self.novelties.iter_mut().zip(&overlaps) {
-                *novelty -= overlap * overlap;
-            });
-            self.chosen_columns.push(values);
+        for (column, correlations) in
+            self.design.samples.columns_of(feature).zip(self.design.correlations(feature))
+        {
+            vectorized!(_ => self.add_column(column, correlations));
         }
+    }
+
+    #[inline(always)]
+    fn add_column(&mut self, column: usize, correlations: &[f32]) {
+        let per_length = (self.novelties[column].max(0.0) + self.penalties[column]).sqrt().recip();
+        let mut overlaps = correlations.to_vec();
+        for earlier in &self.overlaps {
+            add_scaled(&mut overlaps, -earlier[column], earlier);
+        }
+        for (overlap, novelty) in overlaps.iter_mut().zip(&mut self.novelties) {
+            *overlap *= per_length;
+            *novelty -= *overlap * *overlap;
+        }
+        for covariances in &mut self.covariances {
+            let explained = covariances[column] * per_length;
+            add_scaled(covariances, -explained, &overlaps);
+            self.error -= explained * explained;
+        }
+        self.overlaps.push(overlaps);
+    }
+
+    /// What the chosen features leave unexplained of each target.
+    pub fn residuals(&self) -> Vec<Vec<f32>> {
+        let (mut basis, mut residuals) = (RidgeBasis::default(), self.design.targets.clone());
+        for column in self.chosen.iter().flat_map(|&feature| self.design.samples.columns_of(feature)) {
+            let direction = basis.push(&self.design.column(column), self.penalties[column]);
+            for (residual, target) in residuals.iter_mut().zip(&self.design.targets) {
+                add_scaled(residual, -dot(direction, target), direction);
+            }
+        }
+        residuals
     }
 }
 

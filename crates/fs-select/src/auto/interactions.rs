@@ -7,22 +7,21 @@ use fs_core::{Seed, vectorized};
 use fs_data::{Matrix, Samples};
 use fs_models::Model;
 
-use super::algebra::{combine_several, squared};
+use super::algebra::{AT_ONCE, combine_each, squared};
 use super::design::Design;
+use super::forward::Forward;
 use crate::error::Result;
 
 /// The most products offered to the forest.
 const MAX_PAIRS: usize = 8;
 /// The test of all pairs is skipped if it would take more multiplications than this.
 const MAX_WORK: usize = 2_000_000_000;
-/// Columns that meet all the others in one pass.
-const AT_ONCE: usize = 4;
 /// Roughly how often a table with no interaction has a pair that passes.
 const FALSE_ALARMS: f32 = 0.2;
 
-/// Every feature of `design`, best first, with ties to the earlier. `residuals` are what a linear fit leaves.
-pub fn rank(design: &Design, residuals: &[Vec<f32>], forest: &dyn Model, seed: Seed) -> Result<Vec<usize>> {
-    let pairs = interacting_pairs(design, residuals);
+/// Every feature of `design`, best first, with ties to the earlier.
+pub fn rank(design: &Design, linear: &Forward<'_>, forest: &dyn Model, seed: Seed) -> Result<Vec<usize>> {
+    let pairs = interacting_pairs(design, linear);
     let fitted = forest.fit(&with_products(design, &pairs), seed)?;
     let mut importances = fitted.importances().unwrap_or_default();
     importances.resize(design.n_columns() + pairs.len(), 0.0);
@@ -36,21 +35,21 @@ pub fn rank(design: &Design, residuals: &[Vec<f32>], forest: &dyn Model, seed: S
     Ok(ranking)
 }
 
-/// Pairs of columns whose product follows a residual, strongest first. The statistic is a squared sum over its
+/// Pairs of columns whose product follows what a `linear` fit leaves, strongest first. The statistic is a squared sum over its
 /// terms' sum of squares, which heavy tails cannot inflate.
-fn interacting_pairs(design: &Design, residuals: &[Vec<f32>]) -> Vec<[usize; 2]> {
-    let tests = design.n_columns().pow(2) * residuals.len();
+fn interacting_pairs(design: &Design, linear: &Forward<'_>) -> Vec<[usize; 2]> {
+    let tests = design.n_columns().pow(2) * design.targets.len();
     if tests.saturating_mul(design.n_rows()) > MAX_WORK {
         return Vec::new();
     }
     let threshold = 2.0 * libm::logf(tests as f32 / 2.0 / FALSE_ALARMS);
-    let squares = squared(&design.profiles);
+    let (squares, residuals) = (squared(&design.profiles), linear.residuals());
     // Each column, and the first after its own feature.
     let firsts = design.features().flat_map(|own| own.clone().map(move |column| (column, own.end)));
     let mut passed = Vec::new();
     for group in Vec::from_iter(firsts).chunks(AT_ONCE) {
-        let columns = std::array::from_fn(|place| design.column(group[place % group.len()].0));
-        let statistics = pair_statistics(design, &squares, residuals, &columns, group[0].1);
+        let columns = Vec::from_iter(group.iter().map(|&(first, _)| design.column(first)));
+        let statistics = pair_statistics(design, &squares, &residuals, &columns, group[0].1);
         for (&(first, later), statistics) in group.iter().zip(statistics) {
             let partners = (later..design.n_columns()).filter(|&second| statistics[second] > threshold);
             passed.extend(partners.map(|second| (statistics[second], [first, second])));
@@ -65,19 +64,19 @@ fn pair_statistics(
     design: &Design,
     squares: &Matrix,
     residuals: &[Vec<f32>],
-    columns: &[Vec<f32>; AT_ONCE],
+    columns: &[Vec<f32>],
     later: usize,
-) -> [Vec<f32>; AT_ONCE] {
-    let mut statistics = [(); AT_ONCE].map(|()| vec![0.0_f32; design.n_columns()]);
+) -> Vec<Vec<f32>> {
+    let mut statistics = vec![vec![0.0_f32; design.n_columns()]; columns.len()];
     for residual in residuals {
-        let terms = columns.each_ref().map(|column| {
+        let terms_of = |column: &Vec<f32>| {
             let factors = column.iter().zip(residual).zip(&design.root_shares);
             Vec::from_iter(factors.map(|((value, residual), root)| value * residual / root))
-        });
-        let squared_terms =
-            terms.each_ref().map(|terms| Vec::from_iter(terms.iter().map(|term| term * term)));
-        let sums = combine_several(&design.profiles, terms.each_ref().map(Vec::as_slice), later);
-        let variances = combine_several(squares, squared_terms.each_ref().map(Vec::as_slice), later);
+        };
+        let mut terms = Vec::from_iter(columns.iter().map(terms_of));
+        let sums = combine_each(&design.profiles, &terms, later);
+        terms.iter_mut().flatten().for_each(|term| *term *= *term);
+        let variances = combine_each(squares, &terms, later);
         vectorized!(_ => for ((statistics, sums), variances) in statistics.iter_mut().zip(&sums).zip(&variances) {
             for ((best, sum), variance) in statistics.iter_mut().zip(sums).zip(variances) {
                 *best = best.max(sum * sum / variance.max(f32::MIN_POSITIVE));

@@ -7,7 +7,7 @@
 use fs_core::vectorized;
 use fs_data::Magnitude;
 
-use super::algebra::{RidgeBasis, add_scaled, quantile};
+use super::algebra::{RidgeBasis, quantile};
 use super::design::Design;
 
 /// No gene is written off altogether.
@@ -70,9 +70,11 @@ pub fn communalities(design: &Design) -> Vec<f32> {
 /// columns would reach, to 1 at twice that. The reach is the chi-squared bound of Laurent and Massart (2000).
 fn certainties(design: &Design, n_screened: usize) -> impl Iterator<Item = f32> {
     let mut between = vec![0.0; design.n_columns()];
-    for target in &design.targets {
-        let squares: Vec<f32> = design.project(target).iter().map(|part| part * part).collect();
-        add_scaled(&mut between, 1.0, &squares);
+    for covariances in &design.covariances {
+        between
+            .iter_mut()
+            .zip(covariances)
+            .for_each(|(between, covariance)| *between += covariance * covariance);
     }
     let (freedom, surprise) = ((design.n_classes - 1) as f32, libm::logf(n_screened as f32));
     let by_luck = freedom + 2.0 * (freedom * surprise).sqrt() + 2.0 * surprise;

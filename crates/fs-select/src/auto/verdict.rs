@@ -106,15 +106,19 @@ impl Judge {
 /// For each prediction, from 0 for clearly right to 1 for clearly wrong. Near misses and narrow escapes count
 /// as part errors, which among a few dozen patients is far less noisy than counting mistakes.
 ///
-/// The margin is the log odds of the true class against the best other. The error is a logistic step in it,
-/// as wide as `softness` times the typical margin, so that a classifier gains nothing by being sure of itself.
+/// The error is what a sharpened softmax gives the wrong classes, so a guess among many classes earns no more
+/// than chance. It is as soft as `softness` times the typical log odds of the true class against the best other,
+/// so that a classifier gains nothing by being sure of itself.
 fn smooth_errors(trial: &Assessment, softness: f64) -> Vec<f64> {
-    let margin = |(row, truth): (ArrayView1<'_, f32>, usize)| {
-        let others = row.indexed_iter().filter(|&(class, _)| class != truth);
-        let rival = others.fold(0.0, |best, (_, &probability)| probability.max(best));
-        libm::log(f64::from((row[truth] + LEAST_PROBABILITY) / (rival + LEAST_PROBABILITY)))
-    };
-    let margins: Vec<f64> = trial.evidence().rows().into_iter().zip(trial.truth()).map(margin).collect();
-    let width = (softness * quantile(margins.iter().map(|margin| margin.abs()), 0.5)).max(f64::MIN_POSITIVE);
-    margins.iter().map(|margin| 1.0 / (1.0 + libm::exp(margin / width))).collect()
+    let (logs, truth) = ((trial.evidence() + LEAST_PROBABILITY).mapv_into(libm::logf), trial.truth());
+    let rows = || logs.rows().into_iter().zip(&truth).map(|(row, &truth)| log_odds_against(row, truth));
+    let margins = rows().map(|against| f64::from(against.fold(f32::MIN, f32::max).abs()));
+    let width = ((softness * quantile(margins, 0.5)) as f32).max(f32::MIN_POSITIVE);
+    let odds_against = rows().map(|against| against.map(|log| libm::expf(log / width)).sum::<f32>());
+    odds_against.map(|odds| 1.0 - 1.0 / (1.0 + f64::from(odds))).collect()
+}
+
+/// The log odds of each other class against the true one.
+fn log_odds_against(logs: ArrayView1<'_, f32>, truth: usize) -> impl Iterator<Item = f32> {
+    (0..logs.len()).filter(move |&class| class != truth).map(move |class| logs[class] - logs[truth])
 }
