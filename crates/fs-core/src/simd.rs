@@ -28,6 +28,25 @@ pub fn level() -> Level {
     *LEVEL
 }
 
+/// Asks for `values` to be brought into the cache, without waiting for them. Does nothing except on x86-64.
+#[inline(always)]
+pub fn prefetch<S: Simd, T>(simd: S, values: &[T]) {
+    #[cfg(target_arch = "x86_64")]
+    if let Some(sse2) = simd.level().as_sse2() {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        fearless_simd::kernel!(
+            #[inline(always)]
+            fn line(sse2: Sse2, address: *const i8) {
+                _mm_prefetch::<_MM_HINT_T0>(address);
+            }
+        );
+        for value in values.iter().step_by(64_usize.div_ceil(size_of::<T>())) {
+            line(sse2, std::ptr::from_ref(value).cast());
+        }
+    }
+    _ = (simd, values);
+}
+
 /// Runs an expression compiled for the best instruction set of this processor.
 ///
 /// ```

@@ -50,6 +50,7 @@ pub(crate) fn degrees_of_freedom(order: &ClassOrder) -> (f64, f64) {
 }
 
 /// A quotient of variances, kept finite.
+#[inline]
 pub(crate) fn f_ratio(signal: f64, noise: f64) -> f64 {
     if signal > 0.0 { (signal / noise).min(GREATEST_F) } else { 0.0 }
 }

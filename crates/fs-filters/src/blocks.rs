@@ -66,14 +66,24 @@ impl ClassOrder {
         matrix: &Matrix,
         kernel: impl Fn(&mut Scratch, &mut [Row]) -> [T; LANES] + Sync,
     ) -> Vec<T> {
+        self.map_blocks_ahead(matrix, |scratch, rows, _| kernel(scratch, rows))
+    }
+
+    /// The same for a kernel so quick that it should prefetch, as it goes, the memory of the next block.
+    pub fn map_blocks_ahead<T: Send, Scratch: Default>(
+        &self,
+        matrix: &Matrix,
+        kernel: impl Fn(&mut Scratch, &mut [Row], &[Row]) -> [T; LANES] + Sync,
+    ) -> Vec<T> {
         // The padding of the columns stays where it is, after the last row.
         let positions = Vec::from_iter(self.positions.iter().copied().chain(self.n_rows()..matrix.stride()));
         let buffers = || (Scratch::default(), Aligned::<Row>::zeroed(matrix.stride()));
-        let blocks = matrix.padded().par_chunks(LANES * matrix.stride());
+        let blocks = matrix.padded().par_chunks(LANES * matrix.stride()).enumerate();
         let blocks = blocks.with_min_len(VALUES_PER_TASK / (LANES * matrix.stride()));
-        let results = blocks.map_init(buffers, |(scratch, rows), columns| {
+        let results = blocks.map_init(buffers, |(scratch, rows), (block, columns)| {
             vectorized!(simd => transpose(simd, columns, &positions, rows));
-            kernel(scratch, &mut rows[..self.n_rows()])
+            let next = matrix.padded().as_chunks().0.get((block + 1) * matrix.stride()..);
+            kernel(scratch, &mut rows[..self.n_rows()], next.unwrap_or_default())
         });
         let mut results = results.collect::<Vec<_>>().into_flattened();
         results.truncate(matrix.n_columns());

@@ -66,8 +66,12 @@ pub(crate) fn feature_scores(
     of_category: impl Fn(&Contingency) -> f64,
 ) -> Vec<f64> {
     let features = 0..samples.n_features();
-    if !features.clone().any(|feature| is_category(samples, feature)) {
-        return features.map(of_column).collect();
+    if samples.n_features() == samples.matrix().n_columns() {
+        let mut scores = vec![0.0; features.len()];
+        fs_core::vectorized!(_ => for (column, score) in scores.iter_mut().enumerate() {
+            *score = of_column(column);
+        });
+        return scores;
     }
     let classes = Levels::of_classes(order);
     let score = |feature| {

@@ -21,7 +21,8 @@ pub(crate) struct Moments {
 impl Moments {
     /// The moments of every column.
     pub fn of_columns(matrix: &Matrix, order: &ClassOrder) -> Vec<Self> {
-        order.map_blocks(matrix, |(), rows| vectorized!(simd => of_block(simd, rows, order)))
+        order
+            .map_blocks_ahead(matrix, |(), rows, next| vectorized!(simd => of_block(simd, rows, next, order)))
     }
 
     /// The sum of squares about the mean.
@@ -36,7 +37,7 @@ const ROUNDING: f64 = 1e-24;
 /// Sums are taken about each class's first value, so that a large offset costs no precision, and classes
 /// are pooled by the update of Chan, Golub and LeVeque.
 #[inline(always)]
-fn of_block<S: Simd>(simd: S, rows: &[Row], order: &ClassOrder) -> [Moments; LANES] {
+fn of_block<S: Simd>(simd: S, rows: &[Row], next: &[Row], order: &ClassOrder) -> [Moments; LANES] {
     let zeros = [f64x8::splat(simd, 0.0); 2];
     let (mut mean, mut between, mut within, mut trend) = (zeros, zeros, zeros, zeros);
     let mut mean_class = 0.0;
@@ -44,7 +45,8 @@ fn of_block<S: Simd>(simd: S, rows: &[Row], order: &ClassOrder) -> [Moments; LAN
     for (class, positions) in order.classes.iter().enumerate() {
         let first = widened(simd, &rows[positions.start]);
         let (mut sum, mut squares) = (zeros, zeros);
-        for row in &rows[positions.clone()] {
+        for (row, position) in rows[positions.clone()].iter().zip(positions.clone()) {
+            prefetch(simd, next.get(position..position + 1).unwrap_or_default());
             let values = widened(simd, row);
             for half in 0..2 {
                 let offset = values[half] - first[half];

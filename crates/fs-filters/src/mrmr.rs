@@ -122,7 +122,9 @@ fn best_hopeful(candidates: &mut [Candidate], taken: &Taken<'_>, bar: &mut f64) 
         n_hopefuls += usize::from(candidate.bound >= *bar);
     }
     let hopefuls = hopefuls[..n_hopefuls].iter().map(|&index| usize::from(index));
-    hopefuls.clone().for_each(|index| taken.fetch(candidates[index].feature));
+    vectorized!(simd => for index in hopefuls.clone() {
+        taken.fetch(simd, candidates[index].feature);
+    });
     vectorized!(simd => for index in hopefuls.clone() {
         candidates[index].catch_up(simd, taken);
     });

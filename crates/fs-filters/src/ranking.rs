@@ -38,6 +38,7 @@ pub(crate) fn better_first(a: &Ranked, b: &Ranked) -> Ordering {
 }
 
 /// Rounds to about eleven digits, so that scores which differ only by the order of a sum are equal.
+#[inline]
 pub(crate) fn settled(score: f64) -> f64 {
     const NOISY_BITS: u32 = 16;
     let rounded = (score + 0.0).to_bits() + (1 << (NOISY_BITS - 1));

@@ -100,14 +100,11 @@ impl<'a> Taken<'a> {
         correlations
     }
 
-    /// Starts to fetch a feature from memory, by reading one value from each of its first few cache lines.
+    /// Starts to fetch a feature from memory. The processor follows on from its first values.
     #[inline(always)]
-    pub fn fetch(&self, feature: usize) {
-        const LINES: usize = 8;
+    pub fn fetch<S: Simd>(&self, simd: S, feature: usize) {
         let values = self.samples.matrix().padded_column(self.samples.columns_of(feature).start);
-        std::hint::black_box(
-            values.iter().step_by(LANES).take(LINES).fold(0, |bits, value| bits | value.to_bits()),
-        );
+        prefetch(simd, &values[..values.len().min(8 * LANES)]);
     }
 
     /// 1 for a number; for a category, one less than the number of levels that occur.

@@ -6,6 +6,7 @@
 use std::ops::Range;
 
 use fs_core::Aligned;
+use fs_core::lanes::transpose;
 use fs_core::simd::*;
 use fs_data::Matrix;
 use serde::{Deserialize, Serialize};
@@ -76,11 +77,21 @@ impl Grid {
 
     /// Fills this from the transpose of `source`, whose spare rows are left out.
     #[inline(always)]
-    pub fn set_transposed(&mut self, source: &Self) {
-        let source_rows = source.vectors.as_flattened().chunks_exact(source.span * LANES);
-        for row in 0..self.height {
-            for (value, source) in self.row_mut(row).iter_mut().zip(source_rows.clone()) {
-                *value = source[row];
+    pub fn set_transposed<S: Simd>(&mut self, simd: S, source: &Self) {
+        let (sources, targets) = (source.top(self.width), &mut *self.vectors);
+        for across in 0..self.span {
+            for down in 0..source.span {
+                let mut square = [f32x16::splat(simd, 0.0); LANES];
+                for (row, vector) in square.iter_mut().enumerate() {
+                    if let Some(values) = sources.get((across * LANES + row) * source.span + down) {
+                        *vector = f32x16::load_array_ref(simd, values);
+                    }
+                }
+                for (row, vector) in transpose(square).iter().enumerate() {
+                    if let Some(values) = targets.get_mut((down * LANES + row) * self.span + across) {
+                        vector.store_array(values);
+                    }
+                }
             }
         }
     }
@@ -119,6 +130,7 @@ impl Grid {
             (left.top(n_rows).as_flattened().as_chunks::<TILE>().0, left.span * LANES / TILE);
         let right_rows = right.top(n_rows);
         for vector in 0..span {
+            let mut total = f32x16::splat(simd, 0.0);
             for tile in 0..left.width.div_ceil(TILE) {
                 let mut sums = [f32x16::splat(simd, 0.0); TILE];
                 for row in 0..n_rows {
@@ -126,14 +138,13 @@ impl Grid {
                     for (sum, &factor) in sums.iter_mut().zip(&tiles[row * tiles_per_row + tile]) {
                         *sum = term.mul_add(factor, *sum);
                     }
+                    if tile == 0 {
+                        total += term;
+                    }
                 }
                 for (offset, sum) in sums.iter().enumerate() {
                     sum.store_slice(&mut targets[(tile * TILE + offset) * span + vector]);
                 }
-            }
-            let mut total = f32x16::splat(simd, 0.0);
-            for row in 0..n_rows {
-                total += f32x16::from_slice(simd, &right_rows[row * span + vector]);
             }
             total.store_slice(&mut targets[left.width * span + vector]);
         }

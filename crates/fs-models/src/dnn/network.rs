@@ -206,7 +206,7 @@ impl Backward {
         for index in (1..=last).rev() {
             let (before, after) = self.errors.split_at_mut(index);
             let (errors, transposed) = (&mut before[index - 1], &mut self.transposed[index - 1]);
-            transposed.set_transposed(&network.layers[index]);
+            transposed.set_transposed(simd, &network.layers[index]);
             errors.set_product(simd, &after[0], transposed, n_rows);
             for (errors, outputs) in errors.top_mut(n_rows).iter_mut().zip(pass.signals[index].top(n_rows)) {
                 let slope = network.activation.slope(f32x16::from_slice(simd, outputs));
