@@ -11,8 +11,12 @@ use fs_data::Samples;
 use super::Ensemble;
 use super::gini::{Cut, Row, Tally};
 use super::loops::partition;
+use super::memory::Memory;
 use super::ranks::Ranks;
-use super::search::{Candidates, Node, Search, UNKNOWN, below};
+use super::search::{Candidates, Node, Search, below};
+
+/// Nodes below the root are met again only if each tries at least one in this many of the table's columns.
+const MOST_COLUMNS_PER_CANDIDATE: usize = 12;
 
 /// Whoever a tree is grown for.
 pub(super) trait Observer {
@@ -51,19 +55,14 @@ impl<'a> Training<'a> {
     }
 }
 
-/// The root of one tree, which is the same for every subset of columns.
-#[derive(Clone, Default)]
-pub(super) struct Root {
-    rows: Vec<Row>,
-    cuts: Vec<Cut>,
-}
-
 /// A node that waits to be grown.
 pub(super) struct Pending<Place> {
     rows: Range<usize>,
     depth: usize,
     seed: Seed,
     place: Place,
+    /// Its number in the [`Memory`], if it is there.
+    remembered: Option<usize>,
 }
 
 /// Scratch space in which trees are grown, one after another.
@@ -95,22 +94,36 @@ impl<'a, Place> Grower<'a, Place> {
         }
     }
 
-    /// Grows tree number `tree` from the observer's `place`. `root` keeps work for the next subset.
+    /// Grows tree number `tree` from the observer's `place`. `memory` keeps work for the next subset.
     pub fn grow(
         &mut self,
         (training, tree): (&Training<'_>, usize),
         columns: &[usize],
-        root: Option<&mut Root>,
+        mut memory: Option<&mut Memory>,
         (observer, place): (&mut impl Observer<Place = Place>, Place),
     ) {
         let seed = training.seed.child(tree);
-        let mut known = self.start(training, seed.child(0), root);
+        self.start(training, seed.child(0), memory.as_deref_mut());
         let candidates = Candidates { columns, per_node: self.ensemble.candidates_per_node(columns.len()) };
-        self.pending.push(Pending { rows: 0..self.rows.len(), depth: 0, seed: seed.child(1), place });
-        while let Some(Pending { rows, depth, seed, place }) = self.pending.pop() {
+        let splits_recur =
+            candidates.per_node * MOST_COLUMNS_PER_CANDIDATE >= self.samples.matrix().n_columns();
+        let remembered = Some(Memory::ROOT);
+        self.pending.push(Pending {
+            rows: 0..self.rows.len(),
+            depth: 0,
+            seed: seed.child(1),
+            place,
+            remembered,
+        });
+        while let Some(Pending { rows, depth, seed, place, remembered }) = self.pending.pop() {
             self.tally.count(&self.rows[rows.clone()], &training.units);
-            let known = std::mem::take(&mut known);
-            let node = Node { rows: &self.rows[rows.clone()], tally: &self.tally, seed, known };
+            let known = memory.as_deref_mut().zip(remembered).map(|(memory, node)| memory.cuts(node));
+            let node = Node {
+                rows: &self.rows[rows.clone()],
+                tally: &self.tally,
+                seed,
+                known: known.unwrap_or_default(),
+            };
             let may_split = depth < self.ensemble.max_depth && self.tally.can_split();
             let Some((column, cut)) = may_split.then(|| self.search.best(node, candidates)).flatten() else {
                 observer.leaf(place, &self.tally);
@@ -122,30 +135,30 @@ impl<'a, Place> Grower<'a, Place> {
             for (side, (place, rows)) in
                 places.into_iter().zip([rows.start..middle, middle..rows.end]).enumerate()
             {
-                if let Some(place) = place {
-                    self.pending.push(Pending { rows, depth: depth + 1, seed: seed.child(side), place });
-                }
+                let Some(place) = place else { continue };
+                let parent = memory.as_deref_mut().zip(remembered).filter(|_| splits_recur);
+                let remembered =
+                    parent.and_then(|(memory, node)| memory.child(node, (column, side), rows.len()));
+                self.pending.push(Pending {
+                    rows,
+                    depth: depth + 1,
+                    seed: seed.child(side),
+                    place,
+                    remembered,
+                });
             }
         }
     }
 
-    /// Sets up the tree's sample, and returns what is known of the root's cuts.
-    fn start<'r>(
-        &mut self,
-        training: &Training<'_>,
-        seed: Seed,
-        root: Option<&'r mut Root>,
-    ) -> &'r mut [Cut] {
-        let Some(root) = root else {
-            self.sample(training.held_out, seed);
-            return &mut [];
-        };
-        if root.rows.is_empty() {
-            self.sample(training.held_out, seed);
-            *root = Root { rows: self.rows.clone(), cuts: vec![UNKNOWN; self.samples.matrix().n_columns()] };
+    /// Sets up the tree's sample.
+    fn start(&mut self, training: &Training<'_>, seed: Seed, memory: Option<&mut Memory>) {
+        match memory {
+            Some(memory) if !memory.rows.is_empty() => self.rows.clone_from(&memory.rows),
+            _ => {
+                self.sample(training.held_out, seed);
+                memory.into_iter().for_each(|memory| memory.rows.clone_from(&self.rows));
+            }
         }
-        self.rows.clone_from(&root.rows);
-        &mut root.cuts
     }
 
     fn sample(&mut self, held_out: &[usize], seed: Seed) {

@@ -7,9 +7,9 @@ mod grow;
 mod histogram;
 mod lanes;
 mod loops;
+mod memory;
 mod ranks;
 pub(crate) mod rf;
-
 mod search;
 mod validate;
 

@@ -9,9 +9,6 @@ use super::histogram::Histogram;
 use super::lanes::Lanes;
 use super::ranks::Ranks;
 
-/// Marks a column of [`Node::known`] that has not been tried yet.
-pub(super) const UNKNOWN: Cut = Cut { gain: f32::NAN, rank: 0 };
-
 /// The columns that a tree may split on.
 #[derive(Clone, Copy)]
 pub(super) struct Candidates<'a> {

@@ -9,13 +9,14 @@ use fs_core::Seed;
 use fs_data::{Folds, Matrix, Samples};
 
 use super::gini::Tally;
-use super::grow::{Division, Grower, Observer, Root, Training};
+use super::grow::{Division, Grower, Observer, Training};
 use super::loops::partition;
+use super::memory::Memory;
 use super::ranks::Ranks;
 use super::{Ensemble, conclude};
 use crate::{FitError, OutOfFold, Scorer, Validator};
 
-/// The most rows and cuts, of eight bytes each, that a scorer remembers of its trees' roots.
+/// The most rows and cuts, of eight bytes each, that a scorer remembers of its trees.
 const MAX_REMEMBERED: usize = 1 << 21;
 
 pub(super) struct TreeValidator<'a> {
@@ -49,7 +50,7 @@ impl Validator for TreeValidator<'_> {
                 spare: Vec::new(),
                 votes: Vec::new(),
             },
-            roots: Vec::new(),
+            memories: Vec::new(),
         })
     }
 }
@@ -58,8 +59,8 @@ struct TreeScorer<'a> {
     validator: &'a TreeValidator<'a>,
     grower: Grower<'a, Range<usize>>,
     ballot: Ballot<'a>,
-    /// The roots of as many trees as fit, fold after fold. Empty on the first call, which may be the last.
-    roots: Vec<Root>,
+    /// For as many trees as fit, fold after fold. Empty on the first call, which may be the last.
+    memories: Vec<Memory>,
 }
 
 impl Scorer for TreeScorer<'_> {
@@ -76,8 +77,8 @@ impl Scorer for TreeScorer<'_> {
                 {
                     break;
                 }
-                let (root, everyone) = (self.roots.get_mut(fold * n_trees + tree), 0..ballot.open.len());
-                self.grower.grow((training, tree), columns, root, (ballot, everyone));
+                let (memory, everyone) = (self.memories.get_mut(fold * n_trees + tree), 0..ballot.open.len());
+                self.grower.grow((training, tree), columns, memory, (ballot, everyone));
             }
             for (label, votes) in
                 out.labels[written..].iter_mut().zip(ballot.votes.chunks_exact_mut(n_classes))
@@ -89,8 +90,11 @@ impl Scorer for TreeScorer<'_> {
             }
             written += ballot.rows.len();
         }
-        let affordable = MAX_REMEMBERED / (samples.n_rows() + samples.matrix().n_columns());
-        self.roots.resize_with(affordable.min(trainings.len() * n_trees), Root::default);
+        let (n_rows, n_columns, all_trees) =
+            (samples.n_rows(), samples.matrix().n_columns(), trainings.len() * n_trees);
+        let max_nodes = (MAX_REMEMBERED / all_trees).saturating_sub(n_rows) / n_columns;
+        let affordable = all_trees.min(MAX_REMEMBERED / (n_rows + n_columns));
+        self.memories.resize_with(affordable, || Memory::new(n_columns, max_nodes));
         Ok(())
     }
 }
