@@ -24,7 +24,7 @@ const TASKS: [(&str, &str); 8] = [
     ("dt", "5"),
     ("rf", "5"),
 ];
-/// Subsets are drawn beforehand and taken in turn. Scorers remember none of them.
+/// Subsets are drawn beforehand and taken in turn. Each pass has a new scorer, so that none meets a subset twice.
 const N_SUBSETS: usize = 1024;
 
 #[derive(Clone)]
@@ -85,14 +85,21 @@ impl Question {
             subset.sort_unstable();
         }
         with_judge(&samples, self.model, self.cv, |judge| {
-            let mut turns = 0..;
-            timing::seconds(|| judge.error(&subsets[turns.next().unwrap_or(0) % N_SUBSETS]))
+            let mut turns = (0..N_SUBSETS).cycle();
+            timing::seconds(|| {
+                let turn = turns.next().unwrap_or(0);
+                if turn == 0 {
+                    judge.forget();
+                }
+                judge.error(&subsets[turn])
+            })
         })
     }
 }
 
 /// Gives the cross-validated error of any columns.
 pub struct Judge<'a> {
+    validator: &'a dyn Validator,
     scorer: Box<dyn Scorer + 'a>,
     truth: Vec<usize>,
     predicted: Vec<usize>,
@@ -116,7 +123,12 @@ impl<'a> Judge<'a> {
     fn new(validator: &'a dyn Validator, samples: &Samples, folds: &Folds) -> Self {
         let truth: Vec<usize> = folds.held_out().map(|row| samples.labels()[row]).collect();
         let confusion = Confusion::new(samples.n_classes());
-        Self { scorer: validator.scorer(), predicted: truth.clone(), truth, confusion }
+        Self { validator, scorer: validator.scorer(), predicted: truth.clone(), truth, confusion }
+    }
+
+    /// Drops whatever the scorer has kept from earlier subsets.
+    pub fn forget(&mut self) {
+        self.scorer = self.validator.scorer();
     }
 
     pub fn error(&mut self, columns: &[usize]) -> Result<f64> {

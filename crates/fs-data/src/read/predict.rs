@@ -5,6 +5,7 @@ use std::path::Path;
 use foldhash::{HashMap, HashSet};
 
 use super::cell::Cell;
+use super::coded::Coded;
 use super::error::{ReadError, Result};
 use super::grid::{Column, Grid, Role};
 use super::source::Source;
@@ -20,6 +21,8 @@ pub struct NewSamples {
     pub table: Table,
     /// Each sample's class, where the file gives one.
     pub labels: Vec<Option<String>>,
+    /// Each sample's patient, if the options name their column.
+    pub groups: Option<Vec<String>>,
     /// Each decision that was taken for the user, as a sentence.
     pub notes: Vec<String>,
 }
@@ -63,7 +66,11 @@ fn new_samples(
 ) -> Result<NewSamples> {
     origin.check_repeats(&grid.origin, wanted)?;
     let (features, columns) = take_features(&mut grid, wanted, origin)?;
-    let labels = take_labels(&mut grid, options, label_hint)?;
+    let classes = take_classes(&mut grid, options, label_hint)?;
+    let labels =
+        classes.codes.iter().map(|code| code.map(|code| classes.levels[code as usize].clone())).collect();
+    let group = options.group.as_deref().map(|name| grid.require(name, "--group")).transpose()?;
+    let groups = group.map(|index| identity::patients::read(&mut grid, index, &classes)).transpose()?;
     let ids = identity::of_new_samples(&grid, options, origin.id.as_deref())?;
     let (n_rows, mut notes) = (grid.rows.len(), std::mem::take(&mut grid.notes));
     let (mut cells, mut with_limits) = (Vec::with_capacity(n_rows * features.len()), Vec::new());
@@ -83,11 +90,11 @@ fn new_samples(
         }
     }
     notes.extend(values::note_on_limits(&with_limits));
-    Ok(NewSamples { table: values::table(features, ids, n_rows, cells)?, labels, notes })
+    Ok(NewSamples { table: values::table(features, ids, n_rows, cells)?, labels, groups, notes })
 }
 
 /// Removes the column of true classes, if there is one, and gives each sample's.
-fn take_labels(grid: &mut Grid, options: &ReadOptions, hint: Option<&str>) -> Result<Vec<Option<String>>> {
+fn take_classes(grid: &mut Grid, options: &ReadOptions, hint: Option<&str>) -> Result<Coded> {
     let declared = || grid.columns.iter().position(|column| column.role == Role::Label);
     let index = match &options.label {
         Some(name) => Some(grid.require(name, "--label")?),
@@ -99,11 +106,10 @@ fn take_labels(grid: &mut Grid, options: &ReadOptions, hint: Option<&str>) -> Re
             grid.notes
                 .push(format!("if {name} holds the true classes, name it with --label for a validation"));
         }
-        return Ok(vec![None; grid.rows.len()]);
+        return Ok(Coded { levels: Vec::new(), codes: vec![None; grid.rows.len()] });
     };
     let column = grid.columns.remove(index);
-    let classes = label::classes(grid, &column);
-    Ok(classes.codes.iter().map(|code| code.map(|code| classes.levels[code as usize].clone())).collect())
+    Ok(label::classes(grid, &column))
 }
 
 /// Removes from the grid the columns of the wanted features, and of as much of the profile as it has. `None`

@@ -2,10 +2,10 @@
 
 mod validation;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
-use fs_data::{NewSamples, ReadOptions, find_name};
+use anyhow::{Context, Result, bail};
+use fs_data::{ReadOptions, find_name};
 use fs_select::{Drift, Panel, Predictions, Toolbox};
 use serde::Serialize;
 
@@ -68,14 +68,20 @@ impl Predict {
         let positive = options.positive.as_deref().or(panel.positive());
         let positive = positive.map(|name| class_named(name, &panel)).transpose()?;
 
-        let new = self.read(&options, &panel)?;
+        let new = fs_data::read_for_prediction(
+            &self.data,
+            &options,
+            panel.features(),
+            Some(panel.label()),
+            panel.origin(),
+        )?;
         new.notes.iter().for_each(|note| remark("note", note));
-        let patients = self.patients(&new, &options, &panel)?;
+        let patients = new.groups.as_deref().unwrap_or(new.table.sample_ids());
         let predictions = panel.predict(&new.table).with_context(|| self.data.display().to_string())?;
         predictions.warnings.iter().for_each(|warning| remark("warning", warning));
         explain_calls(&predictions, &panel);
 
-        let validation = Validation::new(&predictions, &new.labels, &patients, positive);
+        let validation = Validation::new(&predictions, &new.labels, patients, positive);
         if validation.is_none() && (options.group.is_some() || options.positive.is_some()) {
             remark(
                 "note",
@@ -88,27 +94,6 @@ impl Predict {
         }
         validation.iter().for_each(Validation::show);
         print(fs_report::predictions_csv(&predictions))
-    }
-
-    fn read(&self, options: &ReadOptions, panel: &Panel) -> Result<NewSamples> {
-        Ok(fs_data::read_for_prediction(
-            &self.data,
-            options,
-            panel.features(),
-            Some(panel.label()),
-            panel.origin(),
-        )?)
-    }
-
-    /// Each sample's patient: its name, or the name that it has when `--group` is the id.
-    fn patients(&self, new: &NewSamples, options: &ReadOptions, panel: &Panel) -> Result<Vec<String>> {
-        let Some(group) = &options.group else { return Ok(new.table.sample_ids().to_vec()) };
-        ensure!(
-            self.data != Path::new("-"),
-            "--group needs a file\nhelp: for standard input, name that column with --id"
-        );
-        let by_patient = self.read(&ReadOptions { id: Some(group.clone()), ..options.clone() }, panel);
-        Ok(by_patient.context("cannot find the patients of --group")?.table.sample_ids().to_vec())
     }
 }
 

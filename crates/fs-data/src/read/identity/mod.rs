@@ -3,7 +3,7 @@
 
 mod evidence;
 mod heading;
-mod patients;
+pub(super) mod patients;
 
 use rayon::prelude::*;
 

@@ -64,7 +64,7 @@ fn by_values(grid: &Grid, guesses: &[Guess], settled: &[usize], classes: &Coded)
 
 /// Each row's patient. An id that is typed once holds for the rows below it; any other gap could belong to any
 /// patient, and is an error.
-pub(super) fn read(grid: &mut Grid, index: usize, classes: &Coded) -> Result<Vec<String>> {
+pub fn read(grid: &mut Grid, index: usize, classes: &Coded) -> Result<Vec<String>> {
     let column = &grid.columns[index];
     let (name, n_gaps) = (quoted(&column.name), gaps(grid, column, classes).count());
     if n_gaps > 0 && !is_typed_once(&grid.coded(column)) {
