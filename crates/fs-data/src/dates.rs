@@ -9,7 +9,10 @@ const MONTHS: [&str; 16] = [
 /// Whether `text` reads like `2024-09-02`, `2.9.2024`, `9/2/24` or `02-Sep-24`, with or without a time.
 pub(crate) fn is_date(text: &str) -> bool {
     let [Some(first), Some(middle), Some(last), None] = parts(text) else { return false };
-    let has_short_year = is_short(last) && last.len() == 2 && (text.contains('/') || is_month(middle));
+    // Apgar scores are written like `8/9/10`.
+    let are_scores = [first, middle, last].iter().all(|&part| part.len() == 1 || part == "10");
+    let has_short_year =
+        is_short(last) && last.len() == 2 && (text.contains('/') && !are_scores || is_month(middle));
     (is_short(middle) || is_month(middle))
         && (is_year(first) && is_short(last) || is_short(first) && (is_year(last) || has_short_year))
 }

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
-use crate::wording::{count, listed};
+use crate::wording::{count, listed, quoted};
 use crate::{DataError, Feature, Table};
 
 /// How a [`Table`] was made from its file. A panel keeps this, to treat new samples alike.
@@ -96,22 +96,30 @@ impl Origin {
         self.layout.iter().filter(|name| others.contains(name)).collect()
     }
 
-    /// The columns of `new` that make up the total. Those that it lacks must have mattered little in training.
+    /// The columns of `new` that make up the total. What a sample lacks of them must have mattered little in training.
     fn find_profile(&self, new: &Table) -> Result<Vec<usize>, DataError> {
         const MOST_LACKING: f64 = 0.05;
-        let has_values = |&(_, place): &(&str, usize)| new.column(place).iter().any(|value| !value.is_nan());
-        let names = new.features().iter().map(|feature| feature.name.as_str());
-        let places: HashMap<&str, usize> = names.zip(0..).filter(has_values).collect();
-        let lacking = || self.profile.iter().filter(|(name, _)| !places.contains_key(name.as_str()));
-        let share = lacking().map(|&(_, mean)| f64::from(mean)).sum::<f64>() / 1e6;
-        if share > MOST_LACKING {
+        let places: HashMap<&str, usize> =
+            new.features().iter().map(|feature| feature.name.as_str()).zip(0..).collect();
+        // For each sample, how many features it lacks, and their share.
+        let mut lacking = vec![(0, 0.0); new.n_samples()];
+        for (name, mean) in &self.profile {
+            let column = places.get(name.as_str()).map(|&place| new.column(place));
+            for (row, (n_lacking, share)) in lacking.iter_mut().enumerate() {
+                if column.is_none_or(|column| column[row].is_nan()) {
+                    (*n_lacking, *share) = (*n_lacking + 1, *share + f64::from(*mean) / 1e6);
+                }
+            }
+        }
+        if let Some(row) = lacking.iter().position(|&(_, share)| share > MOST_LACKING) {
             return Err(DataError(format!(
-                "the panel divides each sample by its total over {}, but the data lack {} of them, which held \
-                 {:.0}% of the counts in training\n\
+                "the panel divides each sample by its total over {}, but the data for sample {} lack {} of them, \
+                 which held {:.0}% of the counts in training\n\
                  help: give the counts of all genes; a panel that needs only its own is selected with --normalize none",
                 count(self.profile.len(), "feature"),
-                lacking().count(),
-                100.0 * share
+                quoted(&new.sample_ids()[row]),
+                lacking[row].0,
+                100.0 * lacking[row].1
             )));
         }
         Ok(self.profile().filter_map(|name| places.get(name).copied()).collect())

@@ -185,7 +185,9 @@ impl Table {
     fn totals(&self, features: &[usize]) -> Result<Vec<f64>, DataError> {
         let unusable = |row: usize, fault: &str| {
             let sample = quoted(&self.sample_ids()[row]);
-            DataError(format!("sample {sample} has {fault}, so it cannot be turned into counts per million"))
+            DataError(format!(
+                "sample {sample} has {fault}, so it cannot be turned into counts per million\nhelp: remove that sample, or select with --normalize none"
+            ))
         };
         let mut totals = vec![0.0; self.n_samples];
         for column in features.iter().map(|&feature| self.column(feature)) {

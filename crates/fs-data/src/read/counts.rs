@@ -1,8 +1,13 @@
 //! Raw sequencing counts, in which a class that was sequenced deeper would pass for signal.
 
 use super::error::Result;
+use super::spelling::{is_in, words};
 use super::{Normalize, ReadOptions};
 use crate::Table;
+use crate::wording::listed;
+
+/// Words that head what is known of a patient, and no gene.
+const COVARIATES: &str = "age sex gender male female bmi weight height stage grade smoker smoking batch rin";
 
 /// Divides each sample by its total if the options or the data call for it, and gives a note on that.
 pub(super) fn normalize(
@@ -12,14 +17,16 @@ pub(super) fn normalize(
 ) -> Result<Option<String>> {
     const DONE: &str =
         "divided each sample by its total, to counts per million, so new samples need the whole profile";
-    let covariates: Vec<usize> = options.as_feature.iter().filter_map(|name| table.position(name)).collect();
-    let is_gene =
-        |feature: &usize| !table.features()[*feature].is_category() && !covariates.contains(feature);
-    let genes: Vec<usize> = (0..table.n_features()).filter(is_gene).collect();
-    let note = match options.normalize {
-        Normalize::Cpm => DONE.to_owned(),
-        Normalize::Auto if are_raw_counts(table, &genes) => {
-            let Some(ratio) = clear_ratio(&log_depths(table, &genes), labels) else {
+    let named: Vec<usize> = options.as_feature.iter().filter_map(|name| table.position(name)).collect();
+    let is_open = |feature: &usize| !table.features()[*feature].is_category() && !named.contains(feature);
+    let numbers: Vec<usize> = (0..table.n_features()).filter(is_open).collect();
+    let depths = (options.normalize != Normalize::None && are_raw_counts(table, &numbers))
+        .then(|| depths(table, &numbers));
+    let mut note = match (options.normalize, &depths) {
+        (Normalize::Cpm, _) => DONE.to_owned(),
+        (_, None) => return Ok(None),
+        (_, Some(depths)) => {
+            let Some(ratio) = clear_ratio(depths, labels) else {
                 return Ok(Some(
                     "the values look like raw counts, and stay so; --normalize cpm divides each sample by its total"
                         .to_owned(),
@@ -30,8 +37,18 @@ pub(super) fn normalize(
                  --normalize none keeps them raw"
             )
         }
-        Normalize::Auto | Normalize::None => return Ok(None),
     };
+    // Divided by the total, an age would come to measure the depth.
+    let is_covariate = |&feature: &usize| {
+        let column = table.column(feature);
+        words(&table.features()[feature].name).iter().any(|word| is_in(COVARIATES, word))
+            || depths.as_ref().is_some_and(|depths| !are_whole(column) || ignores_depth(column, depths))
+    };
+    let (covariates, genes): (Vec<usize>, Vec<usize>) = numbers.into_iter().partition(is_covariate);
+    if !covariates.is_empty() {
+        let names = listed(covariates.iter().map(|&feature| &table.features()[feature].name));
+        note += &format!("; not taken for counts: {names}");
+    }
     table.make_per_million(&genes)?;
     Ok(Some(note))
 }
@@ -41,28 +58,50 @@ fn probes<'a>(table: &'a Table, genes: &'a [usize]) -> impl Iterator<Item = &'a 
     genes.iter().step_by((genes.len() / 2000).max(1)).map(|&gene| table.column(gene))
 }
 
-/// Whether there are many columns of whole numbers, which reach from about zero to far above their mean.
-/// Genotypes and pixels have no such tail, and array intensities have a floor or negative values.
+fn are_whole(column: &[f64]) -> bool {
+    column.iter().all(|&value| value == f64::from(value as u32) || value.is_nan())
+}
+
+/// Whether there are many columns, nearly all of whole numbers, which reach from about zero to far above their
+/// mean. Genotypes and pixels have no such tail, beside a few clinical columns, and array intensities have a floor
+/// or negative values.
 fn are_raw_counts(table: &Table, genes: &[usize]) -> bool {
     const LEAST_GENES: usize = 200;
-    let are_whole =
-        |column: &[f64]| column.iter().all(|&value| value == f64::from(value as u32) || value.is_nan());
-    if genes.len() < LEAST_GENES || !probes(table, genes).all(are_whole) {
+    let (n_probes, whole) = (
+        probes(table, genes).count(),
+        Vec::from_iter(probes(table, genes).filter(|column| are_whole(column))),
+    );
+    if genes.len() < LEAST_GENES || 20 * whole.len() < 19 * n_probes {
         return false;
     }
     let (mut least, mut most, mut sum, mut n_values) = (f64::INFINITY, 0.0, 0.0, 0.0);
-    for &value in probes(table, genes).flatten().filter(|value| !value.is_nan()) {
+    for &value in whole.iter().copied().flatten().filter(|value| !value.is_nan()) {
         (least, most, sum, n_values) = (value.min(least), value.max(most), sum + value, n_values + 1.0);
     }
-    least <= 5.0
-        && most > 255.0
-        && most > 20.0 * sum / n_values
-        && genes.iter().all(|&gene| are_whole(table.column(gene)))
+    let n_high = whole.iter().filter(|column| column.iter().any(|&value| value > 20.0)).count();
+    least <= 5.0 && most > 255.0 && most > 20.0 * sum / n_values && 10 * n_high >= n_probes
 }
 
-/// The logarithm of each sample's depth, up to a constant. Counts are taken relative to their gene's mean, so
-/// that a strong gene weighs no more than any other.
-fn log_depths(table: &Table, genes: &[usize]) -> Vec<f64> {
+/// Whether a column clearly fails to rise in proportion to the depth, as counts do.
+fn ignores_depth(column: &[f64], depths: &[f64]) -> bool {
+    const STANDARD_ERRORS: f64 = 4.0;
+    let pairs = || depths.iter().copied().zip(column.iter().copied()).filter(|(_, value)| !value.is_nan());
+    let mean = |term: &dyn Fn(f64, f64) -> f64| {
+        pairs().map(|(depth, value)| term(depth, value)).sum::<f64>() / pairs().count() as f64
+    };
+    let (usual_depth, usual_value) = (mean(&|depth, _| depth), mean(&|_, value| value));
+    let depth_variance = mean(&|depth, _| (depth / usual_depth - 1.0).powi(2));
+    let variance = mean(&|_, value| (value / usual_value - 1.0).powi(2));
+    // A count is at least as noisy as Poisson's, and has a slope of 1; one well below 0 is a gene that the classes move.
+    let slope =
+        mean(&|depth, value| (depth / usual_depth - 1.0) * (value / usual_value - 1.0)) / depth_variance;
+    let error = (variance.max(usual_value.recip()) / depth_variance / pairs().count() as f64).sqrt();
+    slope.abs() + STANDARD_ERRORS * error < 0.5
+}
+
+/// Each sample's depth, up to a factor. Counts are taken relative to their gene's mean, so that a strong gene
+/// weighs no more than any other.
+fn depths(table: &Table, genes: &[usize]) -> Vec<f64> {
     // Starting from 1 gives an empty sample a logarithm.
     let mut depths = vec![1.0; table.n_samples()];
     for column in probes(table, genes) {
@@ -72,14 +111,14 @@ fn log_depths(table: &Table, genes: &[usize]) -> Vec<f64> {
             depths.iter_mut().zip(counts()).for_each(|(depth, count)| *depth += count / mean);
         }
     }
-    depths.into_iter().map(libm::log).collect()
+    depths
 }
 
 /// The largest ratio of depths between a class and the rest, of those that are both sizeable and significant.
-fn clear_ratio(log_depths: &[f64], labels: &[usize]) -> Option<f64> {
+fn clear_ratio(depths: &[f64], labels: &[usize]) -> Option<f64> {
     const LEAST_T: f64 = 2.5;
     const LEAST_RATIO: f64 = 1.1;
-    let n = labels.len() as f64;
+    let (n, log_depths) = (labels.len() as f64, Vec::from_iter(depths.iter().copied().map(libm::log)));
     let mean = log_depths.iter().sum::<f64>() / n;
     let squares: f64 = log_depths.iter().map(|depth| (depth - mean).powi(2)).sum();
     let ratio = |class: usize| {

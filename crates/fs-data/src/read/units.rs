@@ -20,12 +20,14 @@ pub(super) fn drop_row(grid: &mut Grid) {
 }
 
 /// Whether a first row with no numbers in its `measured` columns is a sample all the same: it shares a class
-/// or category with another, or it has words such as an id but, for measurements, only dashes and limits like
-/// `<0.1`.
+/// or category with another, or it has words such as an id but, for measurements, only dashes, limits like
+/// `<0.1`, or one word throughout, like `ND`.
 fn is_sample(grid: &Grid, first: usize, measured: &[&Column]) -> bool {
     let is_word = |column: &Column| grid.meaning(first, column) == Meaning::Text;
     let recurs = |column: &Column| grid.texts(column).skip(1).any(|text| text == grid.text(first, column));
     let is_unit = |column: &&Column| is_word(column) && !grid.text(first, column).starts_with(['<', '>']);
     let mut worded = grid.columns.iter().filter(|column| is_word(column)).peekable();
-    worded.peek().is_some() && (!measured.iter().any(is_unit) || worded.any(recurs))
+    let is_one_word = measured.iter().all(|column| grid.text(first, column) == grid.text(first, measured[0]));
+    let has_id = worded.clone().count() > measured.len();
+    worded.peek().is_some() && (!measured.iter().any(is_unit) || is_one_word && has_id || worded.any(recurs))
 }

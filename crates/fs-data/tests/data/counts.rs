@@ -78,3 +78,40 @@ fn new_samples_are_divided_by_their_totals_over_the_profile_of_training() {
     let of_raw_panel = Origin::default().conform(training.table(), &[]);
     assert_mentions(&of_raw_panel.unwrap_err().to_string(), &["--normalize none"]);
 }
+
+/// The table with one more column in front.
+fn with_column(table: &str, heading: &str, cell: impl Fn(usize) -> String) -> String {
+    let cells = std::iter::once(heading.to_owned()).chain((0..).map(cell));
+    cells.zip(table.lines()).map(|(cell, line)| format!("{cell},{line}\n")).collect()
+}
+
+#[test]
+fn clinical_columns_among_counts_stay_as_they_are() {
+    type Cell = fn(usize) -> String;
+    let cases: [(&str, Cell, f64); 3] = [
+        ("Sex", |sample| (1 + sample / 2 % 2).to_string(), 1.0),
+        ("albumin", |sample| format!("4.{}", 5 + sample % 5), 4.5),
+        ("platelets", |sample| (250 + sample * 7 % 11).to_string(), 250.0),
+    ];
+    for (heading, cell, first) in cases {
+        let Reading { data, notes, .. } = reading(with_column(&table(300, deeper_in_cases), heading, cell));
+        assert_eq!(data.table().column(0)[0], first);
+        assert_mentions(&notes.concat(), &["3.0-fold", &format!("not taken for counts: `{heading}`")]);
+    }
+}
+
+#[test]
+fn a_large_clinical_column_does_not_turn_genotypes_into_counts() {
+    let genotypes = table(300, |sample, gene| (gene + sample) % 3);
+    let cholesterol = |sample: usize| (200 + sample * 7 % 11 + 100 * (sample % 2)).to_string();
+    assert_eq!(reading(with_column(&genotypes, "cholesterol", cholesterol)).notes, [""; 0]);
+}
+
+#[test]
+fn one_new_sample_with_gaps_in_its_profile_is_named() {
+    let training = reading_with("A,B,class\n250,750,a\n500,500,b\n", &normalized(Normalize::Cpm)).data;
+    assert_mentions(
+        &as_in_training(&training, &["A"], "id,A,B\nS1,1,2\nS2,1,\n").unwrap_err(),
+        &["`S2` lack 1"],
+    );
+}

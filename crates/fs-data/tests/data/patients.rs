@@ -66,11 +66,15 @@ fn record_numbers_are_known_by_their_values() {
 #[test]
 fn repeated_measurements_are_not_taken_for_record_numbers() {
     type Cell = fn(usize) -> String;
-    let cases: [(&str, Cell); 5] = [
+    let cases: [(&str, Cell); 9] = [
         ("age", |row| (40 + row / 3).to_string()),
         ("platelets", |row| (150_000 + row / 3 * 7000).to_string()),
         ("postcode", |row| (52_001 + row % 15 * 37).to_string()),
         ("reads", |row| (52_001 + row.max(2) * 37).to_string()),
+        ("virus", |row| format!("HPV{}", 16 + row / 3 % 10)),
+        ("pressure", |row| format!("{}/90", 120 + row / 3)),
+        ("NHS", |row| (100 + row / 3 * 7).to_string()),
+        ("apgar", |row| format!("{}/9/10", 5 + row % 4)),
         ("stage", |row| format!("T{}", row / 3 % 4)),
     ];
     for (heading, cell) in cases {

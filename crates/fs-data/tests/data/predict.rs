@@ -125,3 +125,10 @@ fn new_samples_are_named_by_the_column_of_training() {
     let new = as_in_training(&training, &["x"], "doctor,Patient ID,x\nLee,P7,1.5\nKim,P7,2.5\n").unwrap();
     assert_eq!(new.sample_ids(), ["P7", "P7"]);
 }
+
+#[test]
+fn a_first_sample_with_one_word_for_every_value_is_no_row_of_units() {
+    let training = reading("x,y,class\n1.5,2.5,a\n3.5,4.5,b\n").data;
+    let refusal = as_in_training(&training, &["x", "y"], "id,x,y\nA,ND,ND\nB,1,2\nC,3,4\n").unwrap_err();
+    assert_mentions(&refusal, &["ND", "--missing"]);
+}

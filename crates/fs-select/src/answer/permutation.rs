@@ -7,6 +7,7 @@ use rayon::prelude::*;
 use super::{Permutation, Request, assess};
 use crate::assess::is_large;
 use crate::error::Result;
+use crate::fold::first_error_or_all;
 use crate::{HeldOut, Toolbox};
 
 /// `None` if the request asks for no permutations.
@@ -26,8 +27,8 @@ pub fn test(
             .balanced_accuracy())
     };
     let together = if is_large(&data.all_rows()) { usize::MAX } else { 1 };
-    let shuffled: Vec<f64> =
-        (0..request.permutations).into_par_iter().with_min_len(together).map(score).collect::<Result<_>>()?;
+    let shuffled =
+        first_error_or_all((0..request.permutations).into_par_iter().with_min_len(together).map(score))?;
     let as_good = shuffled.iter().filter(|&&score| score >= real.scores.balanced_accuracy - ROUNDING).count();
     let p_value = (1 + as_good) as f64 / (1 + shuffled.len()) as f64;
     Ok((!shuffled.is_empty()).then_some(Permutation { p_value, shuffled }))

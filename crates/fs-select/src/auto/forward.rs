@@ -132,8 +132,8 @@ impl<'a> Forward<'a> {
     }
 }
 
-/// The gain of one column, or the joint gain of a category's indicators, one of which is redundant, less what its further degrees of
-/// freedom would gain by chance. Otherwise a column with many categories would win on noise.
+/// The gain of one column, or the joint gain of a category's indicators, one of which is redundant. A category pays
+/// what its further degrees of freedom would gain by chance, or one with many levels would win on noise.
 fn feature_gain(gains: &[f32], chance_gain: f32) -> f32 {
     if let &[gain] = gains {
         return gain;

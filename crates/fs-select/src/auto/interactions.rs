@@ -35,8 +35,8 @@ pub fn rank(design: &Design, linear: &Forward<'_>, forest: &dyn Model, seed: See
     Ok(ranking)
 }
 
-/// Pairs of columns whose product follows what a `linear` fit leaves, strongest first. The statistic is a squared sum over its
-/// terms' sum of squares, which heavy tails cannot inflate.
+/// Pairs of columns whose product follows what a `linear` fit leaves, strongest first. The statistic is a squared
+/// sum over its terms' sum of squares, which heavy tails cannot inflate.
 fn interacting_pairs(design: &Design, linear: &Forward<'_>) -> Vec<[usize; 2]> {
     let tests = design.n_columns().pow(2) * design.targets.len();
     if tests.saturating_mul(design.n_rows()) > MAX_WORK {

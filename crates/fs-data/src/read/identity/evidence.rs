@@ -53,7 +53,7 @@ fn holds_dates(grid: &Grid, column: &Column) -> bool {
 
 /// Whether the values are as many as patients would be, and sites or grades would not.
 fn has_few_rows_to_a_value(coded: &Coded) -> bool {
-    !coded.has_repeats() || coded.levels.len() >= (coded.codes.len() / 20).max(8)
+    !coded.has_repeats() || coded.levels.len() >= (coded.codes.len() / 20).max(12)
 }
 
 /// Whether the values alone show patients: long whole numbers or codes, which come a few times each, and with
@@ -74,7 +74,8 @@ pub(super) fn holds_repeated_records(grid: &Grid, column: &Column, classes: &Cod
     let agreement: f64 =
         classes.counts().iter().map(|&count| (count as f64 / n_labelled as f64).powi(2)).sum();
     let changes_by_chance = n_repeats as f64 * (1.0 - agreement);
-    has_few_rows_to_a_value(&coded)
+    // With no heading to go by, fewer values are more likely a diagnosis code or a variant.
+    coded.levels.len() >= (n_labelled / 6).max(20)
         && 4 * n_repeats >= n_labelled
         && changes_by_chance >= f64::from(10 * n_changes).max(5.0)
 }
@@ -90,7 +91,7 @@ fn holds_long_numbers(grid: &Grid, column: &Column) -> bool {
 fn holds_codes(grid: &Grid, column: &Column) -> bool {
     let is_code = |text: &str| {
         let is_phrase = text.contains(' ') && text.contains(char::is_alphabetic);
-        text.contains(|c: char| c.is_ascii_digit()) && !is_phrase && !is_date(text)
+        text.contains(|c: char| c.is_ascii_digit()) && !is_phrase && !text.contains('/') && !is_date(text)
     };
     let mut present = grid.rows.iter().filter(|&&row| grid.meaning(row, column) != Meaning::Gap);
     grid.meanings(column).next() == Some(Meaning::Text)

@@ -13,7 +13,7 @@ const SERIALS: &str = "no nr number sno slno serial pid eid rid sid uid seqn";
 /// Registers that number their patients, and short names for such numbers.
 const REGISTERS: &str = "hospital hosp nhs chi chart clinic medicalrecord medrec mr study registration reg registry \
                          file folder insurance screening enrolment enrollment randomisation randomization";
-const RECORD_NUMBERS: &str = "pid ptid pno nhs ssn uhid upn urn";
+const RECORD_NUMBERS: &str = "pid ptid ssn uhid upn urn";
 const REMARKS: &str = "remark remarks comment comments notes";
 
 /// Whether a column with this heading may name samples or patients.
