@@ -61,13 +61,19 @@ impl Approach {
         if is_balanced(&plan.task) { model.with("weights", "balanced") } else { model }
     }
 
-    /// A panel of each of the plan's sizes.
-    pub fn panels(self, plan: &Plan<'_>, shortlist: &Shortlist, seed: Seed) -> Result<Vec<Vec<usize>>> {
+    /// A panel of each of these ascending `sizes`.
+    pub fn panels(
+        self,
+        plan: &Plan<'_>,
+        shortlist: &Shortlist,
+        sizes: &[usize],
+        seed: Seed,
+    ) -> Result<Vec<Vec<usize>>> {
         let Shortlist { design, forced, .. } = shortlist;
         let light = vec![LIGHT_PENALTY_ROWS / design.effective_rows; design.n_columns()];
-        let close_fit = || Forward::run(design, &light, forced, plan.largest_size());
+        let close_fit = || Forward::run(design, &light, forced, sizes[sizes.len() - 1]);
         let ranking = match self {
-            Self::Cautious => return Ok(cautious_panels(plan, shortlist)),
+            Self::Cautious => return Ok(cautious_panels(plan, shortlist, sizes)),
             Self::Close => close_fit().chosen,
             Self::Flexible => {
                 let forest =
@@ -81,12 +87,12 @@ impl Approach {
             }
         };
         let ranking = shortlist.in_table(&ranking);
-        Ok(plan.sizes.iter().map(|&size| plan.task.limits.top(&ranking, size)).collect())
+        Ok(sizes.iter().map(|&size| plan.task.limits.top(&ranking, size)).collect())
     }
 }
 
 /// The penalty grows with the size, so each size has a search of its own.
-fn cautious_panels(plan: &Plan<'_>, shortlist: &Shortlist) -> Vec<Vec<usize>> {
+fn cautious_panels(plan: &Plan<'_>, shortlist: &Shortlist, sizes: &[usize]) -> Vec<Vec<usize>> {
     let design = &shortlist.design;
     let trust = if plan.is_wide {
         trust::of_columns(design, &shortlist.trust, plan.pool.len())
@@ -98,7 +104,7 @@ fn cautious_panels(plan: &Plan<'_>, shortlist: &Shortlist) -> Vec<Vec<usize>> {
         let penalties: Vec<f32> = trust.iter().map(|trust| penalty / (trust * trust)).collect();
         shortlist.in_table(&Forward::run(design, &penalties, &shortlist.forced, size).chosen)
     };
-    plan.sizes.iter().map(panel).collect()
+    sizes.iter().map(panel).collect()
 }
 
 fn caution(n_rows: usize) -> f64 {

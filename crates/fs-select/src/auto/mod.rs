@@ -25,7 +25,7 @@ use verdict::Judge;
 
 use crate::error::Result;
 use crate::fold::Fold;
-use crate::{Assessment, Choice, FoldResult, SearchScore, Selection, Selector, Task};
+use crate::{Assessment, Choice, SearchScore, Selection, Selector, Task};
 
 pub const ENTRY: Entry<dyn Selector> = Entry {
     name: "auto",
@@ -45,11 +45,13 @@ impl Selector for Auto {
     fn select(&self, task: &Task<'_>) -> Result<Choice> {
         let rows = plan::thinned(task);
         let plan = Plan::new(Task { train: &rows, ..*task })?;
-        let Winner { approach, size, score } = match &plan.folds {
+        let Winner { approach, mut sizes, size, score } = match &plan.folds {
             Some(folds) => compete(&plan, folds)?,
-            None => Winner { approach: Approach::Cautious, size: 0, score: None },
+            None => Winner { approach: Approach::Cautious, sizes: plan.sizes.clone(), size: 0, score: None },
         };
-        let panels = approach.panels(&plan, &plan.shortlist(None), task.seed.named("ranking"))?;
+        sizes.truncate(plan.sizes.len().max(size + 1));
+        let panels =
+            approach.panels(&plan, &plan.shortlist(None, &sizes), &sizes, task.seed.named("ranking"))?;
         Ok(Choice {
             features: panels[size].clone(),
             model: Some(approach.model(&plan, task.train.n_samples(), false)),
@@ -62,7 +64,8 @@ impl Selector for Auto {
 
 struct Winner {
     approach: Approach,
-    /// A place among the plan's sizes.
+    /// The sizes tried, and the place of the one chosen.
+    sizes: Vec<usize>,
     size: usize,
     score: Option<SearchScore>,
 }
@@ -77,31 +80,46 @@ fn entrants(plan: &Plan<'_>) -> &'static [Approach] {
 }
 
 fn compete(plan: &Plan<'_>, folds: &Folds) -> Result<Winner> {
-    let trials = Assessment::of_rivals(plan.task.train, folds, |fold| try_fold(plan, folds, fold))?;
-    let trials = Vec::from_iter(trials.chunks(plan.sizes.len()));
-    let (approach, size) = Judge::new(&trials[0][0], is_balanced(&plan.task), plan.is_wide).winner(&trials);
-    let loss = trials[approach][size].loss(plan.task.recipe.metric());
+    let mut trials = try_out(plan, folds, entrants(plan), &plan.sizes)?;
+    let judge = Judge::new(&trials[0][0], is_balanced(&plan.task), plan.is_wide);
+    let (place, mut size) = judge.winner(&trials);
+    let (approach, mut sizes) = (entrants(plan)[place], plan.sizes.clone());
+    if size + 1 == sizes.len() && !plan.larger_sizes.is_empty() {
+        trials[place].extend(try_out(plan, folds, &[approach], &plan.larger_sizes)?.into_iter().flatten());
+        size += judge.clearly_best(&trials[place][size..]);
+        sizes.extend(&plan.larger_sizes);
+    }
+    let loss = trials[place][size].loss(plan.task.recipe.metric());
     let score = SearchScore {
-        confusion: trials[approach][size].confusion(),
+        confusion: trials[place][size].confusion(),
         loss,
         fitness: loss,
-        evaluations: trials.len() * plan.sizes.len(),
+        evaluations: trials.iter().map(Vec::len).sum(),
         trace: Vec::new(),
     };
-    Ok(Winner { approach: entrants(plan)[approach], size, score: Some(score) })
+    Ok(Winner { approach, sizes, size, score: Some(score) })
 }
 
-/// One fold's predictions from every size of each approach in turn.
-fn try_fold(plan: &Plan<'_>, folds: &Folds, index: usize) -> Result<Vec<FoldResult>> {
+/// The inner predictions of each approach, at each size.
+fn try_out(
+    plan: &Plan<'_>,
+    folds: &Folds,
+    approaches: &[Approach],
+    sizes: &[usize],
+) -> Result<Vec<Vec<Assessment>>> {
     let Task { train, recipe, toolbox, seed, .. } = plan.task;
-    let fold = Fold::new(train, (folds, index), recipe, toolbox, seed);
-    let (shortlist, preparation) = (plan.shortlist(Some(index)), plan.preparation());
-    let mut panels = Vec::new();
-    for approach in entrants(plan) {
-        let model = approach.model(plan, shortlist.design.n_rows(), true);
-        for features in approach.panels(plan, &shortlist, fold.seed.named("ranking"))? {
-            panels.push(Selection { features, model: model.clone(), preparation, stages: Vec::new() });
+    let try_fold = |index: usize| {
+        let fold = Fold::new(train, (folds, index), recipe, toolbox, seed);
+        let (shortlist, preparation) = (plan.shortlist(Some(index), sizes), plan.preparation());
+        let mut panels = Vec::new();
+        for approach in approaches {
+            let model = approach.model(plan, shortlist.design.n_rows(), true);
+            for features in approach.panels(plan, &shortlist, sizes, fold.seed.named("ranking"))? {
+                panels.push(Selection { features, model: model.clone(), preparation, stages: Vec::new() });
+            }
         }
-    }
-    fold.results(panels)
+        fold.results(panels)
+    };
+    let mut trials = Assessment::of_rivals(train, folds, try_fold)?.into_iter();
+    Ok(approaches.iter().map(|_| trials.by_ref().take(sizes.len()).collect()).collect())
 }

@@ -34,6 +34,8 @@ pub struct Plan<'a> {
     pub pool: Vec<usize>,
     /// The panel sizes to try, ascending.
     pub sizes: Vec<usize>,
+    /// Those to try as well if the largest is chosen.
+    pub larger_sizes: Vec<usize>,
     /// None if there are too few patients to split.
     pub folds: Option<Folds>,
     /// The training rows of each fold, and last of all every row.
@@ -54,11 +56,12 @@ impl<'a> Plan<'a> {
         let training_sets: Vec<Vec<usize>> = of_folds.chain([Vec::from_iter(0..n_rows)]).collect();
         let is_wide = is_wide(train);
         let screening = Screening::new(train, &pool, &training_sets, is_wide);
-        Ok(Self { sizes: sizes(&task, pool.len()), task, pool, folds, training_sets, screening, is_wide })
-    }
-
-    pub fn largest_size(&self) -> usize {
-        self.sizes[self.sizes.len() - 1]
+        let sizes = sizes(&task, pool.len());
+        let (largest, may_grow) = (sizes[sizes.len() - 1], is_wide && task.limits.max.is_none());
+        let larger_sizes =
+            ladder(largest, if may_grow { MAX_SIZE.min(pool.len()).max(largest) } else { largest })
+                .split_off(1);
+        Ok(Self { sizes, larger_sizes, task, pool, folds, training_sets, screening, is_wide })
     }
 
     /// How the classifier's features are prepared.
@@ -66,12 +69,12 @@ impl<'a> Plan<'a> {
         Preparation { scale: self.task.recipe.scale.unwrap_or(Scale::Soft), ..self.task.recipe.preparation() }
     }
 
-    /// The features to search in one fold, or with none in all rows.
-    pub fn shortlist(&self, fold: Option<usize>) -> Shortlist {
+    /// The features to search for panels of these ascending `sizes`, in one fold or else in all rows.
+    pub fn shortlist(&self, fold: Option<usize>, sizes: &[usize]) -> Shortlist {
         let set = fold.unwrap_or(self.training_sets.len() - 1);
         let is_forced = |feature: usize| self.task.limits.forced.binary_search(&feature).is_ok();
         let name = |place: usize| self.task.train.features()[self.pool[place]].name.as_str();
-        let mut places = self.screening.shortlist(set, self.largest_size(), name);
+        let mut places = self.screening.shortlist(set, sizes[sizes.len() - 1], name);
         places.extend(self.task.limits.forced.iter().flat_map(|feature| self.pool.binary_search(feature)));
         // Later ties go to the earlier feature, so this makes the order of columns change nothing.
         places.sort_unstable_by_key(|&place| (name(place), place));

@@ -18,6 +18,8 @@ const NON_INFERIORITY: f64 = 0.01;
 /// are noisier, and the favourite is more often right.
 const LEAD_IF_WIDE: f64 = 1.5;
 const LEAD_IF_NARROW: f64 = 0.5;
+/// By how many standard errors a panel beyond the usual sizes must lead.
+const LEAD_TO_GROW: f64 = 0.5;
 /// An approach is judged by the mean over this many sizes from its chosen one, since one alone may be lucky.
 const SIZES_AVERAGED: usize = 4;
 /// Keeps the margins of very confident predictions finite.
@@ -47,7 +49,7 @@ impl Judge {
     }
 
     /// The place of the winner in `trials`, which are approaches by sizes, with the favourite first.
-    pub fn winner(&self, trials: &[&[Assessment]]) -> (usize, usize) {
+    pub fn winner(&self, trials: &[Vec<Assessment>]) -> (usize, usize) {
         let standard_errors = if self.is_wide { LEAD_IF_WIDE } else { LEAD_IF_NARROW };
         let finalists = trials.iter().enumerate().map(|(approach, by_size)| {
             let size = self.smallest_good_size(by_size);
@@ -62,6 +64,19 @@ impl Judge {
             }
         });
         winner.map_or((0, 0), |(place, _)| place)
+    }
+
+    /// The place of the best of these ascending sizes, where a larger one must earn its place.
+    pub fn clearly_best(&self, by_size: &[Assessment]) -> usize {
+        let errors = by_size.iter().map(|trial| smooth_errors(trial, SOFTNESS_FOR_SIZES)).enumerate();
+        let best = errors.reduce(|holder, larger| {
+            if self.cautious_excess(&larger.1, &holder.1, LEAD_TO_GROW) < -TOLERANCE {
+                larger
+            } else {
+                holder
+            }
+        });
+        best.map_or(0, |(place, _)| place)
     }
 
     fn smallest_good_size(&self, by_size: &[Assessment]) -> usize {

@@ -231,3 +231,17 @@ fn the_inner_score_of_noise_stays_near_chance_when_patients_have_several_samples
     let scores = Vec::from_iter((10..20).map(score));
     assert!(scores.iter().sum::<f64>() / 10.0 < 0.6, "{scores:?}");
 }
+
+#[test]
+fn a_panel_outgrows_the_usual_sizes_when_the_signal_is_spread_thin() {
+    let planted = Planted { samples: 280, features: 300, classes: 2, informative: 150, effect: 0.3 };
+    let data = planted.generate(Seed(1)).unwrap();
+    assert!(choose(&auto(), &data).features.len() > 30);
+    assert!(choose(&Recipe { max_size: Some(30), ..auto() }, &data).features.len() <= 30);
+}
+
+#[test]
+fn weak_markers_of_many_classes_are_not_given_up_for_one_gene() {
+    let planted = Planted { samples: 280, features: 600, classes: 20, informative: 40, effect: 1.5 };
+    assert!(choose(&auto(), &planted.generate(Seed(1)).unwrap()).features.len() >= 10);
+}
