@@ -72,8 +72,8 @@ fn validate(model: &Spec, cv: Cv, Shape { rows, features, classes }: Shape) -> f
         "knn" => held_out * trained * (0.08 + 0.006 * features),
         "nb" => held_out * classes * (5.0 + 0.04 * features),
         "svm" => 500.0 * fits + 150.0 * held_out + rows * rows * (0.4 + 0.005 * features),
-        "dt" => fits * trained * depth * (10.0 + 0.08 * classes * features),
-        "rf" => fits * number(model, "trees", 100.0) * trained * depth * (3.0 + 0.33 * features.sqrt()),
+        "dt" => fits * trained * depth * (5.0 + 0.01 * classes * features),
+        "rf" => fits * number(model, "trees", 100.0) * trained * depth * (3.0 + 0.22 * features.sqrt()),
         "dnn" => fits * number(model, "epochs", 100.0) * trained * 50.0,
         _ => fits * trained * features * (5.0 + 0.05 * features.min(trained)),
     }
