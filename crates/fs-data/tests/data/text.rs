@@ -170,3 +170,10 @@ fn a_small_file_cannot_claim_a_huge_table() {
     assert_mentions(&refusal("1 1900000:2\n".repeat(100)), &["too large"]);
     assert_mentions(&refusal(gzip(&vec![b'a'; 1 << 20]).repeat(200)), &["too large"]);
 }
+
+#[test]
+fn a_file_of_only_a_comment_and_blank_lines_is_refused() {
+    for text in ["#\r\r\r ", "#\n\n\n \n", "# note\n\n\n\n"] {
+        assert_mentions(&refusal(text), &["no "]);
+    }
+}

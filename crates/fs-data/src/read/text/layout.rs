@@ -98,7 +98,8 @@ impl Layout {
             }
         }
         let (mut found, mut passed) = (self.width(), self.width());
-        while !fields.has_ended_record() {
+        // Under a header with no columns, the record has not begun.
+        while passed == 0 || !fields.has_ended_record() {
             passed += 1;
             if !fields.field().ok_or(Stop::InQuotes)?.is_empty() {
                 found = passed;
