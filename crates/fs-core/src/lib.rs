@@ -5,11 +5,14 @@ pub mod lanes;
 pub mod math;
 mod random;
 mod registry;
+mod remedy;
 pub mod simd;
 mod spec;
 mod word;
+pub mod wording;
 
 pub use aligned::Aligned;
 pub use random::{Seed, Stream};
 pub use registry::{Entry, Param, Params, Registry};
+pub use remedy::{Advised, AdvisedValue, Explain, Remedy, Spelling};
 pub use spec::{Spec, SpecError};

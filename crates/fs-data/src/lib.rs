@@ -15,7 +15,6 @@ mod prepare;
 mod read;
 mod samples;
 mod table;
-mod wording;
 
 pub use dataset::{Dataset, View};
 pub use error::DataError;

@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
-use crate::wording::{count, listed, quoted};
 use crate::{DataError, Feature, Table};
+use fs_core::wording::{count, listed, quoted};
 
 /// How a [`Table`] was made from its file. A panel keeps this, to treat new samples alike.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

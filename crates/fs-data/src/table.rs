@@ -6,8 +6,8 @@ use foldhash::{HashSet, HashSetExt};
 use ndarray::{Array2, ArrayView2, ShapeBuilder};
 use serde::{Deserialize, Serialize};
 
-use crate::wording::quoted;
 use crate::{DataError, Origin};
+use fs_core::wording::quoted;
 
 /// A named column.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
-use crate::wording::{count, listed};
+use fs_core::wording::{count, listed};
 
 /// Something that a user should know before trusting a result. `Display` gives a sentence and the remedy.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -4,7 +4,7 @@ use super::error::Result;
 use super::spelling::{is_in, words};
 use super::{Normalize, ReadOptions};
 use crate::Table;
-use crate::wording::listed;
+use fs_core::wording::listed;
 
 /// Words that head what is known of a patient, and no gene.
 const COVARIATES: &str = "age sex gender male female bmi weight height stage grade smoker smoking batch rin";

@@ -12,7 +12,7 @@ use super::lists::{only, remove_where};
 use super::spelling;
 use super::transpose::transpose;
 use crate::Origin;
-use crate::wording::{listed, quoted};
+use fs_core::wording::{listed, quoted};
 
 /// What the format, or the user, says that a column is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -7,7 +7,7 @@ use super::lists::remove_where;
 use super::{ReadOptions, counts, label, values};
 use crate::Dataset;
 use crate::table::numbered;
-use crate::wording::{count, listed, quoted};
+use fs_core::wording::{count, listed, quoted};
 
 pub(super) struct Labelled {
     pub data: Dataset,

@@ -6,7 +6,7 @@ use super::error::ReadError;
 use super::grid::{Grid, Role};
 use super::{orient, spelling};
 use crate::Feature;
-use crate::wording::{count, listed, quoted};
+use fs_core::wording::{count, listed, quoted};
 
 /// Whether a column names more of the wanted features than the header does. It then becomes the row names,
 /// since a table of genes often has both ids and symbols.

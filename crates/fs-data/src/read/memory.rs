@@ -7,7 +7,7 @@ use super::number::Decimal;
 use super::words::Words;
 use super::{names, values};
 use crate::Table;
-use crate::wording::quoted;
+use fs_core::wording::quoted;
 
 /// The values of one column.
 #[derive(Clone, Debug, PartialEq)]

@@ -4,7 +4,7 @@ use foldhash::{HashMap, HashSet, HashSetExt};
 
 use super::grid::{Column, Grid};
 use super::lexicon::Meaning;
-use crate::wording::{count, listed};
+use fs_core::wording::{count, listed};
 
 /// Drops columns with neither name nor value, names the other nameless ones `unnamed_<number>`, and appends
 /// `__2`, `__3` and so on to a name from its second use on.

@@ -7,7 +7,7 @@ use super::lexicon::Meaning;
 use super::spelling::{is_in, is_named};
 use super::{ReadOptions, identity, label};
 use crate::table::numbered;
-use crate::wording::{count, listed};
+use fs_core::wording::{count, listed};
 
 const FEATURE_NAMES: &str = "gene genes geneid genename genesymbol symbol probe probeid probeset probesetid idref \
                              feature featureid ensembl ensemblid ensemblgeneid entrez entrezid entrezgeneid \

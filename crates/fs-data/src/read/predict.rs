@@ -10,8 +10,8 @@ use super::error::{ReadError, Result};
 use super::grid::{Column, Grid, Role};
 use super::source::Source;
 use super::{Normalize, ReadOptions, identity, label, load, matching, spelling, values};
-use crate::wording::{listed, quoted};
 use crate::{Feature, Origin, Table};
+use fs_core::wording::{listed, quoted};
 
 /// Samples to classify.
 #[derive(Clone, Debug)]

@@ -9,8 +9,8 @@ use super::coded::Coded;
 use super::error::{ReadError, Result};
 use super::grid::{Column, Grid, Role};
 use super::lexicon::{Lexicon, Meaning};
-use crate::wording::{listed, quoted};
 use crate::{Feature, Table};
+use fs_core::wording::{listed, quoted};
 
 /// Turns the grid's remaining stored columns into a table, in place.
 pub(super) fn into_table(mut grid: Grid, ids: Option<Vec<String>>) -> Result<(Table, Vec<String>)> {

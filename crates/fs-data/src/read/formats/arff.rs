@@ -14,7 +14,7 @@ use crate::read::spelling::{decode, is_in};
 use crate::read::text::{Body, Dialect, Fields, Layout, line_length};
 use crate::read::words::Words;
 use crate::read::{ReadOptions, limits};
-use crate::wording::{listed, quoted};
+use fs_core::wording::{listed, quoted};
 
 pub(super) const FORMAT: Format = Format { name: "ARFF", has_sheets: false, recognises, parse };
 

@@ -9,7 +9,7 @@ use crate::read::number::Decimal;
 use crate::read::source::Source;
 use crate::read::words::Words;
 use crate::read::{ReadOptions, limits};
-use crate::wording::quoted;
+use fs_core::wording::quoted;
 
 pub(super) const FORMAT: Format = Format { name: "LIBSVM", has_sheets: false, recognises, parse };
 

@@ -11,7 +11,7 @@ use crate::read::lists::only;
 use crate::read::spelling::{is_in, words};
 use crate::read::{limits, orient};
 use crate::table::numbered;
-use crate::wording::{listed, quoted};
+use fs_core::wording::{listed, quoted};
 
 /// A named vector, as text.
 pub(super) struct Vector {

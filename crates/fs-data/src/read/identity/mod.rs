@@ -13,8 +13,8 @@ use super::error::Result;
 use super::grid::{Column, Grid, Role};
 use super::lexicon::Meaning;
 use super::lists::remove_where;
-use crate::wording::{count, listed, quoted};
 pub(super) use evidence::{counts_rows, holds_no_measurements, naming};
+use fs_core::wording::{count, listed, quoted};
 pub(super) use heading::may_name_samples;
 
 /// What a column identifies, from the best source of sample names to the worst.

@@ -8,7 +8,7 @@ use crate::read::coded::Coded;
 use crate::read::error::{ReadError, Result};
 use crate::read::grid::{Column, Grid};
 use crate::read::lexicon::Meaning;
-use crate::wording::{count, quoted};
+use fs_core::wording::{count, quoted};
 
 /// The column that names the patients. If only its values show that, it joins the `guesses`.
 pub(super) fn find(

@@ -7,7 +7,7 @@ use crate::read::lexicon::Meaning;
 use crate::read::lists::only;
 use crate::read::spelling::is_named;
 use crate::read::{ReadOptions, orient};
-use crate::wording::{listed, quoted};
+use fs_core::wording::{listed, quoted};
 
 /// Columns that have few values in most studies, and are seldom what is to be predicted.
 const COVARIATES: &str = "sex gender age race ethnicity batch site centre center plate smoker smoking";

@@ -7,8 +7,8 @@ use super::coded::Coded;
 use super::error::{ReadError, Result};
 use super::grid::{Column, Grid, Role};
 use super::spelling::{is_in, is_named, words};
-use crate::wording::{listed, quoted};
 pub(super) use find::find;
+use fs_core::wording::{listed, quoted};
 
 /// Names that can only mean the label, and names that usually do.
 const PLAIN_NAMES: &str = "class classes classlabel label labels target";

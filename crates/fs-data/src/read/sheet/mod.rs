@@ -15,7 +15,7 @@ use super::grid::{Column, Grid, Role};
 use super::source::Source;
 use super::spelling::decode;
 use super::{ReadOptions, identity, label, names, orient};
-use crate::wording::{count, listed, quoted};
+use fs_core::wording::{count, listed, quoted};
 use likeness::Likeness;
 use pairing::{Pairing, id_columns};
 

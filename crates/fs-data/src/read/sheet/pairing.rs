@@ -7,7 +7,7 @@ use crate::read::ReadOptions;
 use crate::read::error::{ReadError, Result};
 use crate::read::grid::Grid;
 use crate::read::identity::{self, Naming};
-use crate::wording::listed;
+use fs_core::wording::listed;
 
 /// Our ids and the sheet's, and how alike they are.
 pub(super) struct Pairing {

@@ -12,7 +12,7 @@ use crate::read::limits;
 use crate::read::number::Decimal;
 use crate::read::source::{BATCH_BYTES, Source};
 use crate::read::words::Words;
-use crate::wording::count;
+use fs_core::wording::count;
 
 /// The least text that is worth a task of its own.
 const PIECE_BYTES: usize = 128 << 10;

@@ -10,7 +10,7 @@ use crate::read::cell::Cell;
 use crate::read::error::ReadError;
 use crate::read::number::{self, Decimal};
 use crate::read::words::Words;
-use crate::wording::count;
+use fs_core::wording::count;
 
 /// What the rows of a table look like.
 pub(in crate::read) struct Layout {

@@ -8,7 +8,7 @@ use crate::read::error::{ReadError, Result};
 use crate::read::number::{self, Decimal};
 use crate::read::spelling::decode;
 use crate::read::text::Dialect;
-use crate::wording::quoted;
+use fs_core::wording::quoted;
 
 /// The mark that the user named, or else the one that most of the numbers in `rows` call for.
 pub(super) fn find(

@@ -14,7 +14,7 @@ use crate::read::spelling::is_named;
 use crate::read::text::{Body, Dialect, Layout, line_length};
 use crate::read::{identity, limits};
 use crate::table::numbered;
-use crate::wording::{count, quoted};
+use fs_core::wording::{count, quoted};
 use header::Header;
 
 pub(super) const FORMAT: Format = Format { name: "delimited text", has_sheets: false, recognises, parse };

@@ -14,7 +14,7 @@ use crate::read::grid::Grid;
 use crate::read::limits::Budget;
 use crate::read::source::Source;
 use crate::read::text::Dialect;
-use crate::wording::{listed, quoted};
+use fs_core::wording::{listed, quoted};
 use merged::Unmerger;
 use worksheet::Worksheet;
 

@@ -8,7 +8,7 @@ use std::io::Read;
 use crate::read::error::{ReadError, Result};
 use crate::read::limits::Budget;
 use crate::read::spelling::decode;
-use crate::wording::quoted;
+use fs_core::wording::quoted;
 
 const HEADER_BYTES: usize = 128;
 const MAX_DEPTH: usize = 20;

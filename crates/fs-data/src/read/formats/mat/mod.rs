@@ -12,8 +12,8 @@ use crate::read::limits::{self, Budget};
 use crate::read::number::Decimal;
 use crate::read::source::Source;
 use crate::read::words::Words;
-use crate::wording::{listed, quoted};
 use elements::{Array, Value};
+use fs_core::wording::{listed, quoted};
 
 pub(super) const FORMAT: Format =
     Format { name: "MATLAB", has_sheets: true, recognises: |head| head.starts_with(b"MATLAB 5"), parse };

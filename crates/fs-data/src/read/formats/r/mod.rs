@@ -11,7 +11,7 @@ use crate::read::number::Decimal;
 use crate::read::source::Source;
 use crate::read::words::Words;
 use crate::read::{ReadOptions, limits, orient};
-use crate::wording::quoted;
+use fs_core::wording::quoted;
 use unserialize::{Object, Value, unserialize};
 
 pub(super) const FORMAT: Format =
