@@ -3,6 +3,7 @@
 mod aligned;
 pub mod lanes;
 pub mod math;
+mod outcome;
 mod random;
 mod registry;
 mod remedy;
@@ -12,6 +13,7 @@ mod word;
 pub mod wording;
 
 pub use aligned::Aligned;
+pub use outcome::OutcomeKind;
 pub use random::{Seed, Stream};
 pub use registry::{Entry, Param, Params, Registry};
 pub use remedy::{Advised, AdvisedValue, Explain, Remedy, Spelling};

@@ -1,25 +1,35 @@
-//! A table with a class for each sample.
+//! A table with an outcome for each sample.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use indexmap::IndexSet;
-use rand::seq::SliceRandom;
 
-use crate::{DataError, Table, natural_order};
+use crate::outcome::pick;
+use crate::{DataError, Outcome, Table, natural_order, shuffle};
 
 /// Class names that mean "without the condition"; the other class of two is then the positive one.
 const NEGATIVE_NAMES: &str = "0 -1 absent alive b benign censored control ctrl false healthy live n neg \
                               negative no non none nonrecurrent normal not survived untreated";
 
-/// A [`Table`] with a class for each sample and, optionally, the patient that each belongs to.
+/// A [`Table`] with an [`Outcome`] for each sample and, optionally, its patient, its batch and covariates.
 /// Clones share the table.
 #[derive(Clone, Debug)]
 pub struct Dataset {
     table: Arc<Table>,
     classes: Vec<String>,
-    labels: Vec<usize>,
+    outcome: Outcome,
     groups: Option<Vec<usize>>,
+    batches: Option<Batches>,
+    covariates: Vec<usize>,
     positive: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+struct Batches {
+    names: Vec<String>,
+    of_rows: Vec<usize>,
+    are_cohorts: bool,
 }
 
 impl Dataset {
@@ -35,25 +45,71 @@ impl Dataset {
         classes: Vec<String>,
         labels: Vec<usize>,
     ) -> Result<Self, DataError> {
-        check_length("labels", labels.len(), &table)?;
+        let outcome = Outcome::Classes { labels, n_classes: classes.len() };
+        Self::with_class_names(table, outcome, classes)
+    }
+
+    /// A table with any kind of outcome. Classes are named by their numbers.
+    ///
+    /// Numbers must be finite and not all equal. Times must not be negative, and need at least five events.
+    pub fn with_outcome(table: Table, outcome: Outcome) -> Result<Self, DataError> {
+        if let Outcome::Classes { labels, .. } = &outcome {
+            return Self::new(table, &Vec::from_iter(labels.iter().map(usize::to_string)));
+        }
+        Self::with_class_names(table, outcome, Vec::new())
+    }
+
+    fn with_class_names(table: Table, outcome: Outcome, classes: Vec<String>) -> Result<Self, DataError> {
+        check_length("labels", outcome.n_rows(), &table)?;
         if table.n_features() == 0 {
             return Err(DataError("the table has no features beside its label".to_owned()));
         }
-        if classes.len() < 2 {
+        outcome.check(&table)?;
+        if matches!(outcome, Outcome::Classes { n_classes: ..2, .. }) {
             let found =
                 classes.first().map_or("no samples".to_owned(), |only| format!("only one class, `{only}`"));
             return Err(DataError(format!(
                 "the table has {found}\nhelp: at least two classes are needed; check the label column"
             )));
         }
-        let positive = (classes.len() == 2).then(|| likely_positive(&classes, &labels));
-        Ok(Self { table: Arc::new(table), classes, labels, groups: None, positive })
+        let positive = (classes.len() == 2).then(|| likely_positive(&classes, &outcome.class_counts()));
+        let (table, covariates) = (Arc::new(table), Vec::new());
+        Ok(Self { table, classes, outcome, groups: None, batches: None, covariates, positive })
     }
 
     /// Names each sample's patient, so that no split separates a patient's samples.
     pub fn with_groups(mut self, groups: &[impl AsRef<str>]) -> Result<Self, DataError> {
         check_length("groups", groups.len(), &self.table)?;
         self.groups = Some(number(groups).1);
+        Ok(self)
+    }
+
+    /// Names each sample's batch, such as its plate or centre. All batches are on one scale.
+    pub fn with_batches(self, batches: &[impl AsRef<str>]) -> Result<Self, DataError> {
+        self.batched(batches, false)
+    }
+
+    /// Names each sample's cohort: a batch that is on a scale of its own.
+    pub fn with_cohorts(self, cohorts: &[impl AsRef<str>]) -> Result<Self, DataError> {
+        self.batched(cohorts, true)
+    }
+
+    fn batched(mut self, batches: &[impl AsRef<str>], are_cohorts: bool) -> Result<Self, DataError> {
+        check_length("batches", batches.len(), &self.table)?;
+        let (names, of_rows) = number(batches);
+        self.batches = Some(Batches { names, of_rows, are_cohorts });
+        Ok(self)
+    }
+
+    /// Makes these columns of the table covariates: they are always in the model, and are no candidates.
+    pub fn with_covariates(mut self, names: &[impl AsRef<str>]) -> Result<Self, DataError> {
+        let position = |name: &str| {
+            let absent = || DataError(format!("the table has no column `{name}` to take as a covariate"));
+            self.table.position(name).ok_or_else(absent)
+        };
+        self.covariates = names.iter().map(|name| position(name.as_ref())).collect::<Result<_, _>>()?;
+        self.covariates.sort_unstable();
+        self.covariates.dedup();
         Ok(self)
     }
 
@@ -71,30 +127,19 @@ impl Dataset {
         Ok(self)
     }
 
-    /// The same table with its labels shuffled: a control in which there is nothing to find.
-    /// Where each patient has one class, patients swap classes; otherwise samples swap within a patient.
+    /// The same table with its outcomes shuffled: a control in which there is nothing to find. Patients swap
+    /// outcomes as a whole, the samples of a patient with several swap too, and nothing leaves its batch.
     #[must_use]
     pub fn with_shuffled_labels(&self, seed: fs_core::Seed) -> Self {
-        let mut members = vec![Vec::new(); self.labels.len()];
-        for row in 0..self.labels.len() {
-            members[self.groups.as_ref().map_or(row, |groups| groups[row])].push(row);
-        }
-        members.retain(|rows| !rows.is_empty());
-        let (mut stream, mut labels) = (seed.stream(), self.labels.clone());
-        if members.iter().all(|rows| rows.iter().all(|&row| labels[row] == labels[rows[0]])) {
-            let mut drawn: Vec<usize> = members.iter().map(|rows| labels[rows[0]]).collect();
-            drawn.shuffle(&mut stream);
-            for (rows, label) in members.iter().zip(drawn) {
-                rows.iter().for_each(|&row| labels[row] = label);
-            }
-        } else {
-            for rows in &members {
-                let mut drawn: Vec<usize> = rows.iter().map(|&row| labels[row]).collect();
-                drawn.shuffle(&mut stream);
-                rows.iter().zip(drawn).for_each(|(&row, label)| labels[row] = label);
-            }
-        }
-        Self { labels, ..self.clone() }
+        let donors = shuffle::donors(&self.outcome, self.groups(), self.batches(), seed);
+        Self { outcome: self.outcome.select(&donors), ..self.clone() }
+    }
+
+    /// The same samples with other values, as after normalising. The covariates are found again by name.
+    pub fn with_table(&self, table: Table) -> Result<Self, DataError> {
+        check_length("labels", self.outcome.n_rows(), &table)?;
+        let names = Vec::from_iter(self.covariates.iter().map(|&place| &self.table.features()[place].name));
+        Self { table: Arc::new(table), ..self.clone() }.with_covariates(&names)
     }
 
     /// The values.
@@ -102,19 +147,44 @@ impl Dataset {
         &self.table
     }
 
-    /// The class names; labels index into them.
+    /// Each sample's outcome.
+    pub fn outcome(&self) -> &Outcome {
+        &self.outcome
+    }
+
+    /// The class names; labels index into them. Other kinds of outcome have none.
     pub fn classes(&self) -> &[String] {
         &self.classes
     }
 
-    /// Each sample's class.
+    /// Each sample's class; empty for other kinds of outcome.
     pub fn labels(&self) -> &[usize] {
-        &self.labels
+        self.outcome.labels()
     }
 
     /// Each sample's patient, numbered from 0, if patients were named.
     pub fn groups(&self) -> Option<&[usize]> {
         self.groups.as_deref()
+    }
+
+    /// Each sample's batch or cohort, numbered from 0, if they were named.
+    pub fn batches(&self) -> Option<&[usize]> {
+        self.batches.as_ref().map(|batches| &batches.of_rows[..])
+    }
+
+    /// The names of the batches or cohorts, in natural order.
+    pub fn batch_names(&self) -> &[String] {
+        self.batches.as_ref().map_or(&[], |batches| &batches.names)
+    }
+
+    /// Whether the batches are cohorts, each on a scale of its own.
+    pub fn has_cohorts(&self) -> bool {
+        self.batches.as_ref().is_some_and(|batches| batches.are_cohorts)
+    }
+
+    /// The features that are covariates, ascending.
+    pub fn covariates(&self) -> &[usize] {
+        &self.covariates
     }
 
     /// The class that sensitivity refers to. Unless set, it is the one of two that is not named like
@@ -125,18 +195,18 @@ impl Dataset {
 
     /// The number of samples in each class.
     pub fn class_counts(&self) -> Vec<usize> {
-        class_counts(&self.labels, self.classes.len())
+        self.outcome.class_counts()
     }
 
     /// A view of every row.
     pub fn all_rows(&self) -> View<'_> {
-        self.rows((0..self.labels.len()).collect())
+        self.rows((0..self.outcome.n_rows()).collect())
     }
 
     /// A view of these rows, in this order.
     pub fn rows(&self, rows: Vec<usize>) -> View<'_> {
-        let pick = |values: &[usize]| rows.iter().map(|&row| values[row]).collect();
-        View { labels: pick(&self.labels), groups: self.groups().map(pick), data: self, rows }
+        let [groups, batches] = [self.groups(), self.batches()].map(|all| all.map(|all| pick(all, &rows)));
+        View { outcome: self.outcome.select(&rows), groups, batches, data: self, rows }
     }
 }
 
@@ -146,8 +216,9 @@ impl Dataset {
 pub struct View<'a> {
     data: &'a Dataset,
     rows: Vec<usize>,
-    labels: Vec<usize>,
+    outcome: Outcome,
     groups: Option<Vec<usize>>,
+    batches: Option<Vec<usize>>,
 }
 
 impl<'a> View<'a> {
@@ -176,9 +247,39 @@ impl<'a> View<'a> {
         self.data.positive
     }
 
-    /// The class of each row in view.
+    /// The outcome of each row in view.
+    pub fn outcome(&self) -> &Outcome {
+        &self.outcome
+    }
+
+    /// The class of each row in view; empty for other kinds of outcome.
     pub fn labels(&self) -> &[usize] {
-        &self.labels
+        self.outcome.labels()
+    }
+
+    /// The batch or cohort of each row in view.
+    pub fn batches(&self) -> Option<&[usize]> {
+        self.batches.as_deref()
+    }
+
+    /// The names of the batches or cohorts, including any with no row in view.
+    pub fn batch_names(&self) -> &'a [String] {
+        self.data.batch_names()
+    }
+
+    /// Whether the batches are cohorts, each on a scale of its own.
+    pub fn has_cohorts(&self) -> bool {
+        self.data.has_cohorts()
+    }
+
+    /// The features that are covariates, ascending.
+    pub fn covariates(&self) -> &'a [usize] {
+        self.data.covariates()
+    }
+
+    /// The number of patients in view; each row is one unless patients were named.
+    pub fn n_patients(&self) -> usize {
+        self.groups().map_or(self.n_samples(), |groups| BTreeSet::from_iter(groups).len())
     }
 
     /// The patient of each row in view.
@@ -188,14 +289,17 @@ impl<'a> View<'a> {
 
     /// The number of rows in view of each class.
     pub fn class_counts(&self) -> Vec<usize> {
-        class_counts(&self.labels, self.classes().len())
+        self.outcome.class_counts()
     }
 
     /// A weight for each row in view. They add up to 1, and to the same for every class that has rows.
     pub fn balanced_shares(&self) -> Vec<f64> {
         let counts = self.class_counts();
+        if counts.is_empty() {
+            return vec![1.0 / self.n_samples() as f64; self.n_samples()];
+        }
         let present = counts.iter().filter(|&&count| count > 0).count();
-        self.labels.iter().map(|&label| 1.0 / (present * counts[label]) as f64).collect()
+        self.labels().iter().map(|&label| 1.0 / (present * counts[label]) as f64).collect()
     }
 
     /// One feature's values for the rows in view.
@@ -217,7 +321,7 @@ pub(crate) fn class_counts(labels: &[usize], n_classes: usize) -> Vec<usize> {
     counts
 }
 
-fn check_length(what: &str, len: usize, table: &Table) -> Result<(), DataError> {
+pub(crate) fn check_length(what: &str, len: usize, table: &Table) -> Result<(), DataError> {
     if len == table.n_samples() {
         return Ok(());
     }
@@ -236,7 +340,7 @@ fn number(words: &[impl AsRef<str>]) -> (Vec<String>, Vec<usize>) {
     (names, appearances.into_iter().map(|appearance| numbers[appearance]).collect())
 }
 
-fn likely_positive(classes: &[String], labels: &[usize]) -> usize {
+fn likely_positive(classes: &[String], counts: &[usize]) -> usize {
     let is_negative = |class: &str| {
         let class = class.to_lowercase();
         let first_word = class.split([' ', '_', '-']).next().unwrap_or_default();
@@ -245,9 +349,6 @@ fn likely_positive(classes: &[String], labels: &[usize]) -> usize {
     match (is_negative(&classes[0]), is_negative(&classes[1])) {
         (true, false) => 1,
         (false, true) => 0,
-        _ => {
-            let counts = class_counts(labels, 2);
-            usize::from(counts[1] <= counts[0])
-        }
+        _ => usize::from(counts[1] <= counts[0]),
     }
 }

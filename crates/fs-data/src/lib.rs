@@ -10,21 +10,25 @@ mod matrix;
 mod names;
 mod order;
 mod origin;
+mod outcome;
 mod planted;
 mod prepare;
 mod read;
 mod samples;
+mod shuffle;
 mod table;
 
 pub use dataset::{Dataset, View};
 pub use error::DataError;
 pub use files::{write_regenerable, write_together, write_whole};
 pub use folds::Folds;
+pub use fs_core::OutcomeKind;
 pub use inspect::{Finding, inspect};
 pub use matrix::Matrix;
 pub use names::find_name;
 pub use order::natural_order;
 pub use origin::Origin;
+pub use outcome::{Outcome, Survival};
 pub use planted::Planted;
 pub use prepare::{Balance, Encode, Impute, Magnitude, Preparation, Scale, Transform};
 pub use read::{

@@ -4,18 +4,18 @@ use std::ops::Range;
 
 use ndarray::ArrayView2;
 
-use crate::dataset::class_counts;
-use crate::{DataError, Matrix, Table};
+use crate::{DataError, Matrix, Outcome, Table, View};
 
-/// A [`Matrix`] with a class for each row.
+/// A [`Matrix`] with an [`Outcome`] for each row.
 ///
 /// A feature is one column, except that a category is a run of adjacent indicator columns. Filters score
 /// features; models see columns. A class may have no rows, as when a fold holds out its only sample.
 #[derive(Clone, Debug)]
 pub struct Samples {
     matrix: Matrix,
-    labels: Vec<usize>,
-    n_classes: usize,
+    outcome: Outcome,
+    /// How many of the first features are covariates.
+    n_covariates: usize,
     /// The first column of each feature, and then the number of columns.
     starts: Vec<usize>,
 }
@@ -41,9 +41,37 @@ impl Samples {
     /// # Panics
     /// Unless there is one label for each row, below `n_classes`.
     pub fn new(matrix: Matrix, labels: Vec<usize>, n_classes: usize) -> Self {
-        assert_eq!(labels.len(), matrix.n_rows(), "one label for each row");
         assert!(labels.iter().all(|&label| label < n_classes), "labels lie below the number of classes");
-        Self { starts: (0..=matrix.n_columns()).collect(), matrix, labels, n_classes }
+        Self::with_outcome(matrix, Outcome::Classes { labels, n_classes })
+    }
+
+    /// Samples with any kind of outcome, in which each column is a feature.
+    ///
+    /// # Panics
+    /// Unless there is one outcome for each row.
+    pub fn with_outcome(matrix: Matrix, outcome: Outcome) -> Self {
+        assert_eq!(outcome.n_rows(), matrix.n_rows(), "one label for each row");
+        Self { starts: (0..=matrix.n_columns()).collect(), matrix, outcome, n_covariates: 0 }
+    }
+
+    /// The prepared `features` of `rows`, which take these `widths` of `matrix`.
+    pub(crate) fn of_view(
+        rows: &View<'_>,
+        features: &[usize],
+        matrix: Matrix,
+        widths: impl IntoIterator<Item = usize>,
+    ) -> Self {
+        let n_covariates = features.iter().take_while(|feature| rows.covariates().contains(feature)).count();
+        Self::with_outcome(matrix, rows.outcome().clone())
+            .with_feature_widths(widths)
+            .with_covariates(n_covariates)
+    }
+
+    /// Marks so many of the first features as covariates, which linear models leave unpenalised.
+    #[must_use]
+    pub fn with_covariates(mut self, n_features: usize) -> Self {
+        self.n_covariates = n_features.min(self.n_features());
+        self
     }
 
     /// Joins adjacent columns into features of these widths.
@@ -70,27 +98,43 @@ impl Samples {
         &mut self.matrix
     }
 
-    /// Each row's class.
+    /// Each row's outcome.
+    #[inline(always)]
+    pub fn outcome(&self) -> &Outcome {
+        &self.outcome
+    }
+
+    /// How many of the first features are covariates.
+    pub fn n_covariates(&self) -> usize {
+        self.n_covariates
+    }
+
+    /// How many of the first columns belong to covariates.
+    pub fn n_covariate_columns(&self) -> usize {
+        self.starts[self.n_covariates]
+    }
+
+    /// Each row's class; empty for other kinds of outcome.
     #[inline(always)]
     pub fn labels(&self) -> &[usize] {
-        &self.labels
+        self.outcome.labels()
     }
 
     /// The number of rows.
     #[inline(always)]
     pub fn n_rows(&self) -> usize {
-        self.labels.len()
+        self.matrix.n_rows()
     }
 
     /// The number of classes, including any with no row here.
     #[inline(always)]
     pub fn n_classes(&self) -> usize {
-        self.n_classes
+        self.outcome.n_classes()
     }
 
     /// The number of rows in each class.
     pub fn class_counts(&self) -> Vec<usize> {
-        class_counts(&self.labels, self.n_classes)
+        self.outcome.class_counts()
     }
 
     /// The number of features.
@@ -109,9 +153,9 @@ impl Samples {
     #[must_use]
     pub fn select(&self, rows: &[usize], features: &[usize]) -> Self {
         let columns: Vec<usize> = features.iter().flat_map(|&feature| self.columns_of(feature)).collect();
-        let labels = rows.iter().map(|&row| self.labels[row]).collect();
-        Self::new(self.matrix.select(rows, &columns), labels, self.n_classes)
+        Self::with_outcome(self.matrix.select(rows, &columns), self.outcome.select(rows))
             .with_feature_widths(features.iter().map(|&feature| self.columns_of(feature).len()))
+            .with_covariates(features.iter().take_while(|&&feature| feature < self.n_covariates).count())
     }
 
     /// A copy of these features, in the order given.
@@ -129,7 +173,7 @@ impl Samples {
             top.copy_from_slice(self.matrix.column(index));
             bottom.copy_from_slice(below.matrix.column(index));
         }
-        let labels = [self.labels(), below.labels()].concat();
-        Self { matrix, labels, n_classes: self.n_classes, starts: self.starts.clone() }
+        let outcome = self.outcome.followed_by(&below.outcome);
+        Self { matrix, outcome, n_covariates: self.n_covariates, starts: self.starts.clone() }
     }
 }

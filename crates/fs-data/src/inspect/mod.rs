@@ -26,8 +26,10 @@ pub fn inspect(data: &Dataset) -> Vec<Finding> {
         values.next().is_some_and(|first| values.all(|value| value == first))
     };
     let is_mangled = |name: &str| is_day_and_month(name) || is_date(name);
-    let (leaks, duplicates) =
-        rayon::join(|| named(&|feature| gives_label_away(data, feature)), || duplicate_samples(table));
+    let (leaks, duplicates) = rayon::join(
+        || named(&|feature| !data.classes().is_empty() && gives_label_away(data, feature)),
+        || duplicate_samples(table),
+    );
     let findings = [
         Finding::GivesLabelAway(leaks),
         Finding::DuplicateSamples(duplicates),

@@ -153,8 +153,7 @@ impl Preparation {
             rules
         });
         let transform = Transform::new(features.to_vec(), rules.collect());
-        let samples = Samples::new(matrix, train.labels().to_vec(), train.classes().len());
-        (transform, samples.with_feature_widths(widths))
+        (transform, Samples::of_view(train, features, matrix, widths))
     }
 }
 

@@ -38,8 +38,7 @@ impl Transform {
     pub fn samples(&self, rows: &View<'_>) -> Samples {
         let matrix =
             self.apply(rows.n_samples(), |place, values| values.extend(rows.values(self.features[place])));
-        Samples::new(matrix, rows.labels().to_vec(), rows.classes().len())
-            .with_feature_widths(self.rules.iter().map(Rule::width))
+        Samples::of_view(rows, &self.features, matrix, self.rules.iter().map(Rule::width))
     }
 
     /// Prepares a table of just the fitted features, in their order and with their categories.

@@ -5,6 +5,7 @@ mod defaults;
 mod findings;
 mod formats;
 mod fuzz;
+mod outcomes;
 mod patients;
 mod predict;
 mod real_files;
