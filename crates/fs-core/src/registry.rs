@@ -1,10 +1,10 @@
 //! Named methods. One registry drives the command line, validation, the docs and the conformance tests.
 
-use std::fmt::Display;
+use std::fmt::Debug;
 use std::ops::RangeInclusive;
 use std::str::FromStr;
 
-use crate::{Spec, SpecError};
+use crate::{Domain, FLAG, Spec, SpecError};
 
 /// A parameter that a method accepts.
 #[derive(Clone, Copy, Debug, serde::Serialize)]
@@ -85,14 +85,12 @@ impl<T: ?Sized> Registry<T> {
     /// Builds the method that `spec` names.
     pub fn build(&self, spec: &Spec) -> Result<Box<T>, SpecError> {
         let name = spec.name();
-        let entry = self.find(name).ok_or_else(|| {
-            let known = listed(self.entries.iter().map(|entry| entry.name));
-            SpecError(format!("unknown {} `{name}`\nhelp: choose from {known}", self.kind))
-        })?;
+        let known = self.entries.iter().map(|entry| entry.name);
+        let entry = self.find(name).ok_or_else(|| SpecError::unknown(self.kind, name, known))?;
         let declared = || entry.params.iter().map(|param| param.name);
-        if let Some((unknown, _)) = spec.params().find(|(given, _)| !declared().any(|name| name == *given)) {
-            let known = if entry.params.is_empty() { "none".to_owned() } else { listed(declared()) };
-            return Err(SpecError(format!("`{name}` has no parameter `{unknown}`\nhelp: it takes {known}")));
+        if let Some((param, _)) = spec.params().find(|(given, _)| !declared().any(|name| name == *given)) {
+            let known = declared().collect();
+            return Err(SpecError::UnknownParam { method: name.into(), param: param.into(), known });
         }
         (entry.build)(&Params { spec, declared: entry.params })
     }
@@ -101,10 +99,6 @@ impl<T: ?Sized> Registry<T> {
     pub fn parse(&self, text: &str) -> Result<Box<T>, SpecError> {
         self.build(&text.parse()?)
     }
-}
-
-fn listed<'a>(names: impl Iterator<Item = &'a str>) -> String {
-    names.collect::<Vec<_>>().join(", ")
 }
 
 /// The parameters given for a method, with its defaults behind them.
@@ -123,35 +117,37 @@ impl Params<'_> {
         self.spec.param(name).unwrap_or(declared.expect("a method reads only parameters it declares").default)
     }
 
+    /// A value of `domain`.
+    pub fn read<T>(&self, name: &str, domain: &impl Domain<T>) -> Result<T, SpecError> {
+        domain.read(self.text(name)).ok_or_else(|| self.invalid(name, &domain.describe()))
+    }
+
     /// A number within `range`.
     pub fn number<N>(&self, name: &str, range: RangeInclusive<N>) -> Result<N, SpecError>
     where
-        N: FromStr + PartialOrd + Display,
+        N: FromStr + PartialOrd + Debug,
     {
-        let value = self.text(name).parse().ok().filter(|value| range.contains(value));
-        value
-            .ok_or_else(|| self.invalid(name, &format!("a number from {} to {}", range.start(), range.end())))
+        self.read(name, &range)
     }
 
     /// The value that goes with one of several words.
-    pub fn choice<C: Clone>(&self, name: &str, choices: &[(&str, C)]) -> Result<C, SpecError> {
-        let chosen = choices.iter().find(|(word, _)| *word == self.text(name));
-        let words = || format!("one of {}", listed(choices.iter().map(|(word, _)| *word)));
-        chosen.map(|(_, value)| value.clone()).ok_or_else(|| self.invalid(name, &words()))
+    pub fn choice<C: Clone, const N: usize>(
+        &self,
+        name: &str,
+        choices: &[(&str, C); N],
+    ) -> Result<C, SpecError> {
+        self.read(name, choices)
     }
 
     /// `true` or `false`.
     pub fn flag(&self, name: &str) -> Result<bool, SpecError> {
-        self.choice(name, &[("true", true), ("false", false)])
+        self.read(name, &FLAG)
     }
 
     /// The error for a parameter that is not what was `expected`.
     pub fn invalid(&self, name: &str, expected: &str) -> SpecError {
-        SpecError(format!(
-            "`{name}` of `{}` is `{}`, but must be {expected}",
-            self.spec.name(),
-            self.text(name)
-        ))
+        let (method, value) = (self.spec.name().into(), self.text(name).into());
+        SpecError::Invalid { method, param: name.into(), value, expected: expected.into() }
     }
 }
 

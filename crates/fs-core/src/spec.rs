@@ -6,6 +6,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
+use crate::SpecError;
+
 /// A method by name, with the parameters that differ from its defaults. Letter case does not matter.
 ///
 /// ```
@@ -20,11 +22,6 @@ pub struct Spec {
     name: String,
     params: BTreeMap<String, String>,
 }
-
-/// A method or parameter that does not exist, or a value that it cannot take.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct SpecError(pub String);
 
 impl Spec {
     /// The method of this name with its default parameters.
@@ -67,12 +64,10 @@ impl FromStr for Spec {
         let mut spec = Self::new(name);
         for pair in params.split(',').filter(|pair| !pair.trim().is_empty()) {
             let Some((param, value)) = pair.split_once('=') else {
-                return Err(SpecError(format!(
-                    "`{pair}` in `{text}` has no value\nhelp: write parameters as in `svm:kernel=linear,c=1`"
-                )));
+                return Err(SpecError::NoValue { param: pair.into(), text: text.into() });
             };
             if spec.param(&tidy(param)).is_some() {
-                return Err(SpecError(format!("`{text}` sets `{}` twice", tidy(param))));
+                return Err(SpecError::SetTwice { param: tidy(param), text: text.into() });
             }
             spec = spec.with(param, value);
         }

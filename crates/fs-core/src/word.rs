@@ -23,9 +23,7 @@ macro_rules! words {
             fn from_str(text: &str) -> Result<Self, Self::Err> {
                 match text.trim().to_lowercase().as_str() {
                     $($word => Ok(Self::$variant),)+
-                    _ => Err($crate::SpecError(format!(
-                        "unknown {} `{text}`\nhelp: choose from {}", $what, Self::WORDS.join(", ")
-                    ))),
+                    _ => Err($crate::SpecError::unknown($what, text, Self::WORDS)),
                 }
             }
         }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
-use fs_core::Seed;
+use fs_core::{Explain, Remedy, Seed};
 use fs_data::Folds;
 use serde::{Deserialize, Serialize};
 
@@ -38,20 +38,11 @@ pub enum Cv {
 }
 
 /// A scheme that cannot be read, or that these samples cannot fill.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum CvError {
     /// The text names no scheme, or its numbers are out of range.
-    #[error(
-        "`{0}` is not a validation scheme\n\
-         help: write `5` (2 folds or more), `5x10` (5 folds, 10 repeats, at most {MAX_REPEATS}), `loo`, \
-         or `holdout:0.3` (a share between 0 and 1)"
-    )]
     Invalid(String),
     /// There are more folds than samples or patients to put in them.
-    #[error(
-        "{folds} folds need at least {folds} {unit}, but there are only {available}\n\
-         help: ask for fewer folds, or for `loo`"
-    )]
     TooManyFolds {
         /// The folds asked for.
         folds: usize,
@@ -61,10 +52,6 @@ pub enum CvError {
         unit: &'static str,
     },
     /// Whatever is held out, nothing remains.
-    #[error(
-        "`{scheme}` leaves nothing to train on: the number of {unit} is {available}\n\
-         help: hold out a smaller share, or add {unit}"
-    )]
     NothingToTrainOn {
         /// The scheme, as written.
         scheme: String,
@@ -74,7 +61,6 @@ pub enum CvError {
         unit: &'static str,
     },
     /// Labels and patients differ in number.
-    #[error("there are {labels} labels but {groups} patient numbers\nhelp: give one of each for every row")]
     GroupLength {
         /// The number of labels.
         labels: usize,
@@ -82,6 +68,38 @@ pub enum CvError {
         groups: usize,
     },
 }
+
+impl Explain for CvError {
+    fn cause(&self) -> String {
+        match self {
+            Self::Invalid(text) => format!("`{text}` is not a validation scheme"),
+            Self::TooManyFolds { folds, available, unit } => {
+                format!("{folds} folds need at least {folds} {unit}, but there are only {available}")
+            }
+            Self::NothingToTrainOn { scheme, available, unit } => {
+                format!("`{scheme}` leaves nothing to train on: the number of {unit} is {available}")
+            }
+            Self::GroupLength { labels, groups } => {
+                format!("there are {labels} labels but {groups} patient numbers")
+            }
+        }
+    }
+
+    fn remedy(&self) -> Option<Remedy> {
+        Some(match self {
+            Self::Invalid(_) => format!(
+                "write `5` (2 folds or more), `5x10` (5 folds, 10 repeats, at most {MAX_REPEATS}), `loo`, \
+                 or `holdout:0.3` (a share between 0 and 1)"
+            )
+            .into(),
+            Self::TooManyFolds { .. } => "ask for fewer folds, or for `loo`".into(),
+            Self::NothingToTrainOn { unit, .. } => format!("hold out a smaller share, or add {unit}").into(),
+            Self::GroupLength { .. } => "give one of each for every row".into(),
+        })
+    }
+}
+
+fs_core::explained_error!(CvError);
 
 /// Far more than any estimate gains from; it stops a slip of the finger from exhausting memory.
 const MAX_REPEATS: usize = 10_000;

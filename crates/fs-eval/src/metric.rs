@@ -3,6 +3,7 @@
 use std::fmt;
 use std::str::FromStr;
 
+use fs_core::{Explain, Remedy};
 use serde::{Deserialize, Serialize};
 
 use crate::{Average, Confusion};
@@ -26,9 +27,20 @@ pub enum Metric {
 }
 
 /// A name that is not a [`Metric`]'s.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("unknown metric `{0}`\nhelp: choose from {names}", names = Metric::ALL.map(Metric::name).join(", "))]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct UnknownMetric(pub String);
+
+impl Explain for UnknownMetric {
+    fn cause(&self) -> String {
+        format!("unknown metric `{}`", self.0)
+    }
+
+    fn remedy(&self) -> Option<Remedy> {
+        Some(format!("choose from {}", Metric::ALL.map(Metric::name).join(", ")).into())
+    }
+}
+
+fs_core::explained_error!(UnknownMetric);
 
 impl Metric {
     /// Every metric.

@@ -27,8 +27,8 @@ mod t_test;
 mod wilcoxon;
 
 pub use anova::{Anova, Variation, anova, residuals};
-pub use describe::{BoxPlot, Summary, mean, quantile};
-pub use effect::{cliffs_delta, cohens_d, hedges_g};
+pub use describe::{BoxPlot, Summary, mean};
+pub use effect::{cohens_d, hedges_g};
 pub use friedman::{Friedman, critical_difference, friedman};
 pub use histogram::Histogram;
 pub use holm::holm;

@@ -7,8 +7,7 @@ use fs_core::Entry;
 use fs_data::Samples;
 
 use crate::blocks::ClassOrder;
-use crate::contingency::Contingency;
-use crate::levels::feature_scores;
+use crate::contingency::{Contingency, feature_scores};
 use crate::moments::Moments;
 use crate::ranking::{best_first, settled};
 use crate::{Filter, Ranked};
@@ -25,7 +24,9 @@ pub(crate) const ENTRY: Entry<dyn Filter> = Entry {
 /// Stands in for the infinite F of a feature that has no spread within classes.
 const GREATEST_F: f64 = (1_u64 << 50) as f64;
 
-struct Anova;
+/// The F statistic of a one-way analysis of variance.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Anova;
 
 impl Filter for Anova {
     fn rank(&self, samples: &Samples, keep: usize) -> Vec<Ranked> {

@@ -25,12 +25,14 @@ const PATIENCE: usize = 5;
 /// The least rise in merit that makes a new best.
 const LEAST_RISE: f64 = 1e-5;
 
-struct Cfs;
+/// Correlation-based feature selection.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Cfs;
 
 impl Filter for Cfs {
     fn rank(&self, samples: &Samples, keep: usize) -> Vec<Ranked> {
         let discrete = Discrete::new(samples);
-        let mut chosen = Search::new(&discrete).best_subset();
+        let mut chosen = BestFirst::new(&discrete).best_subset();
         add_locally_predictive(&discrete, &mut chosen);
         discrete.answer(samples, chosen, keep)
     }
@@ -83,7 +85,7 @@ impl Subset {
     }
 }
 
-struct Search<'a> {
+struct BestFirst<'a> {
     discrete: &'a Discrete,
     /// The places in order of feature index, which is the order in which a subset is extended.
     by_index: Vec<usize>,
@@ -91,7 +93,7 @@ struct Search<'a> {
     redundancies: Vec<Option<Vec<f64>>>,
 }
 
-impl<'a> Search<'a> {
+impl<'a> BestFirst<'a> {
     fn new(discrete: &'a Discrete) -> Self {
         let mut by_index = Vec::from_iter(0..discrete.ranking.len());
         by_index.sort_unstable_by_key(|&place| discrete.ranking[place].feature);

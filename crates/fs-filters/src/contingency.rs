@@ -1,6 +1,9 @@
 //! Counts of rows by level and class.
 
-use crate::levels::Levels;
+use fs_data::Samples;
+
+use crate::blocks::ClassOrder;
+use crate::levels::{Levels, is_category};
 
 /// A table of levels by classes, in which no level and no class is empty.
 pub(crate) struct Contingency<'a> {
@@ -56,4 +59,30 @@ pub(crate) fn chi_squared(cells: &[usize], classes: &[usize]) -> f64 {
         }
     }
     sum / n_rows as f64
+}
+
+/// A score for each feature: a number's from its column, and a category's from its table against the classes.
+pub(crate) fn feature_scores(
+    samples: &Samples,
+    order: &ClassOrder,
+    of_column: impl Fn(usize) -> f64,
+    of_category: impl Fn(&Contingency) -> f64,
+) -> Vec<f64> {
+    let features = 0..samples.n_features();
+    if samples.n_features() == samples.matrix().n_columns() {
+        let mut scores = vec![0.0; features.len()];
+        fs_core::vectorized!(_ => for (column, score) in scores.iter_mut().enumerate() {
+            *score = of_column(column);
+        });
+        return scores;
+    }
+    let classes = Levels::of_classes(order);
+    let score = |feature| {
+        if is_category(samples, feature) {
+            of_category(&Contingency::new(&Levels::of_category(samples, feature), &classes))
+        } else {
+            of_column(samples.columns_of(feature).start)
+        }
+    };
+    features.map(score).collect()
 }

@@ -4,11 +4,11 @@
 //! on their order; `classes=index` instead takes the class number for a quantity, as RapidMiner does.
 //! A category gets Cramér's V.
 
-use fs_core::{Entry, Param};
+use fs_core::{Entry, Settings};
 use fs_data::Samples;
 
 use crate::blocks::ClassOrder;
-use crate::levels::feature_scores;
+use crate::contingency::feature_scores;
 use crate::moments::Moments;
 use crate::ranking::best_first;
 use crate::{Filter, Ranked};
@@ -18,19 +18,25 @@ pub(crate) const ENTRY: Entry<dyn Filter> = Entry {
     summary: "size of the correlation with the class, from 0 to 1",
     citation: "Pearson (1905), On the General Theory of Skew Correlation and Non-linear Regression",
     reconstruction: false,
-    params: &[Param::new(
-        "classes",
-        "unordered",
-        "`unordered`, or `index` to correlate with class numbers in order of first appearance",
-    )],
-    build: |params| {
-        let by_index = params.choice("classes", &[("unordered", false), ("index", true)])?;
-        Ok(Box::new(Correlation { by_index }))
-    },
+    params: Correlation::PARAMS,
+    build: |params| Ok(Box::new(Correlation::from_params(params)?)),
 };
 
-struct Correlation {
-    by_index: bool,
+fs_core::settings! {
+    /// The size of the correlation with the outcome.
+    pub struct Correlation {
+        /// `unordered`, or `index` to correlate with class numbers in order of first appearance
+        classes: ClassScale = "unordered" => [("unordered", ClassScale::Unordered), ("index", ClassScale::Index)],
+    }
+}
+
+/// What the numbers of the classes mean to [`Correlation`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ClassScale {
+    /// Nothing: they only tell the classes apart.
+    Unordered,
+    /// A quantity, in order of first appearance.
+    Index,
 }
 
 impl Filter for Correlation {
@@ -40,8 +46,11 @@ impl Filter for Correlation {
         let class_squares = sum_of_squares(&order.labels);
         let of_column = |column: usize| {
             let column = moments[column];
-            let explained =
-                if self.by_index { column.trend * column.trend / class_squares } else { column.between };
+            let explained = if self.classes == ClassScale::Index {
+                column.trend * column.trend / class_squares
+            } else {
+                column.between
+            };
             if explained > 0.0 { (explained / column.total()).sqrt() } else { 0.0 }
         };
         let scores = feature_scores(samples, &order, of_column, |table| table.explained().sqrt());

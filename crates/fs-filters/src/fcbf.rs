@@ -22,7 +22,9 @@ pub(crate) const ENTRY: Entry<dyn Filter> = Entry {
 /// Weka's margin for "at least as well".
 const MARGIN: f64 = 1e-8;
 
-struct Fcbf;
+/// The fast correlation-based filter.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Fcbf;
 
 impl Filter for Fcbf {
     fn rank(&self, samples: &Samples, keep: usize) -> Vec<Ranked> {

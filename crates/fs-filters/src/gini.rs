@@ -19,7 +19,9 @@ pub(crate) const ENTRY: Entry<dyn Filter> = Entry {
     build: |_| Ok(Box::new(Gini)),
 };
 
-struct Gini;
+/// The fall in Gini impurity at the best split.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Gini;
 
 impl Filter for Gini {
     fn rank(&self, samples: &Samples, keep: usize) -> Vec<Ranked> {

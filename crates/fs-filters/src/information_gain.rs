@@ -29,7 +29,10 @@ pub(crate) const GAIN_RATIO: Entry<dyn Filter> = Entry {
     ..GAIN
 };
 
-pub(crate) struct InformationGain {
+/// The information gain of the best split.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct InformationGain {
+    /// Whether to divide it by the entropy of the split itself, as `igr` does.
     pub as_ratio: bool,
 }
 

@@ -3,7 +3,6 @@
 use fs_data::Samples;
 
 use crate::blocks::ClassOrder;
-use crate::contingency::Contingency;
 
 /// Each row's level of a discrete feature. Levels are numbered by first appearance, so none is empty and
 /// nothing depends on how they were coded.
@@ -56,30 +55,4 @@ impl Levels {
 /// filter gives it the same score as a number or as a category.
 pub(crate) fn is_category(samples: &Samples, feature: usize) -> bool {
     samples.columns_of(feature).len() != 1
-}
-
-/// A score for each feature: a number's from its column, and a category's from its table against the classes.
-pub(crate) fn feature_scores(
-    samples: &Samples,
-    order: &ClassOrder,
-    of_column: impl Fn(usize) -> f64,
-    of_category: impl Fn(&Contingency) -> f64,
-) -> Vec<f64> {
-    let features = 0..samples.n_features();
-    if samples.n_features() == samples.matrix().n_columns() {
-        let mut scores = vec![0.0; features.len()];
-        fs_core::vectorized!(_ => for (column, score) in scores.iter_mut().enumerate() {
-            *score = of_column(column);
-        });
-        return scores;
-    }
-    let classes = Levels::of_classes(order);
-    let score = |feature| {
-        if is_category(samples, feature) {
-            of_category(&Contingency::new(&Levels::of_category(samples, feature), &classes))
-        } else {
-            of_column(samples.columns_of(feature).start)
-        }
-    };
-    features.map(score).collect()
 }

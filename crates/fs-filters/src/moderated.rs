@@ -8,7 +8,8 @@ use fs_data::Samples;
 
 use crate::anova::{degrees_of_freedom, f_of_category, f_ratio};
 use crate::blocks::ClassOrder;
-use crate::levels::{feature_scores, is_category};
+use crate::contingency::feature_scores;
+use crate::levels::is_category;
 use crate::moments::Moments;
 use crate::ranking::best_first;
 use crate::{Filter, Ranked};
@@ -22,7 +23,9 @@ pub(crate) const ENTRY: Entry<dyn Filter> = Entry {
     build: |_| Ok(Box::new(ModeratedF)),
 };
 
-struct ModeratedF;
+/// The F statistic with each variance shrunk towards those of the other features.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct ModeratedF;
 
 impl Filter for ModeratedF {
     fn rank(&self, samples: &Samples, keep: usize) -> Vec<Ranked> {
@@ -54,7 +57,7 @@ impl Prior {
         if variances.len() < 2 {
             return Self { variance: 0.0, weight: 0.0 };
         }
-        let median = median(&mut variances);
+        let median = fs_core::numeric::quantile(&mut variances, 0.5);
         let floor = 1e-5 * if median > 0.0 { median } else { 1.0 };
         variances.iter_mut().for_each(|variance| *variance = variance.max(floor));
         let logs: Vec<f64> = variances.iter().map(|&variance| libm::log(variance)).collect();
@@ -76,12 +79,6 @@ impl Prior {
 
 fn mean(values: &[f64]) -> f64 {
     values.iter().sum::<f64>() / values.len() as f64
-}
-
-fn median(values: &mut [f64]) -> f64 {
-    let even = values.len().is_multiple_of(2);
-    let (below, &mut middle, _) = values.select_nth_unstable_by(values.len() / 2, f64::total_cmp);
-    if even { middle.midpoint(below.iter().copied().fold(f64::MIN, f64::max)) } else { middle }
 }
 
 /// The two functions below step their argument up by this much, to where a short asymptotic series is exact

@@ -5,7 +5,7 @@
 //! most features need never be compared with most of those taken.
 
 use fs_core::simd::*;
-use fs_core::{Entry, Param, vectorized};
+use fs_core::{Entry, Settings, vectorized};
 use fs_data::Samples;
 use rayon::prelude::*;
 
@@ -21,8 +21,8 @@ pub(crate) const ENTRY: Entry<dyn Filter> = Entry {
     summary: "one by one, the greatest F for the least correlation with those already taken",
     citation: "Ding and Peng (2005), Journal of Bioinformatics and Computational Biology 3(2), 185-205",
     reconstruction: false,
-    params: &[Param::new("steps", "2000", "features taken one by one; any more are ranked against those")],
-    build: |params| Ok(Box::new(Mrmr { steps: params.number("steps", 1..=1_000_000_000)? })),
+    params: Mrmr::PARAMS,
+    build: |params| Ok(Box::new(Mrmr::from_params(params)?)),
 };
 
 /// Smaller correlations count as this, so that no quotient is infinite.
@@ -35,28 +35,33 @@ const FRONT_RUNNERS: usize = 64;
 const STEPS_PER_FRONT: usize = 16;
 const CANDIDATES_PER_TASK: usize = 512;
 
-struct Mrmr {
-    steps: usize,
+fs_core::settings! {
+    /// Minimum redundancy, maximum relevance.
+    pub struct Mrmr {
+        /// features taken one by one; any more are ranked against those
+        steps: usize = 2000 => 1..=1_000_000_000,
+    }
 }
 
 impl Filter for Mrmr {
     fn rank(&self, samples: &Samples, keep: usize) -> Vec<Ranked> {
+        assert_eq!(self.check(), Ok(()));
         let order = ClassOrder::new(samples);
         let moments = Moments::of_columns(samples.matrix(), &order);
         let relevance = f_statistics(samples, &order, &moments);
         let candidates = relevance.iter().enumerate().map(Candidate::new).collect();
-        let mut search =
-            Search { samples, candidates, taken: Taken::new(samples, &moments), front: Vec::new() };
+        let mut picker =
+            Picker { samples, candidates, taken: Taken::new(samples, &moments), front: Vec::new() };
         let mut ranking =
-            Vec::from_iter(std::iter::from_fn(|| search.take_next()).take(keep.min(self.steps)));
+            Vec::from_iter(std::iter::from_fn(|| picker.take_next()).take(keep.min(self.steps)));
         if ranking.len() < keep {
-            ranking.extend(search.rank_the_rest());
+            ranking.extend(picker.rank_the_rest());
             ranking.extend(
                 best_first(samples, &relevance, keep).into_iter().filter(|ranked| ranked.score == 0.0),
             );
             ranking.truncate(keep);
         }
-        // A copy that had to wait may beat the quotient of the feature that went ahead of it.
+        // A copy is taken late and may score above the feature before it, but scores must never rise.
         for index in 1..ranking.len() {
             ranking[index].score = ranking[index].score.min(ranking[index - 1].score);
         }
@@ -64,7 +69,7 @@ impl Filter for Mrmr {
     }
 }
 
-struct Search<'a> {
+struct Picker<'a> {
     samples: &'a Samples,
     /// One for each feature.
     candidates: Vec<Candidate>,
@@ -72,7 +77,7 @@ struct Search<'a> {
     front: Vec<Ranked>,
 }
 
-impl Search<'_> {
+impl Picker<'_> {
     /// Takes the best candidate. Which others were brought up to date on the way has no bearing on it.
     fn take_next(&mut self) -> Option<Ranked> {
         let bar = self.first_bar();

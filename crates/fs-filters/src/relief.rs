@@ -4,7 +4,7 @@
 //! feature's range, averaged over the neighbours that exist, and other classes count by their frequency.
 
 use fs_core::simd::*;
-use fs_core::{Entry, Param, vectorized};
+use fs_core::{Entry, Settings, vectorized};
 use fs_data::Samples;
 
 use crate::blocks::{ClassOrder, Row, extremes, joined};
@@ -18,28 +18,32 @@ pub(crate) const ENTRY: Entry<dyn Filter> = Entry {
     summary: "ReliefF: tells near neighbours of different classes apart; sees interactions",
     citation: "Kononenko (1994), European Conference on Machine Learning, 171-182",
     reconstruction: false,
-    params: &[
-        Param::new("k", "10", "neighbours in each class"),
-        Param::new("probes", "10000", "the most rows whose neighbours are looked for"),
-    ],
-    build: |params| {
-        let (k, most_probes) = (params.number("k", 1..=1000)?, params.number("probes", 1..=1_000_000_000)?);
-        Ok(Box::new(Relief { k, most_probes }))
-    },
+    params: Relief::PARAMS,
+    build: |params| Ok(Box::new(Relief::from_params(params)?)),
 };
 
 /// The least possible score. A constant gets it, because noise scores on either side of 0.
 const WORST: f64 = -1.0;
 
-struct Relief {
-    k: usize,
-    most_probes: usize,
+fs_core::settings! {
+    /// ReliefF.
+    pub struct Relief {
+        /// neighbours in each class
+        k: usize = 10 => 1..=1000,
+        /// the most rows whose neighbours are looked for
+        probes: usize = 10000 => 1..=1_000_000_000,
+    }
 }
 
 impl Filter for Relief {
+    fn cost_per_value(&self, rows: f64) -> f64 {
+        5.0 + 0.03 * rows
+    }
+
     fn rank(&self, samples: &Samples, keep: usize) -> Vec<Ranked> {
+        assert_eq!(self.check(), Ok(()));
         let order = ClassOrder::new(samples);
-        let probes = spread_over_classes(&order, self.most_probes);
+        let probes = spread_over_classes(&order, self.probes);
         let neighbours = nearest(samples.matrix(), &order, &probes, self.k);
         let contrast = Contrast { groups: groups(&order, &probes, self.k), neighbours };
         let weights =

@@ -6,8 +6,7 @@ use fs_core::vectorized;
 use fs_data::Samples;
 
 use crate::blocks::ClassOrder;
-use crate::contingency::Contingency;
-use crate::levels::feature_scores;
+use crate::contingency::{Contingency, feature_scores};
 use crate::sorting::{Keys, TAG_BITS, map_sorted, tag_of};
 
 /// How good a split is. It sees each side only through the sum of [`term`](Self::term) over its classes.

@@ -1,14 +1,14 @@
 //! Why a search gave no answer.
 
+use fs_core::{Explain, Remedy, SpecError};
+
 /// Why a search gave no answer.
-#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+#[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum SearchError {
     /// The problem has no features, or no variables.
-    #[error("there is nothing to search\nhelp: give at least one feature or variable")]
     Empty,
     /// The least size exceeds the number of features.
-    #[error("{wanted} features were asked for, but there are only {available}\nhelp: ask for fewer")]
     TooFewFeatures {
         /// The least size.
         wanted: usize,
@@ -16,7 +16,6 @@ pub enum SearchError {
         available: usize,
     },
     /// The size limits leave no size.
-    #[error("no subset has at least {min} and at most {max} features\nhelp: raise the size limit")]
     NoLegalSize {
         /// The least size.
         min: usize,
@@ -24,10 +23,6 @@ pub enum SearchError {
         max: usize,
     },
     /// More features are forced in than a subset may hold.
-    #[error(
-        "{forced} features are forced in, but a subset may hold only {max}\n\
-         help: raise the size limit, which counts them"
-    )]
     TooManyForced {
         /// The number forced in.
         forced: usize,
@@ -35,7 +30,6 @@ pub enum SearchError {
         max: usize,
     },
     /// A feature that is forced in does not exist.
-    #[error("feature {feature} is forced in, but there are only {available}\nhelp: count them from 0")]
     UnknownFeature {
         /// Its index.
         feature: usize,
@@ -43,18 +37,64 @@ pub enum SearchError {
         available: usize,
     },
     /// The list of choices with this index is empty.
-    #[error("choice {0} has no values to choose from\nhelp: give it at least one")]
     EmptyChoice(usize),
     /// The range of the variable with this index is backwards or not finite.
-    #[error("variable {0} has no usable range\nhelp: give finite bounds, the lower one first")]
     BadRange(usize),
     /// The budget allows no evaluation.
-    #[error("the budget is zero\nhelp: allow at least one evaluation")]
     NoBudget,
     /// The optimiser cannot work on this problem or within this budget, and says why.
-    #[error("{0}")]
-    Refused(String),
+    Refused {
+        /// What is wrong.
+        cause: String,
+        /// What to do about it.
+        remedy: Option<Remedy>,
+    },
+    /// A field of the optimiser has a value that it cannot take.
+    Setting(SpecError),
     /// The objective asked to stop.
-    #[error("the search was interrupted")]
     Aborted,
 }
+
+impl Explain for SearchError {
+    fn cause(&self) -> String {
+        match self {
+            Self::Empty => "there is nothing to search".into(),
+            Self::TooFewFeatures { wanted, available } => {
+                format!("{wanted} features were asked for, but there are only {available}")
+            }
+            Self::NoLegalSize { min, max } => {
+                format!("no subset has at least {min} and at most {max} features")
+            }
+            Self::TooManyForced { forced, max } => {
+                format!("{forced} features are forced in, but a subset may hold only {max}")
+            }
+            Self::UnknownFeature { feature, available } => {
+                format!("feature {feature} is forced in, but there are only {available}")
+            }
+            Self::EmptyChoice(index) => format!("choice {index} has no values to choose from"),
+            Self::BadRange(index) => format!("variable {index} has no usable range"),
+            Self::NoBudget => "the budget is zero".into(),
+            Self::Refused { cause, .. } => cause.clone(),
+            Self::Setting(error) => error.cause(),
+            Self::Aborted => "the search was interrupted".into(),
+        }
+    }
+
+    fn remedy(&self) -> Option<Remedy> {
+        Some(match self {
+            Self::Empty => "give at least one feature or variable".into(),
+            Self::TooFewFeatures { .. } => "ask for fewer".into(),
+            Self::NoLegalSize { .. } => "raise the size limit".into(),
+            Self::TooManyForced { .. } => "raise the size limit, which counts them".into(),
+            Self::UnknownFeature { .. } => "count them from 0".into(),
+            Self::EmptyChoice(_) => "give it at least one".into(),
+            Self::BadRange(_) => "give finite bounds, the lower one first".into(),
+            Self::NoBudget => "allow at least one evaluation".into(),
+            Self::Refused { remedy, .. } => remedy.clone()?,
+            Self::Setting(error) => error.remedy()?,
+            Self::Aborted => return None,
+        })
+    }
+}
+
+fs_core::explained_error!(SearchError);

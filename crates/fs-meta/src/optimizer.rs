@@ -1,5 +1,7 @@
 //! What an optimiser must supply.
 
+use fs_core::{Remedy, SpecError};
+
 use crate::{Encoding, Random, Search, SearchError, SubsetProblem};
 
 /// A search strategy. It holds only its own idea: the budget, decoding, size limits, cache and best point
@@ -28,10 +30,21 @@ impl Stop {
 
     /// Declines a problem. `reason` is shown to the user.
     pub fn refuse(reason: impl Into<String>) -> Self {
-        Self::failure(SearchError::Refused(reason.into()))
+        Self::failure(SearchError::Refused { cause: reason.into(), remedy: None })
+    }
+
+    /// Declines a problem, and says what to do about it.
+    pub fn refuse_with(reason: impl Into<String>, remedy: impl Into<Remedy>) -> Self {
+        Self::failure(SearchError::Refused { cause: reason.into(), remedy: Some(remedy.into()) })
     }
 
     pub(crate) fn failure(error: SearchError) -> Self {
         Self(Some(Box::new(error)))
+    }
+}
+
+impl From<SpecError> for Stop {
+    fn from(error: SpecError) -> Self {
+        Self::failure(SearchError::Setting(error))
     }
 }

@@ -1,22 +1,37 @@
 #![doc = include_str!("../README.md")]
 
+mod abilities;
 mod dnn;
+mod error;
 mod knn;
 mod linear;
 mod model;
 mod nb;
-mod panels;
 mod present;
 mod refit;
 mod stored;
+mod strips;
 mod svm;
 mod tree;
 mod triangle;
 mod weights;
 
-use fs_core::Registry;
-pub use model::{Classifier, FitError, Model, OutOfFold, Prediction, Scorer, Validator};
+pub use abilities::{Abilities, Workload};
+pub use dnn::{Activation, Dnn, StepRule};
+pub use error::FitError;
+pub use fs_core::{Entry, OutcomeKind, Param, Params, Registry, Seed, Settings, Spec, SpecError};
+pub use fs_data::{Folds, Matrix, Samples};
+pub use knn::Knn;
+pub use linear::lda::Lda;
+pub use linear::logistic::Logistic;
+pub use model::{Classifier, Model, OutOfFold, Prediction, Scorer, Validator};
+pub use nb::NaiveBayes;
 use refit::Refit;
+pub use svm::{Svm, SvmKernel};
+pub use tree::dt::DecisionTree;
+pub use tree::rf::RandomForest;
+pub use weights::Weights;
+pub use {ndarray, serde_json};
 
 /// Every built-in model, by name.
 pub fn registry() -> Registry<dyn Model> {

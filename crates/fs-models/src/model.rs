@@ -4,17 +4,23 @@ use std::ops::Range;
 
 use fs_core::Seed;
 use fs_data::{Folds, Matrix, Samples};
-use ndarray::Array2;
+use ndarray::{Array2, ArrayView2};
 
-use crate::Refit;
+use crate::{Abilities, FitError, Refit, Workload};
 
-/// A fit that failed, as when a solver does not converge or a network diverges.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct FitError(pub String);
-
-/// A kind of classifier with its settings checked.
+/// A kind of model, with its settings.
 pub trait Model: Send + Sync {
+    /// What it can do. By default it is a plain classifier.
+    fn abilities(&self) -> Abilities {
+        Abilities::default()
+    }
+
+    /// Roughly the nanoseconds that `work` takes on one AVX-512 core; by default those of a linear model.
+    /// Shards are cut by it, so it must use only arithmetic that rounds alike on every machine.
+    fn cost(&self, work: Workload) -> f64 {
+        work.fits * work.trained() * work.columns * (5.0 + 0.05 * work.columns.min(work.trained()))
+    }
+
     /// Fits every row and column of `train`.
     fn fit(&self, train: &Samples, seed: Seed) -> Result<Box<dyn Classifier>, FitError>;
 
@@ -37,6 +43,11 @@ pub trait Model: Send + Sync {
 pub trait Classifier: Send + Sync {
     /// Classifies each row of `rows`, whose columns are those that were fitted.
     fn predict(&self, rows: &Matrix) -> Prediction;
+
+    /// As [`predict`](Self::predict), for finite numbers in an array of rows by columns.
+    fn predict_array(&self, rows: ArrayView2<'_, f64>) -> Prediction {
+        self.predict(&Matrix::from_array(rows))
+    }
 
     /// The fitted state, for a panel file.
     fn save(&self) -> serde_json::Value;

@@ -5,23 +5,23 @@ use fs_core::vectorized;
 use fs_data::Matrix;
 use rayon::prelude::*;
 
-use crate::panels::{PANELS_A_BAND, Panels, Tile, worth_threads};
+use crate::strips::{STRIPS_A_BAND, Strips, Tile, worth_threads};
 
-/// Columns that are packed at a time, so that a band of panels stays in the first-level cache.
+/// Columns that are packed at a time, so that a band of strips stays in the first-level cache.
 const COLUMNS_A_SLAB: usize = 120;
-/// The most panels for which sums are kept from one slab to the next: 32 MiB of them.
-const MAX_SLAB_PANELS: usize = 256;
+/// The most strips for which sums are kept from one slab to the next: 32 MiB of them.
+const MAX_SLAB_STRIPS: usize = 256;
 
-/// Takes the tiles of a triangle. Each panel meets its partners in order of row.
+/// Takes the tiles of a triangle. Each strip meets its partners in order of row.
 pub(crate) trait Visitor {
-    /// The tile has a row for each of the `later` panel's, with the `earlier` panel's in its lanes.
+    /// The tile has a row for each of the `later` strip's, with the `earlier` strip's in its lanes.
     fn visit<S: Simd>(&mut self, simd: S, tile: &mut Tile, earlier: usize, later: usize);
 }
 
 /// Scratch space.
 #[derive(Default)]
 pub(crate) struct Triangle {
-    panels: Panels,
+    strips: Strips,
     /// For each band, in the order of [`pairs`], the sums over the slabs so far.
     partial: Vec<Vec<Tile>>,
 }
@@ -29,25 +29,25 @@ pub(crate) struct Triangle {
 impl Triangle {
     /// Whether most of a long job would fall to one thread while several others have none.
     pub fn leaves_threads_idle(matrix: &Matrix, columns: &[usize]) -> bool {
-        let (n_panels, last_slab) = (matrix.stride() / LANES, last_slab(matrix, columns));
-        worth_threads(n_panels * n_panels / 2, last_slab)
+        let (n_strips, last_slab) = (matrix.stride() / LANES, last_slab(matrix, columns));
+        worth_threads(n_strips * n_strips / 2, last_slab)
             && 2 * last_slab > columns.len()
             && rayon::current_thread_index().is_none()
             && rayon::current_num_threads() > 2
     }
 
     pub fn visit(&mut self, matrix: &Matrix, columns: &[usize], mut visitor: impl Visitor) {
-        let n_panels = matrix.stride() / LANES;
+        let n_strips = matrix.stride() / LANES;
         let (leading, last) = columns.split_at(columns.len() - last_slab(matrix, columns));
         if !leading.is_empty() {
             self.sum_slabs(matrix, leading);
         }
-        self.panels.pack(matrix, last);
+        self.strips.pack(matrix, last);
         vectorized!(simd => {
             let mut tile = Tile::default();
-            for band in 0..n_panels.div_ceil(PANELS_A_BAND) {
-                for (index, (earlier, later)) in pairs(band, n_panels).enumerate() {
-                    let (first, second) = (self.panels.panel(earlier), self.panels.panel(later));
+            for band in 0..n_strips.div_ceil(STRIPS_A_BAND) {
+                for (index, (earlier, later)) in pairs(band, n_strips).enumerate() {
+                    let (first, second) = (self.strips.strip(earlier), self.strips.strip(later));
                     if leading.is_empty() {
                         tile.fill(simd, first, second);
                     } else {
@@ -61,24 +61,24 @@ impl Triangle {
     }
 
     fn sum_slabs(&mut self, matrix: &Matrix, columns: &[usize]) {
-        let n_panels = matrix.stride() / LANES;
-        self.partial.resize_with(n_panels.div_ceil(PANELS_A_BAND), Vec::new);
+        let n_strips = matrix.stride() / LANES;
+        self.partial.resize_with(n_strips.div_ceil(STRIPS_A_BAND), Vec::new);
         for (band, tiles) in self.partial.iter_mut().enumerate() {
-            tiles.resize(pairs(band, n_panels).count(), Tile::default());
+            tiles.resize(pairs(band, n_strips).count(), Tile::default());
         }
         for (slab, columns) in columns.chunks(COLUMNS_A_SLAB).enumerate() {
-            self.panels.pack(matrix, columns);
-            let panels = &self.panels;
+            self.strips.pack(matrix, columns);
+            let strips = &self.strips;
             let add = |(band, tiles): (usize, &mut Vec<Tile>)| {
-                vectorized!(simd => for ((earlier, later), tile) in pairs(band, n_panels).zip(tiles) {
+                vectorized!(simd => for ((earlier, later), tile) in pairs(band, n_strips).zip(tiles) {
                     if slab == 0 {
-                        tile.fill(simd, panels.panel(earlier), panels.panel(later));
+                        tile.fill(simd, strips.strip(earlier), strips.strip(later));
                     } else {
-                        tile.extend(simd, panels.panel(earlier), panels.panel(later));
+                        tile.extend(simd, strips.strip(earlier), strips.strip(later));
                     }
                 });
             };
-            if panels.worth_threads(panels) {
+            if strips.worth_threads(strips) {
                 self.partial.par_iter_mut().with_max_len(1).enumerate().for_each(add);
             } else {
                 self.partial.iter_mut().enumerate().for_each(add);
@@ -89,13 +89,13 @@ impl Triangle {
 
 /// The number of columns that are summed as the tiles are visited.
 fn last_slab(matrix: &Matrix, columns: &[usize]) -> usize {
-    let is_sliced = matrix.stride() <= MAX_SLAB_PANELS * LANES;
+    let is_sliced = matrix.stride() <= MAX_SLAB_STRIPS * LANES;
     if is_sliced { columns.len().min(COLUMNS_A_SLAB) } else { columns.len() }
 }
 
-/// The earlier and later panel of each tile whose later panel is in `band`.
+/// The earlier and later strip of each tile whose later strip is in `band`.
 #[inline(always)]
-fn pairs(band: usize, n_panels: usize) -> impl Iterator<Item = (usize, usize)> {
-    let (first, end) = (band * PANELS_A_BAND, n_panels.min((band + 1) * PANELS_A_BAND));
+fn pairs(band: usize, n_strips: usize) -> impl Iterator<Item = (usize, usize)> {
+    let (first, end) = (band * STRIPS_A_BAND, n_strips.min((band + 1) * STRIPS_A_BAND));
     (0..end).flat_map(move |earlier| (first.max(earlier)..end).map(move |later| (earlier, later)))
 }

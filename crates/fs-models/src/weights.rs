@@ -1,10 +1,10 @@
 //! How much the rows of each class count in a fit.
 
-use fs_core::{Param, Params, SpecError};
+use crate::Abilities;
 
-/// The `weights` parameter of a model.
+/// How much the rows of each class count in a fit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Weights {
+pub enum Weights {
     /// Every row counts the same.
     None,
     /// Every class counts the same.
@@ -12,11 +12,11 @@ pub(crate) enum Weights {
 }
 
 impl Weights {
-    pub(crate) const PARAM: Param =
-        Param::new("weights", "none", "`balanced` makes every class count the same; or `none`");
+    pub(crate) const NAMES: [(&str, Self); 2] = [("none", Self::None), ("balanced", Self::Balanced)];
 
-    pub(crate) fn parse(params: &Params<'_>) -> Result<Self, SpecError> {
-        params.choice("weights", &[("none", Self::None), ("balanced", Self::Balanced)])
+    /// The abilities of a classifier that has these weights, and importances.
+    pub(crate) fn abilities(self) -> Abilities {
+        Abilities { balances_classes: self == Self::Balanced, has_importances: true, ..Abilities::default() }
     }
 
     /// The weight of one row of each class, from the classes' sizes. The rows' weights average 1.

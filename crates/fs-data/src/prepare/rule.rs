@@ -1,9 +1,10 @@
 //! How one feature is prepared.
 
+use fs_core::numeric::quantile;
 use serde::{Deserialize, Serialize};
 
 use super::soft::Soft;
-use super::summary::{deviation, mean, quantile, range};
+use super::summary::{deviation, mean, range};
 use super::{Column, Encode, Impute, Preparation, Scale};
 use crate::{Feature, Table, View};
 

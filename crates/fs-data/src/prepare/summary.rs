@@ -58,11 +58,3 @@ pub fn range(values: &[f64]) -> (f64, f64) {
     let least = reduce(values, f64::INFINITY, |value| value, |a, b| if b < a { b } else { a });
     (least, reduce(values, f64::NEG_INFINITY, |value| value, |a, b| if b > a { b } else { a }))
 }
-
-/// The quantile by linear interpolation, as in NumPy, or 0 of no values. Reorders `values`.
-pub fn quantile(values: &mut [f64], share: f64) -> f64 {
-    let Some(last) = values.len().checked_sub(1) else { return 0.0 };
-    let place = share * last as f64;
-    let (_, &mut below, above) = values.select_nth_unstable_by(place as usize, f64::total_cmp);
-    if place.fract() == 0.0 { below } else { below + place.fract() * (range(above).0 - below) }
-}

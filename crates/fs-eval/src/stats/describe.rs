@@ -1,5 +1,6 @@
 //! Descriptions of one sample.
 
+use fs_core::numeric::quantile;
 use serde::{Deserialize, Serialize};
 
 use super::Undefined;
@@ -8,14 +9,6 @@ use super::noise::{denoised, noise_floor};
 /// The arithmetic mean; `None` if there are no values.
 pub fn mean(values: &[f64]) -> Option<f64> {
     (!values.is_empty()).then(|| values.iter().sum::<f64>() / values.len() as f64)
-}
-
-/// The value below which `share` of the sample lies, interpolated as in NumPy and R.
-pub fn quantile(values: &[f64], share: f64) -> Result<f64, Undefined> {
-    if !(0.0..=1.0).contains(&share) {
-        return Err(Undefined::OutOfRange);
-    }
-    Ok(quantile_of_sorted(&sorted(values)?, share))
 }
 
 /// The usual descriptive statistics.
@@ -42,11 +35,11 @@ pub struct Summary {
 impl Summary {
     /// Describes a sample.
     pub fn of(values: &[f64]) -> Result<Self, Undefined> {
-        let values = sorted(values)?;
+        let mut values = sorted(values)?;
         let (mean, squares) = centre_and_squares(&values, noise_floor(&values)?)?;
         let count = values.len();
         let [min, lower_quartile, median, upper_quartile, max] =
-            [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| quantile_of_sorted(&values, share));
+            [0.0, 0.25, 0.5, 0.75, 1.0].map(|share| quantile(&mut values, share));
         let sd = (count > 1).then(|| (squares / (count - 1) as f64).sqrt());
         Ok(Self { count, mean, sd, min, lower_quartile, median, upper_quartile, max })
     }
@@ -99,10 +92,4 @@ pub(super) fn centre_and_squares(values: &[f64], noise: f64) -> Result<(f64, f64
     let distances = values.iter().map(|value| denoised(value - centre, noise));
     let squares: f64 = distances.map(|distance| distance * distance).sum();
     if squares.is_finite() { Ok((centre, squares)) } else { Err(Undefined::NotFinite) }
-}
-
-fn quantile_of_sorted(values: &[f64], share: f64) -> f64 {
-    let place = share * (values.len() - 1) as f64;
-    let (below, above) = (values[place.floor() as usize], values[place.ceil() as usize]);
-    below + (above - below) * place.fract()
 }

@@ -1,8 +1,8 @@
 //! Effect sizes of two independent samples. Each is positive when the first is higher.
 
+use super::Undefined;
 use super::describe::centre_and_squares;
 use super::noise::{denoised, noise_floor};
-use super::{PValue, Undefined, rank_sum};
 
 /// The difference of the means, in pooled standard deviations.
 ///
@@ -28,16 +28,4 @@ pub fn cohens_d(first: &[f64], second: &[f64]) -> Result<f64, Undefined> {
 pub fn hedges_g(first: &[f64], second: &[f64]) -> Result<f64, Undefined> {
     let total = (first.len() + second.len()) as f64;
     Ok(cohens_d(first, second)? * (1.0 - 3.0 / (4.0 * total - 9.0)))
-}
-
-/// The share of pairs in which the first sample's value is higher, less the share in which it is lower.
-///
-/// ```
-/// assert_eq!(fs_eval::stats::cliffs_delta(&[2., 4.], &[1., 3.]), Ok(0.5));
-/// ```
-pub fn cliffs_delta(first: &[f64], second: &[f64]) -> Result<f64, Undefined> {
-    match rank_sum(first, second, PValue::Normal) {
-        Err(Undefined::AllTied) => Ok(0.0),
-        test => test.map(|test| test.effect),
-    }
 }

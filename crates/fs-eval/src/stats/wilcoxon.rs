@@ -57,7 +57,7 @@ pub fn signed_rank(first: &[f64], second: &[f64], method: PValue) -> Result<Comp
 /// The rank-sum (Mann-Whitney) test of independent samples.
 ///
 /// The statistic is U, the number of pairs in which `first` is higher, with ties as halves. The effect is
-/// [Cliff's delta](super::cliffs_delta).
+/// Cliff's delta: the share of pairs in which the first sample is higher, less the share in which it is lower.
 pub fn rank_sum(first: &[f64], second: &[f64], method: PValue) -> Result<Comparison, Undefined> {
     if first.is_empty() || second.is_empty() {
         return Err(Undefined::TooFew);

@@ -25,9 +25,10 @@ impl Slots {
         let least = space.min_size();
         let count = match wanted {
             Some(slots) if slots < least => {
-                return Err(SearchError::Refused(format!(
-                    "{slots} slots cannot name {least} features\nhelp: raise `slots`, or leave it out"
-                )));
+                return Err(SearchError::Refused {
+                    cause: format!("{slots} slots cannot name {least} features"),
+                    remedy: Some("raise `slots`, or leave it out".into()),
+                });
             }
             Some(slots) => slots.min(space.max_size()),
             None if space.max_size() < space.n_features() => space.max_size(),

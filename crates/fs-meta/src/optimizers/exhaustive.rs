@@ -23,10 +23,10 @@ impl Optimizer for Exhaustive {
         let (count, budget) = (space.count().round(), search.evaluations_left());
         if count > budget as f64 {
             let count = if count < 1e15 { count.to_string() } else { "over 10^15".to_owned() };
-            return Err(Stop::refuse(format!(
-                "`exhaustive` has {count} subsets to score, but a budget of {budget} evaluations\n\
-                 help: filter the features first, limit the size, raise the budget, or use `sffs`"
-            )));
+            return Err(Stop::refuse_with(
+                format!("`exhaustive` has {count} subsets to score, but a budget of {budget} evaluations"),
+                "filter the features first, limit the size, raise the budget, or use `sffs`",
+            ));
         }
         search.skip_cache();
         let mut next =

@@ -84,12 +84,14 @@ impl<'a> Path<'a> {
     fn start(space: &'a SubsetSpace, search: &mut Search<'_>) -> Result<Self, Stop> {
         let (needed, budget) = (cost_from_start(space, space.nearest_size(1)), search.evaluations_left());
         if needed > budget {
-            return Err(Stop::refuse(format!(
-                "sequential selection among {} features needs {needed} evaluations to reach the least size, \
-                 but the budget is {budget}\n\
-                 help: raise the budget or leave it out, or filter the features first",
-                space.n_features()
-            )));
+            return Err(Stop::refuse_with(
+                format!(
+                    "sequential selection among {} features needs {needed} evaluations to reach the least size, \
+                 but the budget is {budget}",
+                    space.n_features()
+                ),
+                "raise the budget or leave it out, or filter the features first",
+            ));
         }
         search.prefer_fewer_features();
         let current = Subset { features: Vec::new(), choices: vec![0; space.choices().len()] };

@@ -67,9 +67,9 @@ impl Meter {
     /// Refuses to go on with an optimiser that would never use up a budget of iterations.
     pub fn check_it_will_end(&self) -> Result<(), Stop> {
         if self.counts_iterations() && self.iteration == 0 && self.evaluations > MAX_BEFORE_ITERATING {
-            return Err(Stop::refuse(
-                "this optimiser does not count iterations\n\
-                 help: give a budget in evaluations, or call `next_iteration` in its loop",
+            return Err(Stop::refuse_with(
+                "this optimiser does not count iterations",
+                "give a budget in evaluations, or call `next_iteration` in its loop",
             ));
         }
         Ok(())

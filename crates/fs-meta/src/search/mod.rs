@@ -43,9 +43,10 @@ impl<'a> Search<'a> {
         }
         let record = search.evaluator.record;
         if record.trace.is_empty() {
-            return Err(SearchError::Refused(
-                "the optimiser ended before it scored a legal candidate".into(),
-            ));
+            return Err(SearchError::Refused {
+                cause: "the optimiser ended before it scored a legal candidate".into(),
+                remedy: None,
+            });
         }
         Ok(record)
     }
@@ -152,9 +153,9 @@ impl<'a> Search<'a> {
     fn evaluate_from(&mut self, source: Source, agents: &mut [Agent]) -> Result<(), Stop> {
         let (dimension, n_features) = (self.dimension(), self.n_bits() + self.n_packed());
         if agents.iter().any(|agent| agent.position.len() != dimension || agent.mask.len() != n_features) {
-            return Err(Stop::refuse(
-                "the optimiser offered an agent that is not of this search\n\
-                 help: make agents with `random_population`, and trials by cloning them",
+            return Err(Stop::refuse_with(
+                "the optimiser offered an agent that is not of this search",
+                "make agents with `random_population`, and trials by cloning them",
             ));
         }
         let decoder = &mut self.decoder;
@@ -221,7 +222,7 @@ impl<'a> Search<'a> {
     }
 
     pub(crate) fn needs_subsets() -> Stop {
-        Stop::refuse("this method searches subsets, not real variables\nhelp: choose another, such as `de`")
+        Stop::refuse_with("this method searches subsets, not real variables", "choose another, such as `de`")
     }
 
     /// Stops remembering fitnesses, for a method that seldom asks twice.

@@ -8,9 +8,11 @@ use serde::{Deserialize, Serialize};
 pub(super) const SATURATED: f32 = 30.0;
 const HARD_SLOPE: f32 = 0.2;
 
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+/// What a hidden unit does to its weighted sum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(super) enum Activation {
+#[expect(missing_docs, reason = "the functions are known by these names")]
+pub enum Activation {
     Relu,
     Tanh,
     Sigmoid,
@@ -19,7 +21,7 @@ pub(super) enum Activation {
 }
 
 impl Activation {
-    pub const NAMES: [(&str, Self); 5] = [
+    pub(super) const NAMES: [(&str, Self); 5] = [
         ("relu", Self::Relu),
         ("tanh", Self::Tanh),
         ("sigmoid", Self::Sigmoid),
@@ -28,7 +30,7 @@ impl Activation {
     ];
 
     #[inline(always)]
-    pub fn apply<S: Simd>(self, sum: f32x16<S>) -> f32x16<S> {
+    pub(super) fn apply<S: Simd>(self, sum: f32x16<S>) -> f32x16<S> {
         match self {
             Self::Relu => sum.max(0.0),
             Self::Tanh => sigmoid((sum * 2.0).max(-SATURATED).min(SATURATED)).mul_sub(2.0, 1.0),
@@ -40,7 +42,7 @@ impl Activation {
 
     /// The derivative, from the unit's output.
     #[inline(always)]
-    pub fn slope<S: Simd>(self, output: f32x16<S>) -> f32x16<S> {
+    pub(super) fn slope<S: Simd>(self, output: f32x16<S>) -> f32x16<S> {
         let (zero, one) = (f32x16::splat(output.simd, 0.0), f32x16::splat(output.simd, 1.0));
         match self {
             Self::Relu => output.simd_gt(zero).select(one, zero),

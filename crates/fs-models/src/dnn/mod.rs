@@ -7,78 +7,71 @@ mod grid;
 mod network;
 mod optimizer;
 
-use fs_core::{Entry, Param, Params, Seed, SpecError};
+use fs_core::{Entry, Seed, Settings};
 use fs_data::{Matrix, Samples};
 use ndarray::Array2;
 use rand::seq::SliceRandom;
 use serde::{Deserialize, Serialize};
 
-use self::activation::Activation;
+pub use self::activation::Activation;
 use self::grid::Grid;
 use self::network::{Backward, Network, Pass};
-use self::optimizer::{Optimizer, Rule, Schedule};
+pub use self::optimizer::StepRule;
+use self::optimizer::{Optimizer, Schedule};
 use crate::present::Present;
 use crate::stored::require;
 use crate::weights::Weights;
-use crate::{Classifier, FitError, Model, Prediction};
+use crate::{Abilities, Classifier, FitError, Model, Prediction, Workload};
 
 pub(crate) const ENTRY: Entry<dyn Model> = Entry {
     name: "dnn",
     summary: "Dense neural network",
     citation: "Rumelhart, Hinton and Williams (1986), Nature 323, 533-536",
     reconstruction: false,
-    params: &[
-        Param::new("layers", "2", "hidden layers"),
-        Param::new(
-            "width",
-            "14",
-            "units in the first hidden layer; the second has 2 more, later ones 4 more",
-        ),
-        Param::new("activation", "relu", "relu, tanh, sigmoid, linear or hard_sigmoid"),
-        Param::new("optimizer", "adam", "sgd, adam, rmsprop, adagrad, adadelta or adamax"),
-        Param::new("rate", "0.01", "learning rate"),
-        Param::new("momentum", "0", "momentum of sgd and rmsprop; the others ignore it"),
-        Param::new("batch", "32", "rows in each step"),
-        Param::new("epochs", "100", "passes over the training rows"),
-    ],
-    build: |params| Ok(Box::new(Dnn::parse(params)?)),
+    params: Dnn::PARAMS,
+    build: |params| Ok(Box::new(Dnn::from_params(params)?)),
 };
 
 /// Rows that are predicted at once.
 const PREDICTION_BATCH: usize = 64;
 
-struct Dnn {
-    hidden: Vec<usize>,
-    activation: Activation,
-    schedule: Schedule,
-    batch: usize,
-    epochs: usize,
-}
-
-impl Dnn {
-    fn parse(params: &Params<'_>) -> Result<Self, SpecError> {
-        let (layers, width) =
-            (params.number("layers", 1..=64_usize)?, params.number("width", 1..=2048_usize)?);
-        let rule = params.choice("optimizer", &Rule::NAMES)?;
-        Ok(Self {
-            hidden: (0..layers).map(|layer| width + 2 * layer.min(2)).collect(),
-            activation: params.choice("activation", &Activation::NAMES)?,
-            schedule: Schedule::new(
-                rule,
-                params.number("rate", 1e-9..=100.0)?,
-                params.number("momentum", 0.0..=0.999)?,
-            ),
-            batch: params.number("batch", 1..=1_000_000)?,
-            epochs: params.number("epochs", 1..=1_000_000)?,
-        })
+fs_core::settings! {
+    /// A dense neural network.
+    pub struct Dnn {
+        /// hidden layers
+        layers: usize = 2 => 1..=64,
+        /// units in the first hidden layer; the second has 2 more, later ones 4 more
+        width: usize = 14 => 1..=2048,
+        /// relu, tanh, sigmoid, linear or hard_sigmoid
+        activation: Activation = "relu" => Activation::NAMES,
+        /// sgd, adam, rmsprop, adagrad, adadelta or adamax
+        optimizer: StepRule = "adam" => StepRule::NAMES,
+        /// learning rate
+        rate: f32 = 0.01 => 1e-9..=100.0,
+        /// momentum of sgd and rmsprop; the others ignore it
+        momentum: f32 = 0 => 0.0..=0.999,
+        /// rows in each step
+        batch: usize = 32 => 1..=1_000_000,
+        /// passes over the training rows
+        epochs: usize = 100 => 1..=1_000_000,
     }
 }
 
 impl Model for Dnn {
+    fn abilities(&self) -> Abilities {
+        Weights::None.abilities()
+    }
+
+    fn cost(&self, work: Workload) -> f64 {
+        work.fits * self.epochs as f64 * work.trained() * 50.0
+    }
+
     fn fit(&self, train: &Samples, seed: Seed) -> Result<Box<dyn Classifier>, FitError> {
+        self.check()?;
         let Present { n_classes, classes, labels, .. } = Present::new(train, Weights::None);
         let inputs = Grid::of(train.matrix(), 0..train.n_rows());
-        let widths = [&[inputs.width], &self.hidden[..], &[Network::n_outputs(classes.len())]].concat();
+        let hidden = Vec::from_iter((0..self.layers).map(|layer| self.width + 2 * layer.min(2)));
+        let widths = [&[inputs.width], &hidden[..], &[Network::n_outputs(classes.len())]].concat();
         let mut stream = seed.stream();
         let mut trainer = Trainer::new(
             self,
@@ -91,9 +84,7 @@ impl Model for Dnn {
             order.shuffle(&mut stream);
             let (loss, accuracy) = trainer.epoch(&inputs, &labels, &order);
             if !loss.is_finite() || !trainer.network.is_finite() {
-                return Err(FitError(format!(
-                    "the network diverged in epoch {epoch}\nhelp: scale the features, or lower `rate`"
-                )));
+                return Err(FitError::Diverged { epoch });
             }
             history.push((loss, accuracy));
         }
@@ -128,7 +119,7 @@ impl Trainer {
             batch,
             pass: Pass::new(&network, n_classes, batch),
             backward: Backward::new(&network, batch),
-            optimizer: Optimizer::new(dnn.schedule, &network.layers),
+            optimizer: Optimizer::new(Schedule::new(dnn.optimizer, dnn.rate, dnn.momentum), &network.layers),
             network,
         }
     }

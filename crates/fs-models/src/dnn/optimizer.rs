@@ -10,8 +10,10 @@ const EPSILON: f32 = 1e-7;
 const MEAN_DECAY: f32 = 0.9;
 const SIZE_DECAY: f32 = 0.999;
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum Rule {
+/// How a network turns gradients into steps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[expect(missing_docs, reason = "the rules are known by these names")]
+pub enum StepRule {
     Sgd,
     Adam,
     RmsProp,
@@ -20,8 +22,8 @@ pub(super) enum Rule {
     Adamax,
 }
 
-impl Rule {
-    pub const NAMES: [(&str, Self); 6] = [
+impl StepRule {
+    pub(super) const NAMES: [(&str, Self); 6] = [
         ("sgd", Self::Sgd),
         ("adam", Self::Adam),
         ("rmsprop", Self::RmsProp),
@@ -34,7 +36,7 @@ impl Rule {
 /// A rule with its settings, and how far it has come.
 #[derive(Clone, Copy)]
 pub(super) struct Schedule {
-    rule: Rule,
+    rule: StepRule,
     rate: f32,
     momentum: f32,
     /// The shares of the two running means that are still their starting zeros.
@@ -43,7 +45,7 @@ pub(super) struct Schedule {
 }
 
 impl Schedule {
-    pub fn new(rule: Rule, rate: f32, momentum: f32) -> Self {
+    pub fn new(rule: StepRule, rate: f32, momentum: f32) -> Self {
         Self { rule, rate, momentum, mean_bias: 1.0, size_bias: 1.0 }
     }
 
@@ -59,31 +61,31 @@ impl Schedule {
     fn step<S: Simd>(self, gradient: f32x16<S>, motion: &mut f32x16<S>, size: &mut f32x16<S>) -> f32x16<S> {
         let (square, unbiased_rate) = (gradient * gradient, self.rate / (1.0 - self.mean_bias));
         match self.rule {
-            Rule::Sgd => {
+            StepRule::Sgd => {
                 *motion = motion.mul_add(self.momentum, gradient * self.rate);
                 *motion
             }
-            Rule::RmsProp => {
+            StepRule::RmsProp => {
                 *size = blend(*size, square, 0.9);
                 *motion = motion.mul_add(self.momentum, gradient * self.rate / (*size + EPSILON).sqrt());
                 *motion
             }
-            Rule::Adagrad => {
+            StepRule::Adagrad => {
                 const STARTING_SIZE: f32 = 0.1;
                 *size += square;
                 gradient * self.rate / (*size + (STARTING_SIZE + EPSILON)).sqrt()
             }
-            Rule::Adadelta => {
+            StepRule::Adadelta => {
                 *size = blend(*size, square, 0.95);
                 let step = gradient * ((*motion + EPSILON) / (*size + EPSILON)).sqrt();
                 *motion = blend(*motion, step * step, 0.95);
                 step * self.rate
             }
-            Rule::Adam => {
+            StepRule::Adam => {
                 (*motion, *size) = (blend(*motion, gradient, MEAN_DECAY), blend(*size, square, SIZE_DECAY));
                 *motion * unbiased_rate / ((*size * (1.0 - self.size_bias).recip()).sqrt() + EPSILON)
             }
-            Rule::Adamax => {
+            StepRule::Adamax => {
                 (*motion, *size) =
                     (blend(*motion, gradient, MEAN_DECAY), (*size * SIZE_DECAY).max(gradient.abs()));
                 *motion * unbiased_rate / (*size + EPSILON)
@@ -149,39 +151,39 @@ mod tests {
     use super::*;
 
     /// The published formulas in double precision: the weight after these gradients, from zero.
-    fn by_formula(rule: Rule, gradients: &[f64], rate: f64, momentum: f64) -> f64 {
+    fn by_formula(rule: StepRule, gradients: &[f64], rate: f64, momentum: f64) -> f64 {
         let (mut weight, mut v, mut s, e) =
-            (0.0, 0.0, if rule == Rule::Adagrad { 0.1 } else { 0.0_f64 }, 1e-7);
+            (0.0, 0.0, if rule == StepRule::Adagrad { 0.1 } else { 0.0_f64 }, 1e-7);
         for (&g, k) in gradients.iter().zip(1..) {
             s = match rule {
-                Rule::Sgd => 0.0,
-                Rule::RmsProp => 0.9 * s + 0.1 * g * g,
-                Rule::Adagrad => s + g * g,
-                Rule::Adadelta => 0.95 * s + 0.05 * g * g,
-                Rule::Adam => 0.999 * s + 0.001 * g * g,
-                Rule::Adamax => g.abs().max(0.999 * s),
+                StepRule::Sgd => 0.0,
+                StepRule::RmsProp => 0.9 * s + 0.1 * g * g,
+                StepRule::Adagrad => s + g * g,
+                StepRule::Adadelta => 0.95 * s + 0.05 * g * g,
+                StepRule::Adam => 0.999 * s + 0.001 * g * g,
+                StepRule::Adamax => g.abs().max(0.999 * s),
             };
             let (delta, mean) = (g * f64::sqrt(v + e) / (s + e).sqrt(), 0.9 * v + 0.1 * g);
             let unbiased = mean / (1.0 - 0.9_f64.powi(k));
             v = match rule {
-                Rule::Sgd => momentum * v - rate * g,
-                Rule::RmsProp => momentum * v - rate * g / (s + e).sqrt(),
-                Rule::Adadelta => 0.95 * v + 0.05 * delta * delta,
+                StepRule::Sgd => momentum * v - rate * g,
+                StepRule::RmsProp => momentum * v - rate * g / (s + e).sqrt(),
+                StepRule::Adadelta => 0.95 * v + 0.05 * delta * delta,
                 _ => mean,
             };
             weight += match rule {
-                Rule::Sgd | Rule::RmsProp => v,
-                Rule::Adagrad => -rate * g / (s + e).sqrt(),
-                Rule::Adadelta => -rate * delta,
-                Rule::Adam => -rate * unbiased / ((s / (1.0 - 0.999_f64.powi(k))).sqrt() + e),
-                Rule::Adamax => -rate * unbiased / (s + e),
+                StepRule::Sgd | StepRule::RmsProp => v,
+                StepRule::Adagrad => -rate * g / (s + e).sqrt(),
+                StepRule::Adadelta => -rate * delta,
+                StepRule::Adam => -rate * unbiased / ((s / (1.0 - 0.999_f64.powi(k))).sqrt() + e),
+                StepRule::Adamax => -rate * unbiased / (s + e),
             };
         }
         weight
     }
 
     /// The weight and its two states after these gradients.
-    fn stepped(rule: Rule, gradients: impl Iterator<Item = f32>) -> [f32; 3] {
+    fn stepped(rule: StepRule, gradients: impl Iterator<Item = f32>) -> [f32; 3] {
         let (mut layers, mut gradient) = ([Grid::zeros(1, 1)], [Grid::zeros(1, 1)]);
         let mut optimizer = Optimizer::new(Schedule::new(rule, 0.1, 0.6), &layers);
         for value in gradients {
@@ -194,7 +196,7 @@ mod tests {
     #[test]
     fn every_rule_follows_its_formula() {
         let gradients = [0.5, -0.125, 2.0, 0.0, 0.75];
-        for (_, rule) in Rule::NAMES {
+        for (_, rule) in StepRule::NAMES {
             let [weight, ..] = stepped(rule, gradients.iter().map(|&gradient| gradient as f32));
             assert_relative_eq!(
                 f64::from(weight),
@@ -206,7 +208,7 @@ mod tests {
 
     #[test]
     fn the_state_of_a_dead_unit_never_becomes_subnormal() {
-        for (name, rule) in Rule::NAMES {
+        for (name, rule) in StepRule::NAMES {
             let state = stepped(rule, std::iter::once(1.0).chain([0.0; 3000]));
             assert!(!state.iter().any(|value| value.is_subnormal()), "{name}: {state:?}");
         }

@@ -7,30 +7,39 @@ mod nearest;
 mod search;
 mod validator;
 
-use fs_core::{Entry, Param, Seed};
+use fs_core::{Entry, Seed, Settings};
 use fs_data::{Folds, Matrix, Samples};
 use serde::{Deserialize, Serialize};
 
 use self::search::{Neighbours, Roster};
-use crate::panels::Panels;
 use crate::stored::require;
-use crate::{Classifier, FitError, Model, Prediction, Validator};
+use crate::strips::Strips;
+use crate::{Classifier, FitError, Model, Prediction, Refit, Validator, Workload};
 
 pub(crate) const ENTRY: Entry<dyn Model> = Entry {
     name: "knn",
     summary: "Vote of the k nearest neighbours by Euclidean distance",
     citation: "Cover and Hart (1967), IEEE Trans. Information Theory 13(1), 21-27",
     reconstruction: false,
-    params: &[Param::new("k", "5", "neighbours that vote")],
-    build: |params| Ok(Box::new(Knn { k: params.number("k", 1..=1_000_000)? })),
+    params: Knn::PARAMS,
+    build: |params| Ok(Box::new(Knn::from_params(params)?)),
 };
 
-struct Knn {
-    k: usize,
+fs_core::settings! {
+    /// The vote of the nearest neighbours.
+    pub struct Knn {
+        /// neighbours that vote
+        k: usize = 5 => 1..=1_000_000,
+    }
 }
 
 impl Model for Knn {
+    fn cost(&self, work: Workload) -> f64 {
+        work.held_out * work.trained() * (0.08 + 0.006 * work.columns)
+    }
+
     fn fit(&self, train: &Samples, _: Seed) -> Result<Box<dyn Classifier>, FitError> {
+        self.check()?;
         let (labels, rows) = (train.labels().to_vec(), train.matrix().clone());
         Ok(Box::new(Fitted { k: self.k, n_classes: train.n_classes(), labels, rows }))
     }
@@ -43,7 +52,16 @@ impl Model for Knn {
         Ok(Box::new(fitted))
     }
 
-    fn validator<'a>(&'a self, samples: &'a Samples, folds: &'a Folds, _: Seed) -> Box<dyn Validator + 'a> {
+    fn validator<'a>(
+        &'a self,
+        samples: &'a Samples,
+        folds: &'a Folds,
+        seed: Seed,
+    ) -> Box<dyn Validator + 'a> {
+        if self.check().is_err() {
+            // Its first fit reports the fault.
+            return Box::new(Refit::new(self, samples, folds, seed));
+        }
         validator::new(self.k, samples, folds)
     }
 }
@@ -61,7 +79,7 @@ impl Classifier for Fitted {
     fn predict(&self, rows: &Matrix) -> Prediction {
         let mut neighbours = Neighbours::new(self.k.min(self.labels.len()), self.n_classes);
         let (queries, candidates) = (Roster::held_out(rows.n_rows()), Roster::training(&self.labels));
-        neighbours.search((&Panels::of(rows), &queries), (&Panels::of(&self.rows), &candidates));
+        neighbours.search((&Strips::of(rows), &queries), (&Strips::of(&self.rows), &candidates));
         Prediction::from_fn(rows.n_rows(), self.n_classes, |out| neighbours.vote(&queries, out))
     }
 

@@ -2,12 +2,12 @@
 
 use fs_core::simd::*;
 
-use crate::panels::Tile;
+use crate::strips::Tile;
 
-/// One whole number for each row of a panel.
+/// One whole number for each row of a strip.
 pub(super) type Tags = [i32; LANES];
 
-/// One place in the lists of a panel of queries: distances, then classes. Distances are kept as their
+/// One place in the lists of a strip of queries: distances, then classes. Distances are kept as their
 /// bits, which sort the same way since none is negative, and compare faster.
 pub(super) type Place = [Tags; 2];
 
@@ -15,7 +15,7 @@ pub(super) const NO_CLASS: i32 = -1;
 const FAR: i32 = i32::MAX;
 pub(super) const VACANT: Place = [[FAR; LANES], [NO_CLASS; LANES]];
 
-/// A panel of candidate neighbours.
+/// A strip of candidate neighbours.
 #[derive(Clone, Copy)]
 pub(super) struct Offer<'a> {
     pub distances: &'a Tile,

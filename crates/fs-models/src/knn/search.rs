@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::nearest::{self, NO_CLASS, Offer, Place, Tags, VACANT};
 use crate::OutOfFold;
-use crate::panels::{PANELS_A_BAND, Panels, Tile};
+use crate::strips::{STRIPS_A_BAND, Strips, Tile};
 use crate::triangle::{Triangle, Visitor};
 
 /// The fold of a row that is never held out.
@@ -18,7 +18,7 @@ pub(super) struct Roster {
     n_rows: usize,
     n_repeats: usize,
     classes: Aligned<Tags>,
-    /// By panel, then repeat: the fold that holds each row out.
+    /// By strip, then repeat: the fold that holds each row out.
     folds: Aligned<Tags>,
     /// The list and the lane of each prediction to make.
     answers: Vec<(usize, usize)>,
@@ -26,10 +26,10 @@ pub(super) struct Roster {
 
 impl Roster {
     fn new(n_rows: usize, n_repeats: usize, labels: &[usize], fold: i32) -> Self {
-        let n_panels = n_rows.max(1).div_ceil(LANES);
-        let mut classes = Aligned::<Tags>::zeroed(n_panels);
+        let n_strips = n_rows.max(1).div_ceil(LANES);
+        let mut classes = Aligned::<Tags>::zeroed(n_strips);
         classes.as_flattened_mut().iter_mut().zip(labels).for_each(|(tag, &label)| *tag = label as i32);
-        let mut folds = Aligned::zeroed(n_panels * n_repeats);
+        let mut folds = Aligned::zeroed(n_strips * n_repeats);
         folds.fill([fold; LANES]);
         Self { n_rows, n_repeats, classes, folds, answers: Vec::new() }
     }
@@ -66,13 +66,13 @@ impl Roster {
 }
 
 /// Rows, by their values and their roster.
-pub(super) type Rows<'a> = (&'a Panels, &'a Roster);
+pub(super) type Rows<'a> = (&'a Strips, &'a Roster);
 
 /// The nearest rows to each query, in each repeat.
 pub(super) struct Neighbours {
     k: usize,
     n_classes: usize,
-    /// By panel of queries, then repeat, then rank.
+    /// By strip of queries, then repeat, then rank.
     lists: Aligned<Place>,
     winners: Vec<Tags>,
 }
@@ -82,7 +82,7 @@ impl Neighbours {
         Self { k, n_classes, lists: Aligned::zeroed(0), winners: Vec::new() }
     }
 
-    /// Empties the lists, and returns the number of places that a panel of queries has.
+    /// Empties the lists, and returns the number of places that a strip of queries has.
     fn reset(&mut self, queries: &Roster) -> usize {
         let length = nearest::list_length(self.k);
         self.lists.resize(queries.folds.len() * length);
@@ -94,12 +94,12 @@ impl Neighbours {
     pub fn search(&mut self, queries: Rows<'_>, candidates: Rows<'_>) {
         let places = self.reset(queries.1);
         let task = |(task, lists): (usize, &mut [Place])| {
-            vectorized!(simd => rectangle(simd, lists, places, task * PANELS_A_BAND, queries, candidates));
+            vectorized!(simd => rectangle(simd, lists, places, task * STRIPS_A_BAND, queries, candidates));
         };
         if queries.0.worth_threads(candidates.0) {
-            self.lists.par_chunks_mut(places * PANELS_A_BAND).enumerate().for_each(task);
+            self.lists.par_chunks_mut(places * STRIPS_A_BAND).enumerate().for_each(task);
         } else {
-            self.lists.chunks_mut(places * PANELS_A_BAND).enumerate().for_each(task);
+            self.lists.chunks_mut(places * STRIPS_A_BAND).enumerate().for_each(task);
         }
     }
 
@@ -138,7 +138,7 @@ impl Neighbours {
     }
 }
 
-/// Offers every candidate to the panels of queries from `first` on, whose lists these are.
+/// Offers every candidate to the strips of queries from `first` on, whose lists these are.
 #[inline(always)]
 fn rectangle<S: Simd>(
     simd: S,
@@ -149,15 +149,15 @@ fn rectangle<S: Simd>(
     (candidate_values, candidates): Rows<'_>,
 ) {
     let mut tile = Tile::default();
-    for candidate in 0..candidate_values.n_panels() {
+    for candidate in 0..candidate_values.n_strips() {
         for (query, lists) in (first..).zip(lists.chunks_mut(places)) {
-            tile.fill(simd, query_values.panel(query), candidate_values.panel(candidate));
+            tile.fill(simd, query_values.strip(query), candidate_values.strip(candidate));
             offer(simd, lists, &tile, (queries, query), (candidates, candidate));
         }
     }
 }
 
-/// Offers each panel of a tile to the other.
+/// Offers each strip of a tile to the other.
 struct BothWays<'a> {
     lists: &'a mut [Place],
     places: usize,
@@ -182,7 +182,7 @@ impl Visitor for BothWays<'_> {
     }
 }
 
-/// Offers one panel of candidates to one panel of queries, in every repeat.
+/// Offers one strip of candidates to one strip of queries, in every repeat.
 #[inline(always)]
 fn offer<S: Simd>(
     simd: S,

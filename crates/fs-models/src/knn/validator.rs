@@ -3,7 +3,7 @@
 use fs_data::{Folds, Matrix, Samples};
 
 use super::search::{Neighbours, Roster};
-use crate::panels::Panels;
+use crate::strips::Strips;
 use crate::triangle::Triangle;
 use crate::{FitError, OutOfFold, Scorer, Validator};
 
@@ -66,8 +66,8 @@ impl Validator for KnnValidator<'_> {
 struct KnnScorer<'a> {
     validator: &'a KnnValidator<'a>,
     neighbours: Neighbours,
-    test: Panels,
-    train: Panels,
+    test: Strips,
+    train: Strips,
     triangle: Triangle,
 }
 

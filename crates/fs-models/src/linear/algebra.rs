@@ -99,10 +99,3 @@ fn dot_kernel<S: Simd>(simd: S, a: &[f64], b: &[f64]) -> f64 {
     let rest: f64 = a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum();
     if a.is_empty() { rest } else { (even + odd).reduce_sum() + rest }
 }
-
-/// `target += factor * source`.
-pub(super) fn add_scaled<T: Copy + Into<f64>>(target: &mut [f64], factor: f64, source: &[T]) {
-    vectorized!(_ => for (target, &source) in target.iter_mut().zip(source) {
-        *target += factor * source.into();
-    });
-}

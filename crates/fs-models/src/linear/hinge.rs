@@ -5,10 +5,11 @@
 
 use std::ops::Range;
 
+use fs_core::numeric::add_scaled;
 use fs_data::Matrix;
 use serde::{Deserialize, Serialize};
 
-use super::algebra::{Vectors, add_scaled, dot};
+use super::algebra::{Vectors, dot};
 use super::centred::Centred;
 use super::cholesky::Cholesky;
 use super::gram::Columns;

@@ -5,30 +5,25 @@
 
 use std::ops::Range;
 
-use fs_core::{Entry, Param, Seed};
+use fs_core::numeric::add_scaled;
+use fs_core::{Entry, Seed, Settings};
 use fs_data::{Matrix, Samples};
 
 use super::Linear;
-use super::algebra::{Vectors, add_scaled, dot};
+use super::algebra::{Vectors, dot};
 use super::cholesky::Cholesky;
 use super::gram::Columns;
 use crate::present::Present;
 use crate::weights::Weights;
-use crate::{Classifier, FitError, Model};
+use crate::{Abilities, Classifier, FitError, Model};
 
 pub(crate) const ENTRY: Entry<dyn Model> = Entry {
     name: "lda",
     summary: "Linear discriminant analysis, with the covariance shrunk towards its diagonal",
     citation: "Fisher (1936), Annals of Eugenics 7(2), 179-188",
     reconstruction: false,
-    params: &[
-        Param::new("shrinkage", "0.5", "from 0, the full covariance, to 1, its diagonal alone"),
-        Weights::PARAM,
-    ],
-    build: |params| {
-        let shrinkage = params.number("shrinkage", 0.0..=1.0_f64)?.max(LEAST_SHRINKAGE);
-        Ok(Box::new(Lda { shrinkage, weights: Weights::parse(params)? }))
-    },
+    params: Lda::PARAMS,
+    build: |params| Ok(Box::new(Lda::from_params(params)?)),
 };
 
 /// Keeps the covariance invertible when columns repeat or outnumber the rows.
@@ -37,13 +32,23 @@ const LEAST_SHRINKAGE: f64 = 1e-9;
 /// large but finite weight.
 const VARIANCE_FLOOR: f64 = 1e-9;
 
-struct Lda {
-    shrinkage: f64,
-    weights: Weights,
+fs_core::settings! {
+    /// Linear discriminant analysis.
+    pub struct Lda {
+        /// from 0, the full covariance, to 1, its diagonal alone
+        shrinkage: f64 = 0.5 => 0.0..=1.0,
+        /// `balanced` makes every class count the same; or `none`
+        weights: Weights = "none" => Weights::NAMES,
+    }
 }
 
 impl Model for Lda {
+    fn abilities(&self) -> Abilities {
+        self.weights.abilities()
+    }
+
     fn fit(&self, train: &Samples, _: Seed) -> Result<Box<dyn Classifier>, FitError> {
+        self.check()?;
         let present = Present::new(train, self.weights);
         let residuals = Residuals::new(train.matrix(), &present);
         let offsets = residuals.class_offsets();
@@ -67,18 +72,19 @@ impl Model for Lda {
 impl Lda {
     /// Multiplies each of `vectors` by the inverse of the shrunk correlation matrix.
     fn solve(&self, residuals: &Residuals<'_>, vectors: &mut Vectors) {
-        if self.shrinkage == 1.0 {
+        let shrinkage = self.shrinkage.max(LEAST_SHRINKAGE);
+        if shrinkage == 1.0 {
             return;
         }
         let (n_rows, n_columns) = residuals.shape();
-        let ridge = self.shrinkage / (1.0 - self.shrinkage);
+        let ridge = shrinkage / (1.0 - shrinkage);
         let divisor = if n_columns <= n_rows {
             let factor = Cholesky::new(residuals.column_gram(), |_| ridge);
             factor.solve(vectors.iter_mut());
-            1.0 - self.shrinkage
+            1.0 - shrinkage
         } else {
             subtract_row_space_part(residuals, ridge, vectors);
-            self.shrinkage
+            shrinkage
         };
         vectors.flat_mut().iter_mut().for_each(|value| *value /= divisor);
     }

@@ -5,7 +5,7 @@
 
 use std::ops::Range;
 
-use fs_core::{Entry, Param, Seed};
+use fs_core::{Entry, Seed, Settings};
 use fs_data::Samples;
 
 use super::Linear;
@@ -16,36 +16,47 @@ use super::gram::Columns;
 use super::newton::minimise;
 use crate::present::Present;
 use crate::weights::Weights;
-use crate::{Classifier, FitError, Model};
+use crate::{Abilities, Classifier, FitError, Model};
 
 pub(crate) const ENTRY: Entry<dyn Model> = Entry {
     name: "logistic",
     summary: "Multinomial logistic regression with a ridge penalty",
     citation: "le Cessie and van Houwelingen (1992), Applied Statistics 41(1), 191-201",
     reconstruction: false,
-    params: &[Param::new("c", "1", "inverse strength of the penalty"), Weights::PARAM],
-    build: |params| {
-        Ok(Box::new(Logistic { c: params.number("c", 1e-9..=1e9)?, weights: Weights::parse(params)? }))
-    },
+    params: Logistic::PARAMS,
+    build: |params| Ok(Box::new(Logistic::from_params(params)?)),
 };
 
-struct Logistic {
-    c: f64,
-    weights: Weights,
+fs_core::settings! {
+    /// Multinomial logistic regression with a ridge penalty.
+    pub struct Logistic {
+        /// inverse strength of the penalty
+        c: f64 = 1 => 1e-9..=1e9,
+        /// `balanced` makes every class count the same; or `none`
+        weights: Weights = "none" => Weights::NAMES,
+    }
 }
 
 impl Model for Logistic {
+    fn abilities(&self) -> Abilities {
+        self.weights.abilities()
+    }
+
     fn fit(&self, train: &Samples, _: Seed) -> Result<Box<dyn Classifier>, FitError> {
+        self.check()?;
         let present = Present::new(train, self.weights);
         let centred = Centred::new(train.matrix());
         // Two classes are by convention one vector `w`. Ours are `±w / 2`, with half its squared length.
         let penalty = if present.classes.len() == 2 { 2.0 } else { 1.0 } / self.c;
         let (n_rows, n_columns) = centred.shape();
-        let (weights, intercepts) = if n_columns <= n_rows {
-            minimise(&centred, &present, penalty)?
+        let solved = if n_columns <= n_rows {
+            minimise(&centred, &present, penalty)
         } else {
-            minimise_in_row_space(&centred, &present, penalty)?
+            minimise_in_row_space(&centred, &present, penalty)
         };
+        let model = "logistic regression";
+        let (weights, intercepts) =
+            solved.ok_or(FitError::NotConverged { model, rows: n_rows, columns: n_columns, c: self.c })?;
         Linear::fitted(&present, &centred.means, &weights, &intercepts)
     }
 
@@ -59,7 +70,7 @@ fn minimise_in_row_space(
     centred: &Centred<'_>,
     present: &Present,
     penalty: f64,
-) -> Result<(Vectors, Vec<f64>), FitError> {
+) -> Option<(Vectors, Vec<f64>)> {
     /// Centred rows are linearly dependent; this lifts their Gram matrix clear of rounding error.
     const JITTER: f64 = 1e-13;
     let gram = centred.row_gram();
@@ -71,7 +82,7 @@ fn minimise_in_row_space(
     centred.each(|column, values| {
         weights.iter_mut().zip(duals.iter()).for_each(|(weights, dual)| weights[column] = dot(values, dual));
     });
-    Ok((weights, intercepts))
+    Some((weights, intercepts))
 }
 
 impl Columns for Cholesky {

@@ -13,11 +13,12 @@ mod preconditioner;
 mod products;
 mod softmax;
 
+use fs_core::numeric::add_scaled;
 use fs_data::Matrix;
 use ndarray::Array2;
 use serde::{Deserialize, Serialize};
 
-use self::algebra::{Vectors, add_scaled, dot};
+use self::algebra::{Vectors, dot};
 use self::softmax::Softmax;
 use crate::present::Present;
 use crate::stored::require;
@@ -53,7 +54,7 @@ impl Linear {
         let scores: Vec<Score> = present.classes.iter().enumerate().map(score).collect();
         // A weight that is not finite spreads to its intercept.
         if scores.is_empty() || scores.iter().any(|score| !score.intercept.is_finite()) {
-            return Err(FitError("the model's weights are not finite\nhelp: scale the features".to_owned()));
+            return Err(FitError::NotFinite);
         }
         Ok(Box::new(Self { n_classes: present.n_classes, scores }))
     }

@@ -3,13 +3,14 @@
 //! Conjugate gradients find each step. All vectors over classes add up to zero, so the last class is derived
 //! from the others.
 
-use super::algebra::{Vectors, add_scaled, dot};
+use fs_core::numeric::add_scaled;
+
+use super::algebra::{Vectors, dot};
 use super::gram::Columns;
 use super::loss::CrossEntropy;
 use super::preconditioner::{Preconditioner, ScaledRows};
 use super::products::{combine, project};
 use super::softmax::Softmax;
-use crate::FitError;
 use crate::present::Present;
 
 const MAX_STEPS: usize = 200;
@@ -26,7 +27,7 @@ pub(super) fn minimise(
     columns: &impl Columns,
     present: &Present,
     penalty: f64,
-) -> Result<(Vectors, Vec<f64>), FitError> {
+) -> Option<(Vectors, Vec<f64>)> {
     let (n_rows, n_columns) = columns.shape();
     let mut design = Vectors::zeros(n_columns + 1, n_rows);
     (0..n_columns).for_each(|column| columns.read(column, 0..n_rows, design.get_mut(column)));
@@ -38,11 +39,9 @@ pub(super) fn minimise(
         n_columns,
         n_classes: present.classes.len(),
     };
-    let weights = problem.solve().ok_or_else(|| {
-        FitError("logistic regression did not converge\nhelp: scale the features, or lower `c`".to_owned())
-    })?;
+    let weights = problem.solve()?;
     let intercepts = weights.iter().map(|weights| weights[n_columns]).collect();
-    Ok((weights, intercepts))
+    Some((weights, intercepts))
 }
 
 struct Problem {

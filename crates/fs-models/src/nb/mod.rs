@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 use self::gaussian::{Gaussian, Moments};
 use self::scores::Scores;
 use crate::stored::require;
-use crate::{Classifier, FitError, Model, Prediction, Validator};
+use crate::{Classifier, FitError, Model, Prediction, Validator, Workload};
 
 pub(crate) const ENTRY: Entry<dyn Model> = Entry {
     name: "nb",
@@ -30,9 +30,15 @@ pub(crate) const ENTRY: Entry<dyn Model> = Entry {
 /// The least number of values that is worth a thread.
 const VALUES_A_TASK: usize = 1 << 16;
 
-struct NaiveBayes;
+/// Gaussian naive Bayes.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct NaiveBayes;
 
 impl Model for NaiveBayes {
+    fn cost(&self, work: Workload) -> f64 {
+        work.held_out * work.classes * (5.0 + 0.04 * work.columns)
+    }
+
     fn fit(&self, train: &Samples, _: Seed) -> Result<Box<dyn Classifier>, FitError> {
         let mut members = vec![Vec::new(); train.n_classes()];
         train.labels().iter().enumerate().for_each(|(row, &label)| members[label].push(row));

@@ -7,7 +7,7 @@ use fs_core::{Aligned, math, vectorized};
 
 use super::gaussian::Gaussian;
 use crate::OutOfFold;
-use crate::panels::Lanes;
+use crate::strips::Lanes;
 
 /// The most that one column can count for or against a class, so that no sum overflows.
 const STRONGEST: f64 = 1e30;
@@ -19,7 +19,7 @@ const BATCH: usize = 64;
 #[derive(Clone, Default)]
 pub(super) struct Scores {
     values: Aligned<Lanes>,
-    n_panels: usize,
+    n_strips: usize,
     n_classes: usize,
     /// One for two classes, else zero.
     first_stored: usize,
@@ -27,10 +27,10 @@ pub(super) struct Scores {
 
 impl Scores {
     pub fn new(n_rows: usize, n_classes: usize) -> Self {
-        let (n_panels, first_stored) = (n_rows.div_ceil(LANES), usize::from(n_classes == 2));
+        let (n_strips, first_stored) = (n_rows.div_ceil(LANES), usize::from(n_classes == 2));
         Self {
-            values: Aligned::zeroed(n_panels * (n_classes - first_stored)),
-            n_panels,
+            values: Aligned::zeroed(n_strips * (n_classes - first_stored)),
+            n_strips,
             n_classes,
             first_stored,
         }
@@ -42,7 +42,7 @@ impl Scores {
 
     #[inline(always)]
     fn class_mut(&mut self, class: usize) -> &mut [f32] {
-        self.values[(class - self.first_stored) * self.n_panels..][..self.n_panels].as_flattened_mut()
+        self.values[(class - self.first_stored) * self.n_strips..][..self.n_strips].as_flattened_mut()
     }
 
     /// Gives these rows the log-priors of training classes of these sizes.
@@ -105,34 +105,34 @@ impl Scores {
     pub fn decide(&self, out: OutOfFold<'_>) {
         vectorized!(simd => {
             let (whole, rest) = out.labels.as_chunks_mut::<LANES>();
-            for (panel, labels) in whole.iter_mut().enumerate() {
-                *labels = self.best(simd, panel).0;
+            for (strip, labels) in whole.iter_mut().enumerate() {
+                *labels = self.best(simd, strip).0;
             }
             if !rest.is_empty() {
                 rest.copy_from_slice(&self.best(simd, whole.len()).0[..rest.len()]);
             }
             if let Some(probabilities) = out.probabilities {
-                for (panel, rows) in probabilities.chunks_mut(LANES * self.n_classes).enumerate() {
-                    self.posteriors(simd, panel, rows);
+                for (strip, rows) in probabilities.chunks_mut(LANES * self.n_classes).enumerate() {
+                    self.posteriors(simd, strip, rows);
                 }
             }
         });
     }
 
     #[inline(always)]
-    fn load<S: Simd>(&self, simd: S, class: usize, panel: usize) -> f32x16<S> {
+    fn load<S: Simd>(&self, simd: S, class: usize, strip: usize) -> f32x16<S> {
         match class.checked_sub(self.first_stored) {
-            Some(stored) => f32x16::load_array_ref(simd, &self.values[stored * self.n_panels + panel]),
+            Some(stored) => f32x16::load_array_ref(simd, &self.values[stored * self.n_strips + strip]),
             None => f32x16::splat(simd, 0.0),
         }
     }
 
-    /// The best class of each row in a panel, and its score.
+    /// The best class of each row in a strip, and its score.
     #[inline(always)]
-    fn best<S: Simd>(&self, simd: S, panel: usize) -> ([usize; LANES], f32x16<S>) {
-        let (mut winner, mut best) = (u32x16::splat(simd, 0), self.load(simd, 0, panel));
+    fn best<S: Simd>(&self, simd: S, strip: usize) -> ([usize; LANES], f32x16<S>) {
+        let (mut winner, mut best) = (u32x16::splat(simd, 0), self.load(simd, 0, strip));
         for class in 1..self.n_classes {
-            let score = self.load(simd, class, panel);
+            let score = self.load(simd, class, strip);
             winner = score.simd_gt(best).select(u32x16::splat(simd, class as u32), winner);
             best = best.max(score);
         }
@@ -144,11 +144,11 @@ impl Scores {
     }
 
     #[inline(always)]
-    fn posteriors<S: Simd>(&self, simd: S, panel: usize, rows: &mut [f32]) {
-        let (best, zero) = (self.best(simd, panel).1, f32x16::splat(simd, 0.0));
+    fn posteriors<S: Simd>(&self, simd: S, strip: usize, rows: &mut [f32]) {
+        let (best, zero) = (self.best(simd, strip).1, f32x16::splat(simd, 0.0));
         let (one, mut total) = (zero + 1.0, zero);
         for class in 0..self.n_classes {
-            let score = self.load(simd, class, panel);
+            let score = self.load(simd, class, strip);
             // A class without training rows is infinitely far behind.
             let odds = (score - best).simd_gt(f32::NEG_INFINITY).select(math::exp(score - best), zero);
             let odds = score.simd_eq(best).select(one, odds);

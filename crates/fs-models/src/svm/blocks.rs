@@ -6,10 +6,11 @@
 
 use fs_data::Matrix;
 
-use super::dual::{Dual, TOLERANCE, Unsolved, Weight};
+use super::coefficient::Weight;
+use super::dual::{Dual, TOLERANCE, Unsolved};
 use super::expansion::{Expansion, decisions};
 use super::kernel::{Gram, Kernel};
-use crate::panels::Panels;
+use crate::strips::Strips;
 
 /// The rows that join a block in each round, from each side. As many stay on from the round before.
 const NEWCOMERS: usize = 256;
@@ -72,7 +73,7 @@ impl Extremes {
 impl Solver<'_> {
     /// Optimises `active`, which shrinks on the way, and leaves every residual up to date.
     fn optimise(&mut self, mut active: Vec<usize>) -> Result<(), Unsolved> {
-        let (mut panels, mut previous) = (self.panels(&active), Vec::new());
+        let (mut strips, mut previous) = (self.strips(&active), Vec::new());
         // Rows set aside, and every coefficient at that time.
         let mut settled: Vec<(Vec<usize>, Vec<f64>)> = Vec::new();
         for round in 1.. {
@@ -85,7 +86,7 @@ impl Solver<'_> {
                     active.iter().partition(|&&row| extremes.involve(self.state[row]));
                 if 4 * idle.len() > active.len() {
                     settled.push((idle, self.state.iter().map(|(weight, _)| weight.value).collect()));
-                    (panels, active) = (self.panels(&kept), kept);
+                    (strips, active) = (self.strips(&kept), kept);
                 }
             }
             let newcomers = self.worst(&active);
@@ -95,18 +96,18 @@ impl Solver<'_> {
             block.retain(|row| active.binary_search(row).is_ok());
             let changes =
                 self.solve_block(&block, (BLOCK_PROGRESS * extremes.violation()).max(0.5 * TOLERANCE))?;
-            self.update(&active, &panels, changes);
+            self.update(&active, &strips, changes);
             previous = newcomers;
         }
         for (idle, then) in settled {
             let changes = self.state.iter().zip(then).map(|((weight, _), then)| weight.value - then);
-            self.update(&idle, &self.panels(&idle), changes.enumerate().collect());
+            self.update(&idle, &self.strips(&idle), changes.enumerate().collect());
         }
         Ok(())
     }
 
-    fn panels(&self, rows: &[usize]) -> Panels {
-        Panels::of(&self.rows.select(rows, &self.columns))
+    fn strips(&self, rows: &[usize]) -> Strips {
+        Strips::of(&self.rows.select(rows, &self.columns))
     }
 
     fn extremes(&self, rows: &[usize]) -> Extremes {
@@ -145,12 +146,12 @@ impl Solver<'_> {
         Ok(block.iter().zip(dual.weights()).map(change).collect())
     }
 
-    /// Adds the effect of changed coefficients to the residuals of `targets`, whose `panels` these are.
-    fn update(&mut self, targets: &[usize], panels: &Panels, changes: Vec<(usize, f64)>) {
+    /// Adds the effect of changed coefficients to the residuals of `targets`, whose `strips` these are.
+    fn update(&mut self, targets: &[usize], strips: &Strips, changes: Vec<(usize, f64)>) {
         let (changed, amounts): (Vec<usize>, Vec<f64>) =
             changes.into_iter().filter(|change| change.1 != 0.0).unzip();
         let machine = Expansion { bias: 0.0, terms: amounts.into_iter().enumerate().collect() };
-        let effects = decisions(self.kernel, &self.panels(&changed), &[machine], panels);
+        let effects = decisions(self.kernel, &self.strips(&changed), &[machine], strips);
         for (&row, effect) in targets.iter().zip(effects.as_flattened()) {
             self.state[row].1 -= effect;
         }

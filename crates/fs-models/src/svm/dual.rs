@@ -8,10 +8,11 @@
 use fs_core::simd::*;
 use fs_core::{Aligned, vectorized};
 
+use super::coefficient::{BARRED, FALL, RESIDUAL, RISE, StripState, Weight};
 use super::expansion::Expansion;
 use super::face::Face;
 use super::kernel::{Gram, Kernel};
-use super::smo::{BARRED, FALL, Panel, RESIDUAL, RISE, State, Stop, load};
+use super::smo::{State, Stop, load};
 
 /// The largest violation of optimality at which a fit stops, as in libsvm.
 pub(super) const TOLERANCE: f32 = 1e-3;
@@ -21,19 +22,11 @@ const LARGEST_TERM: f64 = 1e3;
 /// The solver ran out of steps, or of precision.
 pub(super) struct Unsolved;
 
-/// A row's coefficient and its box.
-#[derive(Clone, Copy, Default)]
-pub(super) struct Weight {
-    pub value: f64,
-    pub low: f64,
-    pub high: f64,
-}
-
 /// A feasible point of one two-class problem.
 #[derive(Default)]
 pub(super) struct Dual {
     weights: Vec<Weight>,
-    panels: Aligned<Panel>,
+    strips: Aligned<StripState>,
     n_positive: usize,
     face: Face,
 }
@@ -49,14 +42,14 @@ impl Dual {
 
     /// Starts from these weights and residuals.
     pub fn set_rows(&mut self, rows: impl ExactSizeIterator<Item = (Weight, f32)>) {
-        self.panels.resize(rows.len().div_ceil(LANES));
+        self.strips.resize(rows.len().div_ceil(LANES));
         self.weights.clear();
-        let panels = &mut *self.panels;
-        panels.fill([[0.0; LANES], [BARRED; LANES], [BARRED; LANES]]);
+        let strips = &mut *self.strips;
+        strips.fill([[0.0; LANES], [BARRED; LANES], [BARRED; LANES]]);
         self.weights.extend(rows.enumerate().map(|(row, (weight, residual))| {
-            let (panel, lane) = (&mut panels[row / LANES], row % LANES);
-            panel[RESIDUAL][lane] = residual;
-            [panel[RISE][lane], panel[FALL][lane]] = weight.bars();
+            let (strip, lane) = (&mut strips[row / LANES], row % LANES);
+            strip[RESIDUAL][lane] = residual;
+            [strip[RISE][lane], strip[FALL][lane]] = weight.bars();
             weight
         }));
     }
@@ -64,8 +57,8 @@ impl Dual {
     pub fn copy_from(&mut self, other: &Self) {
         self.n_positive = other.n_positive;
         self.weights.clone_from(&other.weights);
-        self.panels.resize(other.panels.len());
-        self.panels.copy_from_slice(&other.panels);
+        self.strips.resize(other.strips.len());
+        self.strips.copy_from_slice(&other.strips);
     }
 
     pub fn weights(&self) -> &[Weight] {
@@ -73,7 +66,7 @@ impl Dual {
     }
 
     pub fn residual(&self, row: usize) -> f32 {
-        self.panels[row / LANES][RESIDUAL][row % LANES]
+        self.strips[row / LANES][RESIDUAL][row % LANES]
     }
 
     /// A row's ±1 target.
@@ -89,7 +82,7 @@ impl Dual {
     /// The bias: the mean residual of the rows strictly inside their boxes. With none, a whole interval is
     /// optimal, and this is its middle.
     pub fn bias(&self) -> Bias {
-        vectorized!(simd => bias(simd, &self.panels))
+        vectorized!(simd => bias(simd, &self.strips))
     }
 
     /// Writes the machine, with each of its rows renumbered.
@@ -140,8 +133,8 @@ impl Dual {
     fn newton_step(&mut self, gram: &Gram) {
         self.face.invert(gram.rows());
         vectorized!(simd => {
-            let mut state = State { simd, weights: &mut self.weights, panels: &mut self.panels, gaps: gram.rows() };
-            if self.face.balance(simd, state.weights, state.panels) {
+            let mut state = State { simd, weights: &mut self.weights, strips: &mut self.strips, gaps: gram.rows() };
+            if self.face.balance(simd, state.weights, state.strips) {
                 state.jump(self.face.moves());
             }
         });
@@ -170,34 +163,7 @@ impl Dual {
 
     #[inline(always)]
     fn state<'a, S: Simd>(&'a mut self, simd: S, gram: &'a Gram) -> State<'a, S> {
-        State { simd, weights: &mut self.weights, panels: &mut self.panels, gaps: gram.rows() }
-    }
-}
-
-impl Weight {
-    pub fn may_rise(self) -> bool {
-        self.value < self.high
-    }
-
-    pub fn may_fall(self) -> bool {
-        self.value > self.low
-    }
-
-    pub fn is_free(self) -> bool {
-        self.may_rise() & self.may_fall()
-    }
-
-    /// Adds `step`. A row that would stop a rounding error short of its bound must not pass for a free one.
-    #[inline(always)]
-    pub fn moved(self, step: f64) -> Self {
-        let reach = self.value + step * (1.0 + 1e-9);
-        let inside = if reach <= self.low { self.low } else { self.value + step };
-        Self { value: if reach >= self.high { self.high } else { inside }, ..self }
-    }
-
-    #[inline(always)]
-    pub fn bars(self) -> [f32; 2] {
-        [if self.may_rise() { 0.0 } else { BARRED }, if self.may_fall() { 0.0 } else { BARRED }]
+        State { simd, weights: &mut self.weights, strips: &mut self.strips, gaps: gram.rows() }
     }
 }
 
@@ -209,12 +175,12 @@ pub(super) struct Bias {
 }
 
 #[inline(always)]
-fn bias<S: Simd>(simd: S, panels: &[Panel]) -> Bias {
+fn bias<S: Simd>(simd: S, strips: &[StripState]) -> Bias {
     let (zero, barred) = (f32x16::splat(simd, 0.0), f32x16::splat(simd, BARRED));
     let (mut sum, mut count, mut floor, mut negated_ceiling) = (zero, zero, barred, barred);
-    for panel in panels {
-        let residual = load(simd, &panel[RESIDUAL]);
-        let (rise, fall) = (load(simd, &panel[RISE]), load(simd, &panel[FALL]));
+    for strip in strips {
+        let residual = load(simd, &strip[RESIDUAL]);
+        let (rise, fall) = (load(simd, &strip[RISE]), load(simd, &strip[FALL]));
         let is_free = (rise + fall).simd_eq(zero);
         (sum, count) = (is_free.select(sum + residual, sum), is_free.select(count + 1.0, count));
         (floor, negated_ceiling) = (floor.max(rise + residual), negated_ceiling.max(fall - residual));

@@ -7,10 +7,9 @@
 use fs_core::simd::*;
 use fs_core::{Aligned, vectorized};
 
-use super::dual::Weight;
+use super::coefficient::{RESIDUAL, StripState, Weight};
 use super::expansion::Expansion;
 use super::kernel::Rows;
-use super::smo::{Panel, RESIDUAL};
 
 const WIDTH: usize = 8;
 type Line = [f64; WIDTH];
@@ -78,15 +77,15 @@ impl Face {
 
     /// Moves the weights to level the residuals of the face, if it has an inverse.
     #[inline(always)]
-    pub fn balance<S: Simd>(&mut self, simd: S, weights: &mut [Weight], panels: &[Panel]) -> bool {
+    pub fn balance<S: Simd>(&mut self, simd: S, weights: &mut [Weight], strips: &[StripState]) -> bool {
         if !self.is_inverted {
             return false;
         }
         self.begin(weights);
-        let residual = |row: usize| f64::from(panels[row / LANES][RESIDUAL][row % LANES]);
+        let residual = |row: usize| f64::from(strips[row / LANES][RESIDUAL][row % LANES]);
         let (level, width) = (residual(self.rows[0]), self.width());
         for (&row, column) in self.rows.iter().zip(self.inverse.chunks_exact(width)) {
-            add_scaled(simd, &mut self.direction, residual(row) - level, column);
+            mul_add_lines(simd, &mut self.direction, residual(row) - level, column);
         }
         confine(simd, &mut self.direction, &self.open);
         self.follow(simd, weights);
@@ -148,14 +147,14 @@ impl Face {
         let column = &mut rest[..width];
         column.copy_from_slice(&self.inverse[member * width..][..width]);
         for (earlier, pivot) in earlier.chunks_exact(width).zip(&self.pivots) {
-            add_scaled(simd, column, -earlier.as_flattened()[member] / pivot, earlier);
+            mul_add_lines(simd, column, -earlier.as_flattened()[member] / pivot, earlier);
         }
         confine(simd, column, &self.open);
         let (pivot, planned) = (column.as_flattened()[member], self.direction.as_flattened()[member]);
         if pivot <= 0.0 {
             return false;
         }
-        add_scaled(simd, &mut self.direction, (change - planned) / pivot, column);
+        mul_add_lines(simd, &mut self.direction, (change - planned) / pivot, column);
         self.direction.as_flattened_mut()[member] = change;
         self.open.as_flattened_mut()[member] = 0.0;
         self.pivots.push(pivot);
@@ -189,14 +188,14 @@ fn invert<S: Simd>(simd: S, rows: &[usize], gaps: Rows<'_>, matrix: &mut [Line],
         spare.as_flattened_mut()[member] -= 1.0;
         let factor = -pivot.recip();
         for (line, &entry) in others.chunks_exact_mut(width).zip(spare.as_flattened()) {
-            add_scaled(simd, line, factor * entry, spare);
+            mul_add_lines(simd, line, factor * entry, spare);
         }
     }
     for (member, line) in others.chunks_exact_mut(width).enumerate() {
         line.as_flattened_mut()[member] -= 2.0;
         line.as_flattened_mut().iter_mut().for_each(|entry| *entry *= -scale);
         line.as_flattened_mut()[last] = -total(simd, line);
-        add_scaled(simd, last_line, -1.0, line);
+        mul_add_lines(simd, last_line, -1.0, line);
     }
     true
 }
@@ -207,7 +206,7 @@ fn confine<S: Simd>(simd: S, moves: &mut [Line], open: &[Line]) {
     for (moves, open) in moves.iter_mut().zip(open) {
         (f64x8::load_array_ref(simd, moves) * f64x8::load_array_ref(simd, open)).store_array(moves);
     }
-    add_scaled(simd, moves, -total(simd, moves) / total(simd, open), open);
+    mul_add_lines(simd, moves, -total(simd, moves) / total(simd, open), open);
 }
 
 #[inline(always)]
@@ -219,8 +218,9 @@ fn total<S: Simd>(simd: S, lines: &[Line]) -> f64 {
     sum.reduce_sum()
 }
 
+/// `target += factor * source`, with one rounding for each value.
 #[inline(always)]
-fn add_scaled<S: Simd>(simd: S, target: &mut [Line], factor: f64, source: &[Line]) {
+fn mul_add_lines<S: Simd>(simd: S, target: &mut [Line], factor: f64, source: &[Line]) {
     for (target, source) in target.iter_mut().zip(source) {
         f64x8::load_array_ref(simd, source)
             .mul_add(factor, f64x8::load_array_ref(simd, target))

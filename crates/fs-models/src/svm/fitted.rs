@@ -10,8 +10,8 @@ use super::expansion::{Expansion, decisions};
 use super::kernel::Kernel;
 use super::pairs::{ByClass, class_pairs};
 use crate::linear::hinge::Plane;
-use crate::panels::Panels;
 use crate::stored::require;
+use crate::strips::Strips;
 use crate::{Classifier, Prediction};
 
 #[derive(Serialize, Deserialize)]
@@ -122,7 +122,7 @@ impl Classifier for Fitted {
                 }
             }
             Machines::Expansions { kernel, support, expansions } => {
-                let values = decisions(*kernel, &Panels::of(support), expansions, &Panels::of(rows));
+                let values = decisions(*kernel, &Strips::of(support), expansions, &Strips::of(rows));
                 for (machine, classes) in pairs.enumerate() {
                     for row in 0..n_rows {
                         ballot.cast(

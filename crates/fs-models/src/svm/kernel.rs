@@ -8,8 +8,11 @@ use fs_core::{Aligned, math};
 use fs_data::Matrix;
 use serde::{Deserialize, Serialize};
 
-use crate::panels::{Lanes, Tile};
+use crate::strips::{Lanes, Tile};
 use crate::triangle::{Triangle, Visitor};
+
+/// The most rows whose whole kernel matrix is kept: 64 MiB.
+pub(super) const MAX_GRAM_ROWS: usize = 4096;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -75,7 +78,7 @@ impl Kernel {
 pub(super) struct Gram {
     kernel: Kernel,
     values: Aligned<Lanes>,
-    n_panels: usize,
+    n_strips: usize,
     triangle: Triangle,
 }
 
@@ -84,17 +87,17 @@ impl Gram {
         self.kernel
     }
 
-    /// Row after row, each padded to whole panels.
+    /// Row after row, each padded to whole strips.
     #[inline(always)]
     pub fn rows(&self) -> Rows<'_> {
-        Rows { values: &self.values, n_panels: self.n_panels }
+        Rows { values: &self.values, n_strips: self.n_strips }
     }
 
     /// Makes room for `n_rows` rows, and returns each of them to fill.
     pub fn reshape(&mut self, kernel: Kernel, n_rows: usize) -> impl Iterator<Item = &mut [f32]> {
-        (self.kernel, self.n_panels) = (kernel, n_rows.div_ceil(LANES));
-        self.values.resize(self.n_panels * self.n_panels * LANES);
-        self.values.chunks_exact_mut(self.n_panels).map(<[Lanes]>::as_flattened_mut).take(n_rows)
+        (self.kernel, self.n_strips) = (kernel, n_rows.div_ceil(LANES));
+        self.values.resize(self.n_strips * self.n_strips * LANES);
+        self.values.chunks_exact_mut(self.n_strips).map(<[Lanes]>::as_flattened_mut).take(n_rows)
     }
 
     pub fn fill(&mut self, kernel: Kernel, matrix: &Matrix, columns: &[usize]) {
@@ -102,22 +105,22 @@ impl Gram {
         self.triangle.visit(
             matrix,
             columns,
-            Mirror { kernel, values: &mut self.values, n_panels: self.n_panels },
+            Mirror { kernel, values: &mut self.values, n_strips: self.n_strips },
         );
     }
 }
 
-/// Gaps from some rows to several panels of others.
+/// Gaps from some rows to several strips of others.
 #[derive(Clone, Copy)]
 pub(super) struct Rows<'a> {
     pub values: &'a [Lanes],
-    pub n_panels: usize,
+    pub n_strips: usize,
 }
 
 impl<'a> Rows<'a> {
     #[inline(always)]
     pub fn get(self, row: usize) -> &'a [Lanes] {
-        &self.values[row * self.n_panels..][..self.n_panels]
+        &self.values[row * self.n_strips..][..self.n_strips]
     }
 }
 
@@ -125,14 +128,14 @@ impl<'a> Rows<'a> {
 struct Mirror<'a> {
     kernel: Kernel,
     values: &'a mut [Lanes],
-    n_panels: usize,
+    n_strips: usize,
 }
 
 impl Mirror<'_> {
     #[inline(always)]
     fn write(&mut self, tile: &Tile, top: usize, left: usize) {
         for (row, lanes) in tile.0.iter().enumerate() {
-            self.values[(top * LANES + row) * self.n_panels + left] = *lanes;
+            self.values[(top * LANES + row) * self.n_strips + left] = *lanes;
         }
     }
 }

@@ -6,6 +6,7 @@
 
 mod ballot;
 mod blocks;
+mod coefficient;
 mod dual;
 mod expansion;
 mod face;
@@ -15,44 +16,52 @@ mod pairs;
 mod smo;
 mod validator;
 
-use fs_core::{Entry, Param, Params, Seed, SpecError};
+use fs_core::{Entry, Seed, Settings, WordOr};
 use fs_data::{Folds, Matrix, Samples};
 use rayon::prelude::*;
 
 use self::dual::{Dual, TOLERANCE, Unsolved};
 use self::expansion::Expansion;
 use self::fitted::Fitted;
-use self::kernel::{Gram, Kernel, Spread};
+use self::kernel::{Gram, Kernel, MAX_GRAM_ROWS, Spread};
 use self::pairs::{ByClass, Pair};
 use crate::linear::hinge::{self, Plane};
 use crate::weights::Weights;
-use crate::{Classifier, FitError, Model, Validator};
+use crate::{Abilities, Classifier, FitError, Model, Refit, Validator, Workload};
 
 pub(crate) const ENTRY: Entry<dyn Model> = Entry {
     name: "svm",
     summary: "Support vector machine, one against one",
     citation: "Cortes and Vapnik (1995), Machine Learning 20, 273-297",
     reconstruction: false,
-    params: &[
-        Param::new("kernel", "rbf", "`rbf` or `linear`"),
-        Param::new("c", "1", "cost of a margin error"),
-        Param::new("gamma", "scale", "of the RBF kernel; `scale` is 1 / (columns x variance of all values)"),
-        Weights::PARAM,
-    ],
-    build: |params| Ok(Box::new(Svm::parse(params)?)),
+    params: Svm::PARAMS,
+    build: |params| Ok(Box::new(Svm::from_params(params)?)),
 };
 
-/// The most rows whose whole kernel matrix is kept: 64 MiB.
-const MAX_GRAM_ROWS: usize = 4096;
 /// The largest system of equations that the primal solver takes on.
 const MAX_PRIMAL_ORDER: usize = 2048;
 
-#[derive(Clone, Copy)]
-struct Svm {
-    /// None for the RBF kernel with its gamma taken from the data.
-    kernel: Option<Kernel>,
-    c: f64,
-    weights: Weights,
+fs_core::settings! {
+    /// A support vector machine for each pair of classes.
+    pub struct Svm {
+        /// `rbf` or `linear`
+        kernel: SvmKernel = "rbf" => [("rbf", SvmKernel::Rbf), ("linear", SvmKernel::Linear)],
+        /// cost of a margin error
+        c: f64 = 1 => 1e-12..=1e12,
+        /// of the RBF kernel; `scale` is 1 / (columns x variance of all values)
+        gamma: Option<f32> = "scale" => WordOr("scale", f32::MIN_POSITIVE..=f32::MAX),
+        /// `balanced` makes every class count the same; or `none`
+        weights: Weights = "none" => Weights::NAMES,
+    }
+}
+
+/// The shape of an SVM's boundary.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum SvmKernel {
+    /// A plane.
+    Linear,
+    /// A curved surface, from the Gaussian radial basis function.
+    Rbf,
 }
 
 /// What separates one pair of classes; positive for the first.
@@ -62,18 +71,12 @@ enum Machine {
 }
 
 impl Svm {
-    fn parse(params: &Params<'_>) -> Result<Self, SpecError> {
-        let is_linear = params.choice("kernel", &[("rbf", false), ("linear", true)])?;
-        let gamma =
-            (params.text("gamma") != "scale").then(|| params.number("gamma", f32::MIN_POSITIVE..=f32::MAX));
-        let gamma = gamma.transpose().map_err(|_| params.invalid("gamma", "`scale` or a positive number"))?;
-        Ok(Self {
-            kernel: if is_linear { Some(Kernel::Linear) } else { gamma.map(|gamma| Kernel::Rbf { gamma }) },
-            c: params
-                .number("c", 1e-12..=1e12)
-                .map_err(|_| params.invalid("c", "a number from 1e-12 to 1e12"))?,
-            weights: Weights::parse(params)?,
-        })
+    /// The kernel, unless its gamma must be taken from the data.
+    fn fixed_kernel(&self) -> Option<Kernel> {
+        match self.kernel {
+            SvmKernel::Linear => Some(Kernel::Linear),
+            SvmKernel::Rbf => self.gamma.map(|gamma| Kernel::Rbf { gamma }),
+        }
     }
 
     /// The cost of a margin error in each class, from the classes' sizes.
@@ -83,18 +86,25 @@ impl Svm {
 
     /// Whether a linear fit of this shape is quicker in the primal.
     fn prefers_primal(&self, n_rows: usize, n_columns: usize) -> bool {
-        self.kernel == Some(Kernel::Linear)
-            && n_rows > 1000
-            && n_columns <= (n_rows / 16).min(MAX_PRIMAL_ORDER)
+        self.kernel == SvmKernel::Linear && n_rows > 1000 && n_columns <= (n_rows / 16).min(MAX_PRIMAL_ORDER)
     }
 }
 
 impl Model for Svm {
+    fn abilities(&self) -> Abilities {
+        Abilities { has_importances: self.kernel == SvmKernel::Linear, ..self.weights.abilities() }
+    }
+
+    fn cost(&self, work: Workload) -> f64 {
+        500.0 * work.fits + 150.0 * work.held_out + work.rows * work.rows * (0.4 + 0.005 * work.columns)
+    }
+
     fn fit(&self, train: &Samples, _: Seed) -> Result<Box<dyn Classifier>, FitError> {
+        self.check()?;
         let sorted = ByClass::new(train);
         let (n_rows, n_columns) = (train.n_rows(), train.matrix().n_columns());
         let spreads = (0..n_columns).map(|column| Spread::of(train.matrix().column(column)));
-        let kernel = self.kernel.unwrap_or_else(|| Kernel::scaled_to(spreads));
+        let kernel = self.fixed_kernel().unwrap_or_else(|| Kernel::scaled_to(spreads));
         let gram = (n_rows <= MAX_GRAM_ROWS && !self.prefers_primal(n_rows, n_columns)).then(|| {
             let mut gram = Gram::default();
             gram.fill(kernel, &sorted.matrix, &Vec::from_iter(0..n_columns));
@@ -108,13 +118,9 @@ impl Model for Svm {
         } else {
             pairs.iter().map(|pair| training.separate(pair)).collect()
         };
-        let machines = machines.ok_or_else(|| {
-            FitError(format!(
-                "the SVM did not converge on {n_rows} rows and {n_columns} columns\n\
-                 help: scale the features, or lower `c` from {}",
-                self.c
-            ))
-        })?;
+        let unsolved =
+            FitError::NotConverged { model: "the SVM", rows: n_rows, columns: n_columns, c: self.c };
+        let machines = machines.ok_or(unsolved)?;
         Ok(Box::new(Fitted::new(kernel, &sorted, machines)))
     }
 
@@ -122,7 +128,16 @@ impl Model for Svm {
         Ok(Box::new(Fitted::load(saved)?))
     }
 
-    fn validator<'a>(&'a self, samples: &'a Samples, folds: &'a Folds, _: Seed) -> Box<dyn Validator + 'a> {
+    fn validator<'a>(
+        &'a self,
+        samples: &'a Samples,
+        folds: &'a Folds,
+        seed: Seed,
+    ) -> Box<dyn Validator + 'a> {
+        if self.check().is_err() {
+            // Its first fit reports the fault.
+            return Box::new(Refit::new(self, samples, folds, seed));
+        }
         Box::new(validator::SvmValidator::new(*self, samples, folds))
     }
 }

@@ -4,20 +4,10 @@
 
 use fs_core::simd::*;
 
-use super::dual::Weight;
+use super::coefficient::{BARRED, FALL, RESIDUAL, RISE, StripState, Weight};
 use super::expansion::Expansion;
-use super::kernel::Rows;
-use crate::panels::Lanes;
-
-pub(super) const BARRED: f32 = f32::NEG_INFINITY;
-
-/// The state of a panel of rows.
-pub(super) type Panel = [Lanes; 3];
-pub(super) const RESIDUAL: usize = 0;
-/// Zero if the coefficient may rise, or [`BARRED`].
-pub(super) const RISE: usize = 1;
-/// Zero if the coefficient may fall, or [`BARRED`].
-pub(super) const FALL: usize = 2;
+use super::kernel::{MAX_GRAM_ROWS, Rows};
+use crate::strips::Lanes;
 
 pub(super) enum Stop {
     Optimal,
@@ -30,7 +20,7 @@ pub(super) enum Stop {
 pub(super) struct State<'a, S: Simd> {
     pub simd: S,
     pub weights: &'a mut [Weight],
-    pub panels: &'a mut [Panel],
+    pub strips: &'a mut [StripState],
     pub gaps: Rows<'a>,
 }
 
@@ -39,8 +29,8 @@ impl<S: Simd> State<'_, S> {
     #[inline(always)]
     pub fn improve(&mut self, tolerance: f32, mut patience: usize, budget: &mut usize) -> Stop {
         let mut highest = Highest::new(self.simd);
-        for panel in &*self.panels {
-            highest.offer(load(self.simd, &panel[RESIDUAL]) + load(self.simd, &panel[RISE]));
+        for strip in &*self.strips {
+            highest.offer(load(self.simd, &strip[RESIDUAL]) + load(self.simd, &strip[RISE]));
         }
         while *budget > 0 {
             let (up, top) = highest.winner();
@@ -50,7 +40,7 @@ impl<S: Simd> State<'_, S> {
             }
             patience -= usize::from(self.weights[up].may_fall() & self.weights[down].may_rise());
             *budget -= 1;
-            let excess = top - self.panels[down / LANES][RESIDUAL][down % LANES];
+            let excess = top - self.strips[down / LANES][RESIDUAL][down % LANES];
             let curvature = 2.0 * self.gaps.get(up)[down / LANES][down % LANES];
             highest = self.shift(up, down, (excess / curvature).into());
         }
@@ -60,9 +50,9 @@ impl<S: Simd> State<'_, S> {
     /// Catches up with `moves` that were made to the weights.
     #[inline(always)]
     pub fn jump(&mut self, moves: &Expansion) {
-        for (index, panel) in self.panels.iter_mut().enumerate() {
+        for (index, strip) in self.strips.iter_mut().enumerate() {
             let effect = moves.decide(self.simd, self.gaps, index);
-            (load(self.simd, &panel[RESIDUAL]) - load(self.simd, &effect)).store_array(&mut panel[RESIDUAL]);
+            (load(self.simd, &strip[RESIDUAL]) - load(self.simd, &effect)).store_array(&mut strip[RESIDUAL]);
         }
         for &(row, _) in &moves.terms {
             if !self.weights[row].is_free() {
@@ -74,13 +64,13 @@ impl<S: Simd> State<'_, S> {
     /// The row from which `up` gains most, `excess² / gap`, unless no excess is above the tolerance.
     #[inline(always)]
     fn partner(&self, up: usize, top: f32, tolerance: f32) -> Option<usize> {
-        // The bits of a float are nearly its logarithm, so the gains are ranked with no division, and the
-        // row rides in the low bits.
-        const ROW_BITS: i32 = super::MAX_GRAM_ROWS as i32 - 1;
+        // The bits of a float are nearly its logarithm, so subtracting bits ranks the gains without a
+        // division. The low bits are replaced by the row's number, so that one maximum also finds the row.
+        const ROW_BITS: i32 = MAX_GRAM_ROWS as i32 - 1;
         let (simd, none) = (self.simd, i32x16::splat(self.simd, i32::MIN));
         let (mut best, mut worst, mut rows) = (none, f32x16::splat(simd, 0.0), lane_numbers(simd));
-        for (panel, gaps) in self.panels.iter().zip(self.gaps.get(up)) {
-            let excess = load(simd, &panel[FALL]) - load(simd, &panel[RESIDUAL]) + top;
+        for (strip, gaps) in self.strips.iter().zip(self.gaps.get(up)) {
+            let excess = load(simd, &strip[FALL]) - load(simd, &strip[RESIDUAL]) + top;
             let gain = excess.bitcast::<i32x16<S>>() - (load(simd, gaps).bitcast::<i32x16<S>>() >> 1);
             best = excess.simd_gt(0.0).select(best.max(gain & !ROW_BITS | rows), best);
             worst = worst.max(excess);
@@ -99,11 +89,11 @@ impl<S: Simd> State<'_, S> {
         self.set(down, falling.moved(-step).value);
 
         let (simd, mut highest) = (self.simd, Highest::new(self.simd));
-        for ((panel, up), down) in self.panels.iter_mut().zip(self.gaps.get(up)).zip(self.gaps.get(down)) {
+        for ((strip, up), down) in self.strips.iter_mut().zip(self.gaps.get(up)).zip(self.gaps.get(down)) {
             let residual =
-                (load(simd, up) - load(simd, down)).mul_add(step as f32, load(simd, &panel[RESIDUAL]));
-            residual.store_array(&mut panel[RESIDUAL]);
-            highest.offer(residual + load(simd, &panel[RISE]));
+                (load(simd, up) - load(simd, down)).mul_add(step as f32, load(simd, &strip[RESIDUAL]));
+            residual.store_array(&mut strip[RESIDUAL]);
+            highest.offer(residual + load(simd, &strip[RISE]));
         }
         highest
     }
@@ -112,11 +102,11 @@ impl<S: Simd> State<'_, S> {
     #[inline(always)]
     fn set(&mut self, row: usize, value: f64) {
         self.weights[row].value = value;
-        let (panel, [rise, fall]) = (&mut self.panels[row / LANES], self.weights[row].bars());
+        let (strip, [rise, fall]) = (&mut self.strips[row / LANES], self.weights[row].bars());
         let is_row = lane_numbers(self.simd).simd_eq((row % LANES) as i32);
         for (field, bar) in [(RISE, rise), (FALL, fall)] {
-            let lanes = is_row.select(f32x16::splat(self.simd, bar), load(self.simd, &panel[field]));
-            lanes.store_array(&mut panel[field]);
+            let lanes = is_row.select(f32x16::splat(self.simd, bar), load(self.simd, &strip[field]));
+            lanes.store_array(&mut strip[field]);
         }
     }
 
@@ -125,14 +115,14 @@ impl<S: Simd> State<'_, S> {
     pub fn withdraw(&mut self, row: usize) {
         let simd = self.simd;
         while self.weights[row].value != 0.0 {
-            // With its box ending at its value, the row cannot be its own heir.
+            // Ending the row's box at its value keeps it from being picked to take over its own weight.
             let value = self.weights[row].value;
             (self.weights[row].low, self.weights[row].high) = (value.min(0.0), value.max(0.0));
             self.set(row, value);
             let (field, sign) = if value > 0.0 { (RISE, 1.0) } else { (FALL, -1.0) };
             let mut highest = Highest::new(simd);
-            for (panel, gaps) in self.panels.iter().zip(self.gaps.get(row)) {
-                let slope = load(simd, &panel[RESIDUAL]).mul_add(sign, load(simd, &panel[field]));
+            for (strip, gaps) in self.strips.iter().zip(self.gaps.get(row)) {
+                let slope = load(simd, &strip[RESIDUAL]).mul_add(sign, load(simd, &strip[field]));
                 highest.offer(load(simd, gaps).mul_add(-value.abs() as f32, slope));
             }
             match highest.winner() {
@@ -146,10 +136,10 @@ impl<S: Simd> State<'_, S> {
     }
 }
 
-/// The highest of the values offered so far, panel by panel.
+/// The highest of the values offered so far, strip by strip.
 struct Highest<S: Simd> {
     values: f32x16<S>,
-    panels: i32x16<S>,
+    strips: i32x16<S>,
     next: i32x16<S>,
 }
 
@@ -157,22 +147,22 @@ impl<S: Simd> Highest<S> {
     #[inline(always)]
     fn new(simd: S) -> Self {
         let zero = i32x16::splat(simd, 0);
-        Self { values: f32x16::splat(simd, BARRED), panels: zero, next: zero }
+        Self { values: f32x16::splat(simd, BARRED), strips: zero, next: zero }
     }
 
     #[inline(always)]
     fn offer(&mut self, values: f32x16<S>) {
-        self.panels = values.simd_gt(self.values).select(self.next, self.panels);
+        self.strips = values.simd_gt(self.values).select(self.next, self.strips);
         self.values = values.max(self.values);
         self.next += 1;
     }
 
-    /// The row and its value. Of equals, the lowest lane wins, and then the lowest panel.
+    /// The row and its value. Of equals, the lowest lane wins, and then the lowest strip.
     #[inline(always)]
     fn winner(&self) -> (usize, f32) {
         let top = self.values.reduce_max();
         let lane = self.values.simd_eq(top).to_bitmask().trailing_zeros() as usize % LANES;
-        (self.panels[lane] as usize * LANES + lane, top)
+        (self.strips[lane] as usize * LANES + lane, top)
     }
 }
 

@@ -17,7 +17,7 @@ use super::face::Face;
 use super::kernel::{Gram, Kernel, Spread};
 use super::pairs::{ByClass, Pair};
 use super::{MAX_GRAM_ROWS, Svm};
-use crate::panels::Lanes;
+use crate::strips::Lanes;
 use crate::{FitError, OutOfFold, Refit, Scorer, Validator};
 
 /// The number of folds from which a solution on all rows pays for itself.
@@ -55,7 +55,7 @@ struct Fold {
 
 impl<'a> SvmValidator<'a> {
     pub fn new(svm: Svm, samples: &'a Samples, folds: &'a Folds) -> Self {
-        let n_spreads = if svm.kernel.is_none() { samples.matrix().n_columns() } else { 0 };
+        let n_spreads = if svm.fixed_kernel().is_none() { samples.matrix().n_columns() } else { 0 };
         let spreads = (0..n_spreads).map(|column| Spread::of(samples.matrix().column(column))).collect();
         let plan = (samples.n_rows() <= MAX_GRAM_ROWS).then(|| Plan::new(&svm, samples, folds));
         Self { svm, samples, folds, spreads, plan }
@@ -98,8 +98,9 @@ struct SvmScorer<'a> {
 impl Scorer for SvmScorer<'_> {
     fn predict(&mut self, columns: &[usize], out: OutOfFold<'_>) -> Result<(), FitError> {
         let SvmValidator { svm, samples, folds, spreads, plan } = self.validator;
-        let kernel =
-            svm.kernel.unwrap_or_else(|| Kernel::scaled_to(columns.iter().map(|&column| spreads[column])));
+        let kernel = svm
+            .fixed_kernel()
+            .unwrap_or_else(|| Kernel::scaled_to(columns.iter().map(|&column| spreads[column])));
         if let Some(plan) = plan
             && (plan.is_warm || !svm.prefers_primal(samples.n_rows(), columns.len()))
             && self.count_votes(plan, kernel, columns, out.probabilities.is_some()).is_ok()
@@ -107,8 +108,8 @@ impl Scorer for SvmScorer<'_> {
             self.work.ballot.close(out);
             return Ok(());
         }
-        Refit::new(&Svm { kernel: Some(kernel), ..*svm }, samples, folds, Seed::default())
-            .predict(columns, out)
+        let gamma = if let Kernel::Rbf { gamma } = kernel { Some(gamma) } else { None };
+        Refit::new(&Svm { gamma, ..*svm }, samples, folds, Seed::default()).predict(columns, out)
     }
 }
 
@@ -173,11 +174,11 @@ impl Solution {
         if !problem.pair.is_everything() {
             self.dual.expand(|row| problem.pair.row(row), &mut self.expansion);
             let gaps = problem.gram.rows();
-            self.others.resize(gaps.n_panels, [0.0; LANES]);
+            self.others.resize(gaps.n_strips, [0.0; LANES]);
             vectorized!(simd => {
-                for (panel, values) in self.others.iter_mut().enumerate() {
-                    if !problem.pair.covers(panel * LANES..(panel + 1) * LANES) {
-                        *values = self.expansion.decide(simd, gaps, panel);
+                for (strip, values) in self.others.iter_mut().enumerate() {
+                    if !problem.pair.covers(strip * LANES..(strip + 1) * LANES) {
+                        *values = self.expansion.decide(simd, gaps, strip);
                     }
                 }
             });

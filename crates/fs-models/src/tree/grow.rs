@@ -13,7 +13,7 @@ use super::gini::{Cut, Row, Tally};
 use super::loops::partition;
 use super::memory::Memory;
 use super::ranks::Ranks;
-use super::search::{Candidates, Node, Search, below};
+use super::search::{Candidates, Node, SplitFinder, below};
 
 /// Nodes below the root are met again only if each tries at least one in this many of the table's columns.
 const MOST_COLUMNS_PER_CANDIDATE: usize = 12;
@@ -70,7 +70,7 @@ pub(super) struct Grower<'a, Place> {
     ensemble: &'a Ensemble,
     samples: &'a Samples,
     ranks: &'a Ranks,
-    search: Search<'a>,
+    finder: SplitFinder<'a>,
     tally: Tally,
     /// The tree's sample. Each node is a range of it, in ascending order.
     rows: Vec<Row>,
@@ -85,7 +85,11 @@ impl<'a, Place> Grower<'a, Place> {
             ensemble,
             samples,
             ranks,
-            search: Search::new(ranks, samples.n_classes(), ensemble.bins(samples).unwrap_or(usize::MAX)),
+            finder: SplitFinder::new(
+                ranks,
+                samples.n_classes(),
+                ensemble.bins(samples).unwrap_or(usize::MAX),
+            ),
             tally: Tally::new(ensemble.min_leaf),
             rows: Vec::new(),
             spare: vec![Row::default(); samples.n_rows()],
@@ -125,7 +129,7 @@ impl<'a, Place> Grower<'a, Place> {
                 known: known.unwrap_or_default(),
             };
             let may_split = depth < self.ensemble.max_depth && self.tally.can_split();
-            let Some((column, cut)) = may_split.then(|| self.search.best(node, candidates)).flatten() else {
+            let Some((column, cut)) = may_split.then(|| self.finder.best(node, candidates)).flatten() else {
                 observer.leaf(place, &self.tally);
                 continue;
             };

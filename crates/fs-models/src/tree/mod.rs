@@ -13,7 +13,9 @@ pub(crate) mod rf;
 mod search;
 mod validate;
 
-use fs_core::{Param, Params, Seed, SpecError};
+use std::ops::RangeInclusive;
+
+use fs_core::{Seed, Settings};
 use fs_data::{Folds, Samples};
 use rayon::prelude::*;
 
@@ -22,70 +24,40 @@ use self::grow::{Grower, Training};
 use self::ranks::Ranks;
 use self::validate::TreeValidator;
 use crate::weights::Weights;
-use crate::{Classifier, FitError, Model, Refit, Validator};
+use crate::{Classifier, Model, Refit, Validator};
 
-const DEPTH: Param = Param::new("depth", "none", "most splits from the root to a leaf, or `none`");
-const LEAF: Param = Param::new("leaf", "1", "fewest training rows in a leaf");
-
+/// The values that a count of splits, columns, rows or bins may take.
+const COUNT: RangeInclusive<usize> = 1..=1_000_000_000;
 /// Rows times trees that a thread grows at the least.
 const ROWS_PER_TASK: usize = 4096;
 /// From this many rows, a forest puts values into bins.
 const TALL: usize = 10_000;
 
 /// How to grow trees.
+#[derive(Clone, Copy)]
 struct Ensemble {
     n_trees: usize,
     /// If each tree draws its own rows, with replacement: the most that it draws.
     max_draws: Option<usize>,
     /// The most bins of values between which a large node of a tall table is cut.
     max_bins: Option<usize>,
-    per_node: PerNode,
+    /// The most columns that a node tries; by default the root of their number.
+    per_node: Option<usize>,
     max_depth: usize,
     min_leaf: usize,
     weights: Weights,
 }
 
-/// How many columns a node tries.
-#[derive(Clone, Copy)]
-enum PerNode {
-    SquareRoot,
-    AtMost(usize),
-}
-
 impl Ensemble {
-    /// One tree, with the parameters that both models share.
-    fn single(params: &Params<'_>) -> Result<Self, SpecError> {
-        Ok(Self {
-            n_trees: 1,
-            max_draws: None,
-            max_bins: None,
-            per_node: PerNode::AtMost(usize::MAX),
-            max_depth: count_or(params, "depth", "none")?.unwrap_or(usize::MAX),
-            min_leaf: params.number("leaf", 1..=1_000_000)?,
-            weights: Weights::parse(params)?,
-        })
-    }
-
     fn bins(&self, samples: &Samples) -> Option<usize> {
         self.max_bins.filter(|_| samples.n_rows() >= TALL)
     }
 
     fn candidates_per_node(&self, n_columns: usize) -> usize {
-        match self.per_node {
-            PerNode::SquareRoot => n_columns.isqrt(),
-            PerNode::AtMost(limit) => limit.min(n_columns),
-        }
+        self.per_node.map_or(n_columns.isqrt(), |limit| limit.min(n_columns))
     }
-}
 
-/// A parameter that is a positive whole number, or else `word`.
-fn count_or(params: &Params<'_>, name: &str, word: &str) -> Result<Option<usize>, SpecError> {
-    let invalid = |_| params.invalid(name, &format!("a whole number from 1, or `{word}`"));
-    (params.text(name) != word).then(|| params.number(name, 1..=usize::MAX).map_err(invalid)).transpose()
-}
-
-impl Model for Ensemble {
-    fn fit(&self, train: &Samples, seed: Seed) -> Result<Box<dyn Classifier>, FitError> {
+    fn fit(&self, train: &Samples, seed: Seed) -> Box<dyn Classifier> {
         let (ranks, columns) = (Ranks::new(train.matrix()), Vec::from_iter(0..train.matrix().n_columns()));
         let training = Training::new(self, train, &[], seed);
         let grow = |grower: &mut Grower<'_, _>, tree: usize| {
@@ -95,22 +67,20 @@ impl Model for Ensemble {
         };
         let trees = (0..self.n_trees).into_par_iter().with_min_len(ROWS_PER_TASK / train.n_rows().max(1));
         let grown = trees.map_init(|| Grower::new(self, train, &ranks), grow).collect();
-        Ok(Box::new(Forest::new(grown, columns.len(), train.n_classes())))
+        Box::new(Forest::new(grown, columns.len(), train.n_classes()))
     }
 
-    fn load(&self, saved: &serde_json::Value) -> Result<Box<dyn Classifier>, serde_json::Error> {
-        Ok(Box::new(Forest::load(saved)?))
-    }
-
+    /// The validator of `model`, which grows these trees.
     fn validator<'a>(
-        &'a self,
+        self,
+        model: &'a (impl Model + Settings),
         samples: &'a Samples,
         folds: &'a Folds,
         seed: Seed,
     ) -> Box<dyn Validator + 'a> {
-        // Bins depend on the rows that are ranked, so each fold must rank its own.
-        if self.bins(samples).is_some() {
-            Box::new(Refit::new(self, samples, folds, seed))
+        // Bins depend on the rows that are ranked, so each fold must rank its own. A fit reports bad settings.
+        if self.bins(samples).is_some() || model.check().is_err() {
+            Box::new(Refit::new(model, samples, folds, seed))
         } else {
             Box::new(TreeValidator::new(self, samples, folds, seed))
         }

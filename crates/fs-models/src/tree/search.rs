@@ -26,7 +26,7 @@ pub(super) struct Node<'a> {
     pub known: &'a mut [Cut],
 }
 
-pub(super) struct Search<'a> {
+pub(super) struct SplitFinder<'a> {
     ranks: &'a Ranks,
     lanes: Lanes,
     histogram: Histogram,
@@ -35,7 +35,7 @@ pub(super) struct Search<'a> {
     searches: u64,
 }
 
-impl<'a> Search<'a> {
+impl<'a> SplitFinder<'a> {
     pub fn new(ranks: &'a Ranks, n_classes: usize, max_bins: usize) -> Self {
         let (lanes, histogram) = (Lanes::new(n_classes), Histogram::new(n_classes, max_bins));
         Self { ranks, lanes, histogram, drawn_by: Vec::new(), searches: 0 }

@@ -1,7 +1,7 @@
 //! Out-of-fold predictions from trees that are never stored, and grown only where they matter.
 //!
-//! Held-out rows ride down each tree as it grows, and a branch that none takes is left out. When only
-//! labels are asked for, a row whose vote is decided stays behind, so later trees are smaller still.
+//! Held-out rows are sent down each tree as it grows, and a branch that none takes is left out. When only
+//! labels are asked for, rows whose vote is already decided are not sent down later trees.
 
 use std::ops::Range;
 
@@ -20,7 +20,7 @@ use crate::{FitError, OutOfFold, Scorer, Validator};
 const MAX_REMEMBERED: usize = 1 << 21;
 
 pub(super) struct TreeValidator<'a> {
-    ensemble: &'a Ensemble,
+    ensemble: Ensemble,
     samples: &'a Samples,
     folds: &'a Folds,
     /// Ranks among all rows order the training rows of a fold as their own would.
@@ -29,8 +29,8 @@ pub(super) struct TreeValidator<'a> {
 }
 
 impl<'a> TreeValidator<'a> {
-    pub fn new(ensemble: &'a Ensemble, samples: &'a Samples, folds: &'a Folds, seed: Seed) -> Self {
-        let training = |fold: usize| Training::new(ensemble, samples, folds.test(fold), seed.child(fold));
+    pub fn new(ensemble: Ensemble, samples: &'a Samples, folds: &'a Folds, seed: Seed) -> Self {
+        let training = |fold: usize| Training::new(&ensemble, samples, folds.test(fold), seed.child(fold));
         let trainings = (0..folds.n_folds()).map(training).collect();
         Self { ensemble, samples, folds, ranks: Ranks::new(samples.matrix()), trainings }
     }
@@ -41,7 +41,7 @@ impl Validator for TreeValidator<'_> {
         let (matrix, n_classes) = (self.samples.matrix(), self.samples.n_classes());
         Box::new(TreeScorer {
             validator: self,
-            grower: Grower::new(self.ensemble, self.samples, &self.ranks),
+            grower: Grower::new(&self.ensemble, self.samples, &self.ranks),
             ballot: Ballot {
                 matrix,
                 n_classes,

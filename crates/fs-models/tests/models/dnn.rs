@@ -56,7 +56,10 @@ fn layers_widen_by_two_units_twice() {
 fn divergence_is_an_error_with_advice() {
     let train = mapped(&planted(40, 4, 2, 0.2, 3), |value| value * 1e4);
     let error = model("dnn:activation=linear,optimizer=sgd,rate=0.3").fit(&train, Seed(1)).err().unwrap();
-    assert!(error.0.starts_with("the network diverged in epoch") && error.0.contains("help:"), "{error}");
+    assert!(
+        error.to_string().starts_with("the network diverged in epoch") && error.to_string().contains("help:"),
+        "{error}"
+    );
 }
 
 #[test]

@@ -98,7 +98,10 @@ fn raw_intensities_are_solved_like_small_numbers_at_a_high_cost() {
 fn a_hopeless_cost_ends_in_an_error_with_a_remedy() {
     let noise = planted(60, 1, 2, 0.0, 6);
     let error = model("svm:c=1e12").fit(&noise, Seed(1)).err().unwrap();
-    assert!(error.0.contains("did not converge") && error.0.contains("help: scale"), "{error}");
+    assert!(
+        error.to_string().contains("did not converge") && error.to_string().contains("help: scale"),
+        "{error}"
+    );
 }
 
 #[test]
@@ -128,6 +131,9 @@ fn folds_that_start_from_the_full_solution_end_where_a_fresh_fit_does() {
 #[test]
 fn settings_that_make_no_sense_are_refused() {
     for spec in ["svm:c=0", "svm:c=nan", "svm:gamma=0", "svm:gamma=auto", "svm:kernel=poly"] {
-        assert!(fs_models::registry().parse(spec).is_err_and(|error| error.0.contains("must be")), "{spec}");
+        assert!(
+            fs_models::registry().parse(spec).is_err_and(|error| error.to_string().contains("must be")),
+            "{spec}"
+        );
     }
 }

@@ -1,5 +1,6 @@
 //! The little arithmetic that the method needs. Slices are padded to whole vectors.
 
+use fs_core::numeric::add_scaled;
 use fs_core::simd::*;
 use fs_core::vectorized;
 use fs_data::Matrix;
@@ -38,12 +39,6 @@ pub fn first_greatest<S: Simd>(simd: S, values: &[f32]) -> Option<usize> {
         start += 1;
     }
     (start * LANES..values.len()).find(|&place| values[place] == greatest)
-}
-
-/// `target += factor * source`.
-#[inline(always)]
-pub fn add_scaled(target: &mut [f32], factor: f32, source: &[f32]) {
-    target.iter_mut().zip(source).for_each(|(target, source)| *target += factor * source);
 }
 
 /// The sum of the columns of `matrix`, each times its weight.
@@ -116,8 +111,8 @@ pub fn padded(values: impl Iterator<Item = f32>) -> Vec<f32> {
     values
 }
 
-/// The value with this share of `values` below it, or 0 if there are none.
-pub fn quantile(values: impl Iterator<Item = f64>, share: f64) -> f64 {
+/// The one of `values` with this share of them below it, or 0 if there are none. Nothing is interpolated.
+pub fn order_statistic(values: impl Iterator<Item = f64>, share: f64) -> f64 {
     let mut values = Vec::from_iter(values);
     let place = (share * values.len() as f64) as usize;
     if values.is_empty() { 0.0 } else { *values.select_nth_unstable_by(place, f64::total_cmp).1 }

@@ -7,7 +7,7 @@
 use fs_core::vectorized;
 use fs_data::Magnitude;
 
-use super::algebra::{RidgeBasis, quantile};
+use super::algebra::{RidgeBasis, order_statistic};
 use super::design::Design;
 
 /// No gene is written off altogether.
@@ -27,9 +27,9 @@ pub fn from_spread(magnitudes: &[Option<Magnitude>]) -> Vec<f32> {
     let varying = || magnitudes.iter().flatten().filter(|magnitude| magnitude.spread > 0.0);
     let signs: f64 = varying().map(|magnitude| magnitude.mean / magnitude.level).sum();
     let positivity = (signs / varying().count() as f64).max(LEAST_POSITIVITY);
-    let floor = quantile(varying().map(|magnitude| magnitude.level), 0.5) / positivity;
+    let floor = order_statistic(varying().map(|magnitude| magnitude.level), 0.5) / positivity;
     let spread = |magnitude: &Magnitude| magnitude.spread / (magnitude.level.powi(2) + floor * floor).sqrt();
-    let typical = quantile(varying().map(spread), 0.5);
+    let typical = order_statistic(varying().map(spread), 0.5);
     let trust = |spread: f64| if spread > 0.0 { 2.0 / (1.0 + typical / spread) as f32 } else { 0.0 };
     magnitudes.iter().map(|magnitude| magnitude.as_ref().map(spread).map_or(1.0, trust)).collect()
 }
@@ -41,13 +41,13 @@ pub fn of_columns(design: &Design, by_spread: &[f32], n_screened: usize) -> Vec<
     if design.n_rows() <= MAX_ROWS_FOR_PATTERNS {
         let shared = communalities(design);
         let typical =
-            quantile(shared.iter().map(|&shared| shared.into()), 0.5).max(f32::EPSILON.into()) as f32;
+            order_statistic(shared.iter().map(|&shared| shared.into()), 0.5).max(f32::EPSILON.into()) as f32;
         trust.iter_mut().zip(shared).for_each(|(trust, shared)| *trust *= (shared / typical).powi(2));
     }
     trust.iter_mut().for_each(|trust| *trust = trust.max(LEAST));
 
     // A gene that luck cannot explain needs no one to vouch for it.
-    let high = quantile(trust.iter().map(|&trust| trust.into()), 0.75) as f32;
+    let high = order_statistic(trust.iter().map(|&trust| trust.into()), 0.75) as f32;
     for (trust, certainty) in trust.iter_mut().zip(certainties(design, n_screened)) {
         *trust += certainty * (high - *trust).max(0.0);
     }

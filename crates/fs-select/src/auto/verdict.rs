@@ -2,7 +2,7 @@
 
 use ndarray::ArrayView1;
 
-use super::algebra::quantile;
+use super::algebra::order_statistic;
 use crate::Assessment;
 
 /// The width of the step in [`smooth_errors`], as a share of the typical margin. It is narrower between
@@ -128,7 +128,7 @@ fn smooth_errors(trial: &Assessment, softness: f64) -> Vec<f64> {
     let (logs, truth) = ((trial.evidence() + LEAST_PROBABILITY).mapv_into(libm::logf), trial.truth());
     let rows = || logs.rows().into_iter().zip(&truth).map(|(row, &truth)| log_odds_against(row, truth));
     let margins = rows().map(|against| f64::from(against.fold(f32::MIN, f32::max).abs()));
-    let width = ((softness * quantile(margins, 0.5)) as f32).max(f32::MIN_POSITIVE);
+    let width = ((softness * order_statistic(margins, 0.5)) as f32).max(f32::MIN_POSITIVE);
     let odds_against = rows().map(|against| against.map(|log| libm::expf(log / width)).sum::<f32>());
     odds_against.map(|odds| 1.0 - 1.0 / (1.0 + f64::from(odds))).collect()
 }

@@ -72,10 +72,8 @@ impl Recipe {
     /// The [`Preset`] of this name.
     pub fn preset(name: &str) -> Result<Self> {
         let preset = Preset::ALL.iter().find(|preset| preset.name.eq_ignore_ascii_case(name.trim()));
-        let preset = preset.ok_or_else(|| {
-            let known: Vec<_> = Preset::ALL.iter().map(|preset| preset.name).collect();
-            SpecError(format!("unknown method `{name}`\nhelp: choose from {}", known.join(", ")))
-        })?;
+        let preset = preset
+            .ok_or_else(|| SpecError::unknown("method", name, Preset::ALL.iter().map(|known| known.name)))?;
         Self::from_toml(preset.toml)
     }
 }

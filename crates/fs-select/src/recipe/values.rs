@@ -56,7 +56,7 @@ impl FromStr for Keep {
             None => text.trim().parse().ok().filter(|&count| count > 0).map(Self::Count),
         };
         keep.ok_or_else(|| {
-            SpecError(format!("cannot keep `{text}`\nhelp: give a count, as 50, or a share, as 5%"))
+            SpecError::unreadable(format!("cannot keep `{text}`"), "give a count, as 50, or a share, as 5%")
         })
     }
 }

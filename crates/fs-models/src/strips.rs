@@ -1,4 +1,4 @@
-//! The distance kernel, on rows packed sixteen to a panel.
+//! The distance kernel, on rows packed sixteen to a strip.
 //!
 //! Distances come from differences, not from `|a|² + |b|² - 2ab`: nothing cancels far from zero, equal
 //! rows tie exactly, and a pair of rows gives the same bits whatever else is in the table.
@@ -7,69 +7,69 @@ use fs_core::simd::*;
 use fs_core::{Aligned, lanes};
 use fs_data::Matrix;
 
-/// Panels that take turns at another while it is in the cache.
-pub(crate) const PANELS_A_BAND: usize = 4;
+/// Strips that take turns at another while it is in the cache.
+pub(crate) const STRIPS_A_BAND: usize = 4;
 
-/// One value for each row of a panel.
+/// One value for each row of a strip.
 pub(crate) type Lanes = [f32; LANES];
 
-/// One panel against another: `tile[row of the second][row of the first]`.
+/// One strip against another: `tile[row of the second][row of the first]`.
 #[derive(Clone, Copy, Default)]
 #[repr(align(64))]
 pub(crate) struct Tile(pub [Lanes; LANES]);
 
-/// Some columns of a matrix, repacked so that a kernel reads each panel of rows in one run.
+/// Some columns of a matrix, repacked so that a kernel reads each strip of rows in one run.
 #[derive(Clone, Default)]
-pub(crate) struct Panels {
+pub(crate) struct Strips {
     values: Aligned<Lanes>,
     n_rows: usize,
-    n_panels: usize,
+    n_strips: usize,
     n_columns: usize,
 }
 
 /// The next sixteen rows, of the `n_rows` that are left.
 #[derive(Clone, Copy)]
-pub(crate) struct Panel<'a> {
+pub(crate) struct Strip<'a> {
     columns: &'a [Lanes],
     n_rows: usize,
 }
 
-impl Panels {
+impl Strips {
     /// Every column of `matrix`.
     pub fn of(matrix: &Matrix) -> Self {
-        let mut panels = Self::default();
-        panels.pack(matrix, &Vec::from_iter(0..matrix.n_columns()));
-        panels
+        let mut strips = Self::default();
+        strips.pack(matrix, &Vec::from_iter(0..matrix.n_columns()));
+        strips
     }
 
     /// Replaces the contents with these columns of `matrix`.
     pub fn pack(&mut self, matrix: &Matrix, columns: &[usize]) {
-        let (n_panels, n_columns) = (matrix.stride() / LANES, columns.len());
-        (self.n_rows, self.n_panels, self.n_columns) = (matrix.n_rows(), n_panels, n_columns);
-        self.values.resize(n_panels * n_columns);
+        let (n_strips, n_columns) = (matrix.stride() / LANES, columns.len());
+        (self.n_rows, self.n_strips, self.n_columns) = (matrix.n_rows(), n_strips, n_columns);
+        self.values.resize(n_strips * n_columns);
         let (packed, source) = (&mut *self.values, matrix.padded().as_chunks().0);
         fs_core::vectorized!(_ => {
             for (position, &column) in columns.iter().enumerate() {
-                for (panel, lanes) in source[column * n_panels..][..n_panels].iter().enumerate() {
-                    packed[panel * n_columns + position] = *lanes;
+                for (strip, lanes) in source[column * n_strips..][..n_strips].iter().enumerate() {
+                    packed[strip * n_columns + position] = *lanes;
                 }
             }
         });
     }
 
-    pub fn n_panels(&self) -> usize {
-        self.n_panels
+    pub fn n_strips(&self) -> usize {
+        self.n_strips
     }
 
     #[inline(always)]
-    pub fn panel(&self, panel: usize) -> Panel<'_> {
-        let columns = &self.values[panel * self.n_columns..][..self.n_columns];
-        Panel { columns, n_rows: self.n_rows - panel * LANES }
+    pub fn strip(&self, strip: usize) -> Strip<'_> {
+        let columns = &self.values[strip * self.n_columns..][..self.n_columns];
+        Strip { columns, n_rows: self.n_rows - strip * LANES }
     }
 
     /// Whether pairing every row with every row of `other` is work enough to share among threads.
     pub fn worth_threads(&self, other: &Self) -> bool {
-        worth_threads(self.n_panels * other.n_panels, self.n_columns)
+        worth_threads(self.n_strips * other.n_strips, self.n_columns)
     }
 }
 
@@ -79,21 +79,21 @@ pub(crate) fn worth_threads(n_tiles: usize, n_columns: usize) -> bool {
 }
 
 impl Tile {
-    /// The squared distances from every row of one panel to every row of another.
+    /// The squared distances from every row of one strip to every row of another.
     #[inline(always)]
-    pub fn fill<S: Simd>(&mut self, simd: S, first: Panel<'_>, second: Panel<'_>) {
+    pub fn fill<S: Simd>(&mut self, simd: S, first: Strip<'_>, second: Strip<'_>) {
         self.sum::<S, false>(simd, first, second);
     }
 
     /// Carries the sums on through more columns.
     #[inline(always)]
-    pub fn extend<S: Simd>(&mut self, simd: S, first: Panel<'_>, second: Panel<'_>) {
+    pub fn extend<S: Simd>(&mut self, simd: S, first: Strip<'_>, second: Strip<'_>) {
         self.sum::<S, true>(simd, first, second);
     }
 
     /// Takes as many rows at a time as have sums in registers. Rows of padding may keep stale values.
     #[inline(always)]
-    fn sum<S: Simd, const RESUME: bool>(&mut self, simd: S, first: Panel<'_>, second: Panel<'_>) {
+    fn sum<S: Simd, const RESUME: bool>(&mut self, simd: S, first: Strip<'_>, second: Strip<'_>) {
         let has_wide_registers = S::f32s::LEN == LANES;
         if !has_wide_registers {
             for start in (0..second.n_rows.min(LANES)).step_by(4) {
@@ -110,8 +110,8 @@ impl Tile {
     fn sum_rows<S: Simd, const RESUME: bool, const ROWS: usize>(
         &mut self,
         simd: S,
-        first: Panel<'_>,
-        second: Panel<'_>,
+        first: Strip<'_>,
+        second: Strip<'_>,
         start: usize,
     ) {
         let stored = &mut self.0[start..start + ROWS];
@@ -133,7 +133,7 @@ impl Tile {
         }
     }
 
-    /// Swaps the roles of the two panels.
+    /// Swaps the roles of the two strips.
     #[inline(always)]
     pub fn transpose<S: Simd>(&mut self, simd: S) {
         let mut rows = [f32x16::splat(simd, 0.0); LANES];
