@@ -5,7 +5,8 @@ mod flags;
 mod output;
 mod progress;
 mod scores;
-pub mod selection;
+mod selection;
+mod signals;
 pub mod study;
 mod text_file;
 
@@ -16,6 +17,7 @@ use std::num::NonZero;
 use clap::Parser;
 pub use flags::RecipeFlags;
 use fs_select::Toolbox;
+pub use signals::finish_files_on_signals;
 
 const SUCCESS: u8 = 0;
 const FAILURE: u8 = 1;

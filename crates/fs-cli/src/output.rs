@@ -5,6 +5,7 @@ use std::io::Write;
 
 use anyhow::Result;
 use comfy_table::{ContentArrangement, Table, presets};
+pub use fs_report::some_of;
 
 /// Writes a result. A closed pipe comes back as an error, which ends the command quietly.
 pub fn print(text: impl Display) -> Result<()> {
@@ -31,13 +32,4 @@ pub fn table(header: &[&str], rows: impl IntoIterator<Item = Vec<String>>) -> St
         column.set_padding((0, 2));
     });
     table.trim_fmt()
-}
-
-/// The first few names, and how many more there are.
-pub fn some_of(names: &[impl AsRef<str>], shown: usize) -> String {
-    let listed: Vec<&str> = names.iter().take(shown).map(AsRef::as_ref).collect();
-    match names.len() - listed.len() {
-        0 => listed.join(", "),
-        more => format!("{}, and {more} more", listed.join(", ")),
-    }
 }

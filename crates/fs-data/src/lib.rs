@@ -3,7 +3,6 @@
 mod dataset;
 mod dates;
 mod error;
-mod files;
 mod folds;
 mod inspect;
 mod matrix;
@@ -20,7 +19,6 @@ mod table;
 
 pub use dataset::{Dataset, View};
 pub use error::DataError;
-pub use files::{write_regenerable, write_together, write_whole};
 pub use folds::Folds;
 pub use fs_core::OutcomeKind;
 pub use inspect::{Finding, inspect};

@@ -8,6 +8,7 @@ mod cv;
 mod grader;
 mod interval;
 mod metric;
+mod protocol;
 mod ranking;
 mod split;
 mod stability;
@@ -25,6 +26,7 @@ pub use interval::{
     Interval, balanced_accuracy_interval, external_balanced_accuracy_interval, patients_per_class,
 };
 pub use metric::{Metric, UnknownMetric};
+pub use protocol::Protocol;
 pub use stability::{Stability, stability};
 
 const ROW_FOR_EACH: &str = "every sample needs one row of probabilities";

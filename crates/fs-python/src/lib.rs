@@ -12,6 +12,7 @@ use pyo3::prelude::*;
 /// Runs the `genesift` command, and returns its exit code.
 #[pyfunction]
 fn run_command(py: Python<'_>, arguments: Vec<std::ffi::OsString>) -> u8 {
+    fs_cli::finish_files_on_signals();
     py.detach(|| fs_cli::run(arguments, fs_select::Toolbox::default()))
 }
 

@@ -37,7 +37,7 @@ impl Panel {
     }
 
     fn save(&self, path: PathBuf) -> PyResult<()> {
-        Ok(fs_data::write_whole(&path, self.0.to_json())?)
+        Ok(fs_files::write_whole(&path, self.0.to_json())?)
     }
 
     /// Each feature's name, and whether it holds categories.

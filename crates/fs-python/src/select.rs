@@ -5,6 +5,7 @@ use std::path::PathBuf;
 
 use fs_cli::RecipeFlags;
 use fs_core::Seed;
+use fs_report::{ResultFolder, ResultKind};
 use fs_select::{Assess, Recipe, Request, Source, Toolbox};
 use pyo3::exceptions::{PyOSError, PyUserWarning};
 use pyo3::prelude::*;
@@ -96,7 +97,7 @@ impl Answer {
     }
 
     fn text(&self) -> String {
-        fs_cli::selection::text(&self.0)
+        fs_report::selection_text(&self.0)
     }
 
     fn html(&self) -> Option<String> {
@@ -105,8 +106,13 @@ impl Answer {
     }
 
     fn save(&self, py: Python<'_>, panel: &Panel, folder: PathBuf, force: bool) -> PyResult<()> {
-        let saved =
-            py.detach(|| fs_cli::selection::save(&self.0, &panel.0, &Toolbox::default(), &folder, force));
+        let saved = py.detach(|| {
+            ResultFolder::claim(&folder, ResultKind::Selection, force)?.save_selection(
+                &self.0,
+                &panel.0,
+                &Toolbox::default(),
+            )
+        });
         saved.map_err(|error| PyOSError::new_err(with_keywords(error)))
     }
 }

@@ -23,10 +23,10 @@ fn main() -> Result<(), Box<dyn Error>> {
 
     println!("{}", fs_report::verdict(&answer).join("\n"));
     for file in fs_report::selection_files(&answer, &toolbox) {
-        fs_data::write_whole(&folder.join(file.name), file.contents)?;
+        fs_files::write_whole(&folder.join(file.name), file.contents)?;
     }
     if let Some(figure) = fs_report::estimate_svg(&answer) {
-        fs_data::write_whole(&folder.join("estimate.svg"), figure)?;
+        fs_files::write_whole(&folder.join("estimate.svg"), figure)?;
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! A study's claims beside what was found, for a page or for Markdown.
 
-use fs_study::document::{Claim, Document, Value, Verdict};
+use crate::document::{Claim, Document, Value, Verdict};
 
 use crate::element::{Element, tag};
 use crate::table::html;

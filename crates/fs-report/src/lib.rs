@@ -1,7 +1,9 @@
 #![doc = include_str!("../README.md")]
 
 mod claims;
+pub mod document;
 mod element;
+mod folder;
 mod page;
 mod selection;
 mod study;
@@ -10,8 +12,12 @@ mod table;
 mod words;
 
 pub use claims::claims_markdown;
-pub use selection::{estimate_svg, methods_paragraph, predictions_csv, selection_files, verdict};
+pub use folder::{FolderError, PANEL_FILE, ResultFolder, ResultKind};
+pub use selection::{
+    estimate_svg, methods_paragraph, predictions_csv, selection_files, selection_text, verdict,
+};
 pub use study::{index_page, study_files};
+pub use words::some_of;
 
 /// A rendered file. Writing it is up to the caller.
 #[derive(Clone, Debug, PartialEq, Eq)]

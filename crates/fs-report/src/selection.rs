@@ -16,7 +16,7 @@ use fs_select::answer::{DataSummary, Details};
 use fs_select::{Answer, Toolbox};
 pub use methods::methods_paragraph;
 pub use sheets::predictions_csv;
-pub use verdict::verdict;
+pub use verdict::{selection_text, verdict};
 
 use crate::File;
 use crate::page::Page;

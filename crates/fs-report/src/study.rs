@@ -1,6 +1,6 @@
 //! The files of an experiment's report.
 
-use fs_study::document::{Document, Figure, Section, Table};
+use crate::document::{Document, Figure, Section, Table};
 
 use crate::claims::claims_html;
 use crate::element::tag;

@@ -13,8 +13,8 @@ mod ranks;
 pub(crate) mod series;
 pub(crate) mod shapes;
 
+use crate::document::{Figure, Plot};
 pub(crate) use drawing::Drawing;
-use fs_study::document::{Figure, Plot};
 
 use self::axis::Axis;
 use self::ink::Ink;

@@ -4,7 +4,7 @@ pub(crate) mod csv;
 pub(crate) mod html;
 pub(crate) mod latex;
 
-use fs_study::document::{Table, Value};
+use crate::document::{Table, Value};
 
 /// What all formats need to know to set a column.
 #[derive(Clone, Copy, PartialEq)]

@@ -37,3 +37,12 @@ pub(crate) fn capitalised(text: &str) -> String {
     let mut symbols = text.chars();
     symbols.next().into_iter().flat_map(char::to_uppercase).chain(symbols).collect()
 }
+
+/// The first few names, and how many more there are.
+pub fn some_of(names: &[impl AsRef<str>], shown: usize) -> String {
+    let listed: Vec<&str> = names.iter().take(shown).map(AsRef::as_ref).collect();
+    match names.len() - listed.len() {
+        0 => listed.join(", "),
+        more => format!("{}, and {more} more", listed.join(", ")),
+    }
+}

@@ -1,7 +1,6 @@
 #![doc = include_str!("../README.md")]
 
 mod comparison;
-pub mod document;
 mod error;
 mod experiment;
 mod findings;
@@ -18,6 +17,7 @@ mod store;
 pub use comparison::Comparison;
 pub use error::StudyError;
 pub use experiment::Experiment;
+pub use fs_report::document;
 pub use plan::{Cell, Choices, Plan, RESULTS_VERSION, Shard, Tally};
 pub use results::Results;
 pub use slurm::{Jobs, Submission};

@@ -4,36 +4,12 @@ use std::time::Instant;
 
 use fs_core::Seed;
 use fs_data::{Dataset, Folds, View};
+pub use fs_eval::Protocol;
 use fs_eval::{Confusion, Cv};
 use fs_select::{Recipe, SearchScore, SelectError, Selection, Toolbox};
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use crate::record::{Run, Search};
-
-/// Which rows choose the features, and which score them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Protocol {
-    /// Select on all rows, and score on those same rows.
-    AsPublished,
-    /// Select inside an outer fold, and score the rows that it held out.
-    Nested,
-    /// As published, with the labels shuffled afresh for each run.
-    Shuffled,
-}
-
-impl Protocol {
-    pub(crate) const ALL: [Self; 3] = [Self::AsPublished, Self::Nested, Self::Shuffled];
-
-    /// Its name in a heading.
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::AsPublished => "as published",
-            Self::Nested => "nested",
-            Self::Shuffled => "shuffled labels",
-        }
-    }
-}
 
 /// All that decides a run's result, beside the data and the run's number. Seeds never depend on the recipe,
 /// so every method gets the same splits in the same run.

@@ -61,7 +61,7 @@ impl Submission {
         }
         script.extend(tail.bytes().chain([b'\n']));
         let path = self.folder.join(name);
-        fs_data::write_whole(&path, script).map_err(|error| StudyError::Store(error.to_string()))?;
+        fs_files::write_whole(&path, script).map_err(|error| StudyError::Store(error.to_string()))?;
         Ok(path)
     }
 

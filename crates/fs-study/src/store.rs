@@ -113,7 +113,7 @@ impl Store {
 
 fn write_json(path: &Path, value: &impl Serialize) -> Result<(), StudyError> {
     let json = serde_json::to_vec(value).map_err(Into::into);
-    let written = json.and_then(|json| fs_data::write_regenerable(path, json));
+    let written = json.and_then(|json| fs_files::write_regenerable(path, json));
     written.map_err(|error| {
         StudyError::Store(format!(
             "{error}\nhelp: finished cells are kept; once that is mended, run the same command"

@@ -55,7 +55,7 @@ fn fetch(folder: &Path, ids: &[String], origin: &Origin) -> Result<()> {
         }
         let fetched = convert::convert(upstream, origin).and_then(|stored| {
             set.verify(&stored)?;
-            Ok(fs_data::write_whole(&set.path(folder), stored)?)
+            Ok(fs_files::write_whole(&set.path(folder), stored)?)
         });
         match fetched {
             Ok(()) => println!("{}: {} samples x {} features", set.id, set.shape.samples, set.shape.features),

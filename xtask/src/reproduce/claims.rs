@@ -22,7 +22,7 @@ pub fn publish(documents: &[Document]) -> Result<()> {
     for document in documents {
         for file in fs_report::study_files(document) {
             if let Some(table) = TABLES.iter().find(|table| file.name == format!("tables/{table}.csv")) {
-                fs_data::write_whole(&committed(&document.name, table), file.contents)?;
+                fs_files::write_whole(&committed(&document.name, table), file.contents)?;
             }
         }
     }
@@ -30,7 +30,7 @@ pub fn publish(documents: &[Document]) -> Result<()> {
 }
 
 pub fn rewrite_docs() -> Result<()> {
-    Ok(fs_data::write_whole(&root().join(PAGE), page()?)?)
+    Ok(fs_files::write_whole(&root().join(PAGE), page()?)?)
 }
 
 /// The page with the committed claims between its markers.

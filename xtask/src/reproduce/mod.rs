@@ -120,7 +120,7 @@ fn write_index(out: &Path) -> Result<()> {
         stores.map(|store| Ok(Results::read(store.folder())?.document())).collect::<Result<Vec<_>>>()?;
     let index = fs_report::index_page(&documents);
     let path = out.join(index.name);
-    fs_data::write_whole(&path, index.contents)?;
+    fs_files::write_whole(&path, index.contents)?;
     eprintln!("note: every study's claims are in {}", path.display());
     Ok(())
 }

@@ -102,7 +102,7 @@ impl Compare {
             out.display()
         );
         let store = study::claim(out, plan, self.force)?;
-        fs_data::write_whole(&saved, experiment.text())?;
+        fs_files::write_whole(&saved, experiment.text())?;
         study::execute(plan, &store, Shard::default())?;
         Ok(Results::read(out)?)
     }

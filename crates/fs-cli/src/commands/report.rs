@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use fs_report::{ResultFolder, ResultKind};
 use fs_select::Toolbox;
-use fs_study::{Results, Store};
+use fs_study::Results;
 
 use crate::output::print_json;
 use crate::{selection, study};
@@ -21,14 +22,15 @@ pub struct Report {
 
 impl Report {
     pub fn run(self, toolbox: &Toolbox) -> Result<()> {
-        if selection::is_in(&self.dir) {
+        if ResultKind::Selection.is_in(&self.dir) {
             ensure!(
-                !Store::at(&self.dir).has_plan(),
+                !ResultKind::Experiment.is_in(&self.dir),
                 "{} holds both a selection and an experiment, and one report would replace the other\n\
                  help: move plan.json and cells/ to a folder of their own",
                 self.dir.display()
             );
-            return selection::show(&selection::redraw(&self.dir, toolbox)?, self.json);
+            let folder = ResultFolder::claim(&self.dir, ResultKind::Selection, true)?;
+            return selection::show(&folder.redraw_selection(toolbox)?, self.json);
         }
         let results = Results::read(&self.dir)?;
         let document = results.document();

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, ensure};
+use fs_report::{ResultFolder, ResultKind};
 use fs_select::{Assess, Request, Source, Toolbox};
 
 use crate::flags::{ReadFlags, RecipeFlags, misuse};
@@ -53,9 +54,8 @@ impl Select {
             self.permutations == 0 || self.assess != Some(Assess::Skip),
             misuse(anyhow!("--permutations repeats the assessment, so it cannot go with --assess none"))
         );
-        if let Some(out) = &self.out {
-            selection::check_folder(out, self.force)?;
-        }
+        let claim = |out| ResultFolder::claim(out, ResultKind::Selection, self.force);
+        let out = self.out.as_deref().map(claim).transpose()?;
         let reading = self.reading.read(&self.data)?;
         let mut source = Source::of(&reading, &self.data);
         source.command = rerun_command(words, self.seed);
@@ -73,9 +73,9 @@ impl Select {
 
         // Whichever of printing and saving fails, the other still delivers the result.
         let printed = selection::show(&answer, self.json);
-        if let Some(out) = &self.out {
-            selection::save(&answer, &panel, toolbox, out, self.force)?;
-            remark("note", format_args!("the report is {}", out.join("report.html").display()));
+        if let Some(out) = out {
+            out.save_selection(&answer, &panel, toolbox).context("the result was not saved")?;
+            remark("note", format_args!("the report is {}", out.report().display()));
         }
         printed
     }

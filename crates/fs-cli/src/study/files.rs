@@ -16,10 +16,10 @@ pub fn write_report(document: &Document, folder: &Path) -> Result<()> {
     let files = fs_report::study_files(document);
     files
         .par_iter()
-        .try_for_each(|file| fs_data::write_regenerable(&folder.join(&file.name), &file.contents))?;
+        .try_for_each(|file| fs_files::write_regenerable(&folder.join(&file.name), &file.contents))?;
     let names: Vec<&str> = files.iter().map(|file| file.name.as_str()).collect();
     remove_earlier(folder, &names)?;
-    fs_data::write_regenerable(&folder.join(LIST), names.join("\n"))?;
+    fs_files::write_regenerable(&folder.join(LIST), names.join("\n"))?;
     remark("note", format_args!("the report is {}", folder.join("report.html").display()));
     Ok(())
 }

@@ -15,7 +15,6 @@ use fs_study::{Cell, Plan, Results, Shard, Store, Tally};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::output::remark;
-use crate::selection;
 
 /// Parses `NAME=FILE`, a user's own file for one of an experiment's data sets.
 pub fn named_file(text: &str) -> Result<(String, PathBuf)> {
@@ -30,11 +29,7 @@ pub fn warn_of_data(plan: &Plan) {
 
 /// Claims `folder` for `plan`, as [`Store::create`] does; but never a selection's, which has a `report.html` too.
 pub fn claim(folder: &Path, plan: &Plan, force: bool) -> Result<Store> {
-    ensure!(
-        !selection::is_in(folder),
-        "{} holds a selection\nhelp: give the experiment a folder of its own",
-        folder.display()
-    );
+    fs_report::ResultKind::Experiment.check_alone_in(folder)?;
     Ok(Store::create(folder, plan, force)?)
 }
 

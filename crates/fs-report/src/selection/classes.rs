@@ -1,9 +1,9 @@
 //! Which classes were mistaken for which.
 
+use crate::document::{Table, Value};
 use fs_eval::{Average, Confusion, Cv};
 use fs_select::HeldOut;
 use fs_select::answer::{DataSummary, Details};
-use fs_study::document::{Table, Value};
 
 use super::class_name;
 use crate::element::{Element, tag};

@@ -1,7 +1,7 @@
 //! The samples that were misclassified whenever they were held out.
 
+use crate::document::{Table, Value};
 use fs_select::answer::{DataSummary, SampleResult};
-use fs_study::document::{Table, Value};
 
 use super::class_name;
 use crate::page::{Caption, Page};

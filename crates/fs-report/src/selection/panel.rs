@@ -1,8 +1,8 @@
 //! The panel's features, one by one.
 
+use crate::document::Value;
 use fs_select::Answer;
 use fs_select::answer::{DataSummary, Details, Gene};
-use fs_study::document::Value;
 
 use super::{class_in_words, heat_map};
 use crate::element::{Element, tag};

@@ -1,8 +1,8 @@
 //! Accuracy against panel size, and the progress of each search.
 
+use crate::document::Series;
 use fs_select::Answer;
 use fs_select::answer::Details;
-use fs_study::document::Series;
 
 use crate::page::{Caption, Page};
 use crate::svg::axis::Axis;

@@ -4,7 +4,7 @@ use fs_select::answer::{Permutation, Search};
 use fs_select::{Answer, Performance};
 
 use super::class_name;
-use crate::words::{count, percent};
+use crate::words::{count, percent, some_of};
 
 /// What a selection found, a sentence or two to a line. The first line is the held-out estimate; unless its
 /// interval lies above chance, that line says that there is no evidence of signal.
@@ -19,6 +19,13 @@ pub fn verdict(answer: &Answer) -> Vec<String> {
     lines.extend(answer.stability.map(stability));
     lines.push(search_score(&answer.search));
     lines
+}
+
+/// The [`verdict`] and then the panel, for a terminal.
+pub fn selection_text(answer: &Answer) -> String {
+    const MOST_NAMED: usize = 100;
+    let (size, names) = (answer.features.len(), some_of(&answer.features, MOST_NAMED));
+    format!("{}\n\nPanel of {size}, classified by {}:\n{names}", verdict(answer).join("\n"), answer.model)
 }
 
 fn search_score(search: &Search) -> String {

@@ -1,6 +1,6 @@
 //! Bar charts. Bars always start at zero.
 
-use fs_study::document::BarSeries;
+use crate::document::BarSeries;
 
 use super::axis::Axis;
 use super::bands::Bands;

@@ -1,6 +1,6 @@
 //! Box plots. Every outlier is drawn, so a failed run cannot hide.
 
-use fs_study::document::BoxSummary;
+use crate::document::BoxSummary;
 
 use super::axis::Axis;
 use super::bands::Bands;

@@ -1,6 +1,6 @@
 //! Histograms. Several are stacked in rows on one scale, because overlaid they hide each other.
 
-use fs_study::document::BarSeries;
+use crate::document::BarSeries;
 
 use super::axis::Axis;
 use super::bands::Bands;

@@ -1,6 +1,6 @@
 //! Colours and strokes that stay apart for colour-blind readers.
 
-use fs_study::document::{Origin, Protocol};
+use crate::document::{Origin, Protocol};
 
 pub(crate) const BLACK: &str = "#1d232a";
 pub(crate) const GREY: &str = "#7b848e";

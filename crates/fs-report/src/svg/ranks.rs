@@ -1,7 +1,7 @@
 //! The critical-difference diagram (Demšar 2006): methods on a line of mean ranks, with a bar joining those
 //! that the test cannot tell apart.
 
-use fs_study::document::RankedMethod;
+use crate::document::RankedMethod;
 
 use super::axis::Axis;
 use super::drawing::{Drawing, WIDE};

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use fs_study::document::Series;
+use crate::document::Series;
 
 use super::axis::Axis;
 use super::chart::Chart;

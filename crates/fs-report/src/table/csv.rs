@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use fs_study::document::Table;
+use crate::document::Table;
 
 const IN_MEMORY: &str = "writing text to memory cannot fail";
 

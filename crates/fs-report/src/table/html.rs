@@ -1,6 +1,6 @@
 //! Tables for a page.
 
-use fs_study::document::{Table, Value};
+use crate::document::{Table, Value};
 
 use super::{Column, Grouping, columns, groupings, headings};
 use crate::element::{Element, tag};

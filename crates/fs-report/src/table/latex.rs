@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use fs_study::document::{Table, Value};
+use crate::document::{Table, Value};
 
 use super::{Column, Grouping, columns, groupings, headings};
 use crate::words::sentence;

@@ -1,6 +1,6 @@
 //! An invented study with every kind of table and figure.
 
-use fs_study::document::*;
+use fs_report::document::*;
 
 pub fn figure(id: &str, plot: Plot) -> Figure {
     let [id, title, caption, x_label, y_label] =

@@ -1,7 +1,7 @@
-use fs_report::{File, claims_markdown, index_page, study_files};
-use fs_study::document::{
+use fs_report::document::{
     BarSeries, Document, Figure, Origin, Plot, Protocol, Section, Series, Table, Value,
 };
+use fs_report::{File, claims_markdown, index_page, study_files};
 
 use crate::sample::{figure, plots, study};
 use crate::{AWKWARD, contents, csv_rows, parse, visible_text};

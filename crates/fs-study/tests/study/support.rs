@@ -44,7 +44,7 @@ impl Lab {
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
-        fs_data::write_whole(&self.path(name), contents).unwrap();
+        fs_files::write_whole(&self.path(name), contents).unwrap();
     }
 
     pub fn plan_with(

@@ -54,7 +54,7 @@ fn results_change_only_with_the_results_version() {
 
     let path = format!("{}/tests/fixtures/results-v{RESULTS_VERSION}.txt", env!("CARGO_MANIFEST_DIR"));
     let Ok(recorded) = std::fs::read_to_string(&path) else {
-        fs_data::write_whole(path.as_ref(), found).unwrap();
+        fs_files::write_whole(path.as_ref(), found).unwrap();
         panic!("recorded {path}: commit it in place of the last version's");
     };
     // A method that was added since has no stored cells to go stale.

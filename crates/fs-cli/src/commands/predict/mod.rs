@@ -12,7 +12,7 @@ use serde::Serialize;
 use self::validation::Validation;
 use crate::flags::ReadFlags;
 use crate::output::{print, print_json, remark};
-use crate::{selection, text_file};
+use crate::text_file;
 
 const NOTES: &str = "\
 Prints CSV: sample,predicted,p_<class>... The probabilities assume the training prevalence. A panel that
@@ -61,7 +61,8 @@ struct Row<'a> {
 
 impl Predict {
     pub fn run(self, toolbox: &Toolbox) -> Result<()> {
-        let path = if self.panel.is_dir() { self.panel.join(selection::PANEL) } else { self.panel.clone() };
+        let path =
+            if self.panel.is_dir() { self.panel.join(fs_report::PANEL_FILE) } else { self.panel.clone() };
         let panel = text_file::open(&path, |text| Panel::from_json(text, toolbox))?;
         let options = self.reading.options();
         check_column_flags(&options, &panel)?;

@@ -28,7 +28,7 @@ pub struct Table {
 /// One cell. `Display` gives it as it should be printed.
 ///
 /// ```
-/// # use fs_study::document::Value;
+/// # use fs_report::document::Value;
 /// assert_eq!(Value::number(0.9172, 3).to_string(), "0.917");
 /// assert_eq!(Value::P(0.00002).to_string(), "2.0e-5");
 /// assert_eq!(Value::number(f64::NAN, 3), Value::Missing);

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 pub use figure::{BarSeries, BoxSummary, Figure, Plot, RankedMethod, Series};
 pub use table::{Table, Value};
 
-pub use crate::protocol::Protocol;
+pub use fs_eval::Protocol;
 
 /// Where a number comes from.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,8 +2,18 @@
 
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::RwLock;
 
 use tempfile::NamedTempFile;
+
+/// Shared by all who have a temporary file on disk.
+static WRITING: RwLock<()> = RwLock::new(());
+
+/// Waits for the writes that are under way, and holds back all others while `exit` runs.
+pub fn finish_writing<T>(exit: impl FnOnce() -> T) -> T {
+    let _no_writes = WRITING.write();
+    exit()
+}
 
 /// Writes `contents` to `path` through a temporary file beside it, creating folders as needed.
 /// If anything fails, an earlier file at `path` is left as it was.
@@ -16,6 +26,7 @@ pub fn write_whole(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<()> {
 pub fn write_together(
     files: impl IntoIterator<Item = (impl AsRef<Path>, impl AsRef<[u8]>)>,
 ) -> io::Result<()> {
+    let _writing = WRITING.read();
     let mut staged = Vec::new();
     for (path, contents) in files {
         let file = stage(path.as_ref(), contents.as_ref());
@@ -31,6 +42,7 @@ pub fn write_regenerable(path: &Path, contents: impl AsRef<[u8]>) -> io::Result<
     if std::fs::read(path).is_ok_and(|stored| stored == contents.as_ref()) {
         return Ok(());
     }
+    let _writing = WRITING.read();
     persist(stage(path, contents.as_ref()).map_err(|error| naming(path, &error))?, path)
 }
 
