@@ -13,6 +13,7 @@ mod outcome;
 mod planted;
 mod prepare;
 mod read;
+mod related;
 mod samples;
 mod shuffle;
 mod table;
@@ -33,5 +34,6 @@ pub use read::{
     ColumnValues, EXAMPLE, NewSamples, Normalize, ReadError, ReadOptions, Reading, checksum, read,
     read_bytes, read_for_prediction,
 };
+pub use related::{Likeness, merged};
 pub use samples::Samples;
 pub use table::{Feature, Table};

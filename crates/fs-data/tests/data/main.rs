@@ -9,6 +9,7 @@ mod outcomes;
 mod patients;
 mod predict;
 mod real_files;
+mod related;
 mod round_trip;
 mod sheets;
 mod text;

@@ -1,0 +1,110 @@
+//! Each row as the ranks of its values, and the distances between rows.
+
+use fs_core::simd::*;
+use fs_core::{Seed, vectorized};
+use rayon::prelude::*;
+
+use crate::{Matrix, Table};
+
+/// A wide table is judged by a sample of its features: as many as fit into this many cells, within these limits.
+const MAX_CELLS: usize = 1 << 18;
+const MIN_FEATURES: usize = 128;
+const MAX_FEATURES: usize = 512;
+/// From this many features, a row's overall level is taken out: two runs of one sample may differ in depth.
+const MIN_FEATURES_TO_CENTRE: usize = 40;
+/// A tall column is ranked against this many of its values.
+const MAX_RUNGS: usize = 256;
+/// Rows whose distances to all others are measured in one pass over the table.
+pub const AT_ONCE: usize = 8;
+
+/// Ranks, with one column of the matrix for each row of the table. A gap takes the middle rank.
+pub struct Profiles(Matrix);
+
+impl Profiles {
+    pub fn of(table: &Table) -> Self {
+        let features = sample_of_features(table);
+        let ranked: Vec<Vec<f32>> =
+            features.par_iter().map(|&feature| ranks(table.column(feature))).collect();
+        let mut matrix = Matrix::zeros(ranked.len(), table.n_samples());
+        for (row, profile) in matrix.columns_mut().enumerate() {
+            profile.iter_mut().zip(&ranked).for_each(|(value, column)| *value = column[row]);
+            if profile.len() >= MIN_FEATURES_TO_CENTRE {
+                let level = profile.iter().sum::<f32>() / profile.len() as f32;
+                profile.iter_mut().for_each(|value| *value -= level);
+            }
+        }
+        Self(matrix)
+    }
+
+    pub fn n_rows(&self) -> usize {
+        self.0.n_columns()
+    }
+
+    /// The number of features in use, all of which vary.
+    pub fn n_features(&self) -> usize {
+        self.0.n_rows()
+    }
+
+    /// The squared distance between two rows.
+    pub fn distance(&self, a: usize, b: usize) -> f32 {
+        vectorized!(simd => self.distances(simd, [a], b)[0])
+    }
+
+    /// The squared distances from each of `rows` to every row.
+    pub fn distances_to_all(&self, rows: [usize; AT_ONCE]) -> [Vec<f32>; AT_ONCE] {
+        let mut all = rows.map(|_| vec![0.0; self.n_rows()]);
+        vectorized!(simd => for other in 0..self.n_rows() {
+            for (distances, distance) in all.iter_mut().zip(self.distances(simd, rows, other)) {
+                distances[other] = distance;
+            }
+        });
+        all
+    }
+
+    #[inline(always)]
+    fn distances<S: Simd, const N: usize>(&self, simd: S, rows: [usize; N], other: usize) -> [f32; N] {
+        let profile = |row: usize| self.0.padded_column(row).as_chunks::<LANES>().0;
+        let (own, mut sums) = (rows.map(profile), [f32x16::splat(simd, 0.0); N]);
+        for (place, lanes) in profile(other).iter().enumerate() {
+            let theirs = f32x16::load_array_ref(simd, lanes);
+            for (sum, own) in sums.iter_mut().zip(own) {
+                let difference = f32x16::load_array_ref(simd, &own[place]) - theirs;
+                *sum = difference.mul_add(difference, *sum);
+            }
+        }
+        let mut distances = [0.0; N];
+        for (distance, sum) in distances.iter_mut().zip(sums) {
+            *distance = sum.reduce_sum();
+        }
+        distances
+    }
+}
+
+/// Features that vary, drawn by their names so that the order of columns changes nothing.
+fn sample_of_features(table: &Table) -> Vec<usize> {
+    let lots = table.features().iter().map(|feature| Seed(0).named(&feature.name).0);
+    let mut drawn = Vec::from_iter(lots.zip(0..));
+    drawn.sort_unstable();
+    let varies = |&feature: &usize| {
+        let mut present = table.column(feature).iter().filter(|value| !value.is_nan());
+        present.next().is_some_and(|first| present.any(|value| value != first))
+    };
+    let most = (MAX_CELLS / table.n_samples().max(1)).clamp(MIN_FEATURES, MAX_FEATURES);
+    drawn.into_iter().map(|(_, feature)| feature).filter(varies).take(most).collect()
+}
+
+/// The share of the column that lies below each value, with ties as halves.
+fn ranks(column: &[f64]) -> Vec<f32> {
+    let rungs = column.iter().step_by(column.len().div_ceil(MAX_RUNGS));
+    let rungs = Vec::from_iter(rungs.copied().filter(|value| !value.is_nan()));
+    // Counting takes more comparisons than sorting, but they run in lanes and never branch.
+    let mut halves = vec![0_u64; column.len()];
+    vectorized!(_ => for &rung in &rungs {
+        for (count, &value) in halves.iter_mut().zip(column) {
+            *count += u64::from(rung < value) + u64::from(rung <= value);
+        }
+    });
+    let per_half = 0.5 / rungs.len().max(1) as f32;
+    let rank = |(&count, value): (&u64, &f64)| if value.is_nan() { 0.5 } else { count as f32 * per_half };
+    halves.iter().zip(column).map(rank).collect()
+}
