@@ -3,6 +3,7 @@
 use std::sync::OnceLock;
 
 use foldhash::{HashSet, HashSetExt};
+use fs_formats::lists::numbered;
 use ndarray::{Array2, ArrayView2, ShapeBuilder};
 use serde::{Deserialize, Serialize};
 
@@ -206,11 +207,6 @@ impl Table {
     pub fn n_missing(&self) -> usize {
         self.values.iter().filter(|value| value.is_nan()).count()
     }
-}
-
-/// The names `1` to `count`.
-pub(crate) fn numbered(count: usize) -> Vec<String> {
-    (1..=count).map(|number| number.to_string()).collect()
 }
 
 fn column_major(values: Array2<f64>) -> Vec<f64> {

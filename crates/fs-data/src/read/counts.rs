@@ -1,10 +1,10 @@
 //! Raw sequencing counts, in which a class that was sequenced deeper would pass for signal.
 
 use super::error::Result;
-use super::spelling::{is_in, words};
 use super::{Normalize, ReadOptions};
 use crate::Table;
 use fs_core::wording::listed;
+use fs_formats::spelling::{is_in, words};
 
 /// Words that head what is known of a patient, and no gene.
 const COVARIATES: &str = "age sex gender male female bmi weight height stage grade smoker smoking batch rin";

@@ -2,6 +2,8 @@
 
 use std::{fmt, io};
 
+use fs_formats::{ErrorKind, FormatError};
+
 use crate::DataError;
 
 pub(super) type Result<T, E = ReadError> = std::result::Result<T, E>;
@@ -66,15 +68,10 @@ impl From<DataError> for ReadError {
     }
 }
 
-impl From<io::Error> for ReadError {
-    fn from(error: io::Error) -> Self {
-        match error.downcast::<Self>() {
-            Ok(ours) => ours,
-            Err(error) if error.raw_os_error().is_some() => {
-                Self { io: Some(error.kind()), ..Self::new(format!("cannot read it: {error}")) }
-                    .help("check that the path names a file that you may read")
-            }
-            Err(from_decompressor) => Self::damaged(from_decompressor),
-        }
+impl From<FormatError> for ReadError {
+    fn from(error: FormatError) -> Self {
+        let io = if let ErrorKind::Io(kind) = error.kind { Some(kind) } else { None };
+        let help = error.remedy.map(|remedy| remedy.to_string());
+        Self { file: None, line: error.line, problem: error.problem, help, io }
     }
 }

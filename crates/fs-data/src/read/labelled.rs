@@ -1,13 +1,14 @@
 //! From a grid with samples in rows to a data set for training.
 
 use super::error::{ReadError, Result};
-use super::grid::{Grid, Role};
 use super::identity::{self, Identity};
-use super::lists::remove_where;
 use super::{ReadOptions, counts, label, values};
-use crate::Dataset;
-use crate::table::numbered;
+use crate::read::names::require;
+use crate::{Dataset, Origin};
 use fs_core::wording::{count, listed, quoted};
+use fs_formats::lists::numbered;
+use fs_formats::lists::remove_where;
+use fs_formats::{Declared, Grid};
 
 pub(super) struct Labelled {
     pub data: Dataset,
@@ -17,7 +18,7 @@ pub(super) struct Labelled {
 }
 
 impl Labelled {
-    pub fn new(mut grid: Grid, options: &ReadOptions) -> Result<Self> {
+    pub fn new(mut grid: Grid, mut origin: Origin, options: &ReadOptions) -> Result<Self> {
         grid.store_by_columns();
         apply_choices(&mut grid, options)?;
         let index = label::find(&mut grid, options)?;
@@ -26,13 +27,14 @@ impl Labelled {
             return Err(ReadError::new(format!("the label {} is empty", quoted(&label)))
                 .help("choose another with --label"));
         }
-        let mut identity = identity::take(&mut grid, options, &classes)?;
+        let mut identity = identity::take(&mut grid, options, &classes, &mut origin)?;
         options.as_feature.iter().chain(&options.categorical).for_each(|name| grid.store_annotation(name));
         if classes.codes.contains(&None) {
             drop_unlabelled(&mut grid, &mut identity, &classes.codes);
         }
 
-        let (mut table, mut notes) = values::into_table(grid, identity.ids)?;
+        let (table, mut notes) = values::into_table(grid, identity.ids)?;
+        let mut table = table.with_origin(origin);
         let labels: Vec<usize> = classes.codes.iter().flatten().map(|&code| code as usize).collect();
         notes.extend(counts::normalize(&mut table, &labels, options)?);
         let mut data = Dataset::from_codes(table, classes.levels, labels)?;
@@ -49,11 +51,11 @@ impl Labelled {
 /// Drops the columns that the user does not want, and marks those that they say are categories.
 fn apply_choices(grid: &mut Grid, options: &ReadOptions) -> Result<()> {
     for name in &options.as_feature {
-        grid.require(name, "--as-feature")?;
+        require(grid, name, "--as-feature")?;
     }
     for name in &options.categorical {
-        let index = grid.require(name, "--categorical")?;
-        grid.columns[index].role = Role::Categories;
+        let index = require(grid, name, "--categorical")?;
+        grid.columns[index].declared = Declared::Categories;
     }
     let mut is_dropped = vec![false; grid.columns.len()];
     for pattern in &options.drop {
@@ -78,7 +80,7 @@ fn matching(grid: &Grid, pattern: &str) -> Result<Vec<usize>> {
             return Ok(indices);
         }
     }
-    Ok(vec![grid.require(pattern, "--drop")?])
+    Ok(vec![require(grid, pattern, "--drop")?])
 }
 
 fn drop_unlabelled(grid: &mut Grid, identity: &mut Identity, codes: &[Option<u32>]) {
@@ -89,5 +91,5 @@ fn drop_unlabelled(grid: &mut Grid, identity: &mut Identity, codes: &[Option<u32
         remove_where(groups, is_unlabelled);
     }
     let samples = count(dropped.len(), "sample");
-    grid.notes.push(format!("left out {samples} with no label: {}", listed(&dropped)));
+    grid.note(format!("left out {samples} with no label: {}", listed(&dropped)));
 }

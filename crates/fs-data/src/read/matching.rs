@@ -3,10 +3,11 @@
 use foldhash::{HashMap, HashSet};
 
 use super::error::ReadError;
-use super::grid::{Grid, Role};
-use super::{orient, spelling};
+use super::orient;
 use crate::Feature;
 use fs_core::wording::{count, listed, quoted};
+use fs_formats::spelling;
+use fs_formats::{Declared, Grid};
 
 /// Whether a column names more of the wanted features than the header does. It then becomes the row names,
 /// since a table of genes often has both ids and symbols.
@@ -23,10 +24,10 @@ pub(super) fn find_names_in_rows(grid: &mut Grid, wanted: &[Feature]) -> bool {
     // The last of the best wins, which is the usual column.
     let best = others.chain(orient::name_column(grid)).max_by_key(|&index| in_column(index));
     let Some(names) = best.filter(|&index| in_column(index) > in_header) else { return false };
-    for column in grid.columns.iter_mut().filter(|column| column.role == Role::RowNames) {
-        column.role = Role::Unknown;
+    for column in grid.columns.iter_mut().filter(|column| column.declared == Declared::RowNames) {
+        column.declared = Declared::Nothing;
     }
-    grid.columns[names].role = Role::RowNames;
+    grid.columns[names].declared = Declared::RowNames;
     true
 }
 
@@ -46,7 +47,12 @@ pub(super) fn columns(grid: &mut Grid, wanted: &[Feature]) -> Vec<Option<usize>>
     };
     let example =
         match_rest(grid, wanted, &mut indices, |name| key(name, false), |name| key(name, all_have_versions));
-    grid.notes.extend(example.map(|pair| format!("matched names without their versions: {pair}, and so on")));
+    grid.notes.extend(
+        example
+            .map(|pair| format!("matched names without their versions: {pair}, and so on"))
+            .into_iter()
+            .map(Into::into),
+    );
     indices
 }
 

@@ -1,13 +1,13 @@
 //! Tables from columns that are already in memory, such as those of a data frame.
 
-use super::cell::Cell;
 use super::error::{ReadError, Result};
-use super::grid::{Grid, Order, Role};
-use super::number::Decimal;
-use super::words::Words;
 use super::{names, values};
-use crate::Table;
+use crate::{Origin, Table};
 use fs_core::wording::quoted;
+use fs_formats::Cell;
+use fs_formats::Decimal;
+use fs_formats::Words;
+use fs_formats::{Declared, Grid, Order};
 
 /// The values of one column.
 #[derive(Clone, Debug, PartialEq)]
@@ -38,7 +38,7 @@ impl Table {
         sample_ids: Option<Vec<String>>,
     ) -> Result<Self> {
         let mut grid = grid(columns)?;
-        names::settle(&mut grid);
+        let origin = Origin { layout: names::settle(&mut grid), ..Origin::default() };
         if let Some(ids) = sample_ids.as_ref().filter(|ids| ids.len() != grid.rows.len()) {
             return Err(ReadError::new(format!(
                 "there are {} ids for {} samples",
@@ -46,7 +46,7 @@ impl Table {
                 grid.rows.len()
             )));
         }
-        Ok(values::into_table(grid, sample_ids)?.0)
+        Ok(values::into_table(grid, sample_ids)?.0.with_origin(origin))
     }
 }
 
@@ -55,12 +55,15 @@ fn grid(columns: Vec<(String, ColumnValues)>) -> Result<Grid> {
     let mut n_rows = None;
     for (name, values) in columns {
         let start = cells.len();
-        let of_text =
-            if matches!(values, ColumnValues::Categories(_)) { Role::Categories } else { Role::Unknown };
+        let of_text = if matches!(values, ColumnValues::Categories(_)) {
+            Declared::Categories
+        } else {
+            Declared::Nothing
+        };
         roles.push(match values {
             ColumnValues::Numbers(numbers) => {
                 cells.extend(numbers.into_iter().map(Cell::number));
-                Role::Numbers
+                Declared::Numbers
             }
             ColumnValues::Text(texts) | ColumnValues::Categories(texts) => {
                 cells.extend(
@@ -82,6 +85,6 @@ fn grid(columns: Vec<(String, ColumnValues)>) -> Result<Grid> {
         return Err(ReadError::new("the table is empty"));
     }
     let mut grid = Grid::new(names, cells, Order::ByColumns, words.interpret(Decimal::Unknown, &[]));
-    grid.columns.iter_mut().zip(roles).for_each(|(column, role)| column.role = role);
+    grid.columns.iter_mut().zip(roles).for_each(|(column, role)| column.declared = role);
     Ok(grid)
 }

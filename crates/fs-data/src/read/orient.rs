@@ -1,13 +1,10 @@
 //! Tables with features in rows.
 
-use std::borrow::Cow;
-
-use super::grid::{Column, Grid, Role};
-use super::lexicon::Meaning;
-use super::spelling::{is_in, is_named};
 use super::{ReadOptions, identity, label};
-use crate::table::numbered;
 use fs_core::wording::{count, listed};
+use fs_formats::Meaning;
+use fs_formats::spelling::{is_in, is_named};
+use fs_formats::{Column, Declared, Grid};
 
 const FEATURE_NAMES: &str = "gene genes geneid genename genesymbol symbol probe probeid probeset probesetid idref \
                              feature featureid ensembl ensemblid ensemblgeneid entrez entrezid entrezgeneid \
@@ -26,7 +23,7 @@ pub(super) fn names_features(heading: &str) -> bool {
 /// The column that would name the features if they are in rows: the row names, the first column or
 /// else one headed like `gene`, but not a row number that has words beside it.
 pub(super) fn name_column(grid: &Grid) -> Option<usize> {
-    let declared = grid.columns.iter().position(|column| column.role == Role::RowNames);
+    let declared = grid.columns.iter().position(|column| column.declared == Declared::RowNames);
     let headed = || grid.columns.iter().position(|column| names_features(&column.name));
     let named = declared.or_else(|| headed().filter(|_| !grid.is_text(&grid.columns[0])));
     let first = named.or_else(|| grid.columns.iter().position(|column| !grid.is_empty(column)))?;
@@ -54,15 +51,17 @@ pub(super) fn has_label_row(grid: &Grid, options: &ReadOptions) -> bool {
 
 /// Puts samples in rows, leaving out the columns that describe the features.
 pub(super) fn transpose(mut grid: Grid) -> Grid {
-    grid.notes.push("read the rows as features and the columns as samples".to_owned());
-    let Some(names) = name_column(&grid) else { return transpose_matrix(grid) };
-    let names = take_names(&mut grid, names);
+    grid.note("read the rows as features and the columns as samples".to_owned());
+    let Some(names) = name_column(&grid) else { return grid.turned(&[]) };
+    let name = grid.columns.remove(names);
     drop_facts(&mut grid);
-    let mut grid = grid.transposed(names);
+    grid.columns.push(name);
+    let names = grid.columns.len() - 1;
+    let mut grid = grid.turned(&[names]);
     let tallies =
         grid.remove_columns(|_, column| column.name.starts_with(['_', 'N']) && is_in(TALLIES, &column.name));
     if !tallies.is_empty() {
-        grid.notes.push(format!("left out the counts of reads that belong to no gene: {}", listed(tallies)));
+        grid.note(format!("left out the counts of reads that belong to no gene: {}", listed(tallies)));
     }
     grid
 }
@@ -79,7 +78,7 @@ fn drop_facts(grid: &mut Grid) {
     facts.retain(|name| !name.is_empty());
     if !facts.is_empty() {
         let columns = count(facts.len(), "column");
-        grid.notes.push(format!("left out {columns} about the features: {}", listed(facts)));
+        grid.note(format!("left out {columns} about the features: {}", listed(facts)));
     }
 }
 
@@ -88,28 +87,4 @@ fn has_numbers(grid: &Grid, column: &Column) -> bool {
     let meanings = grid.meanings(column).take(100);
     let n_words = meanings.clone().filter(|&meaning| meaning == Meaning::Text).count();
     4 * n_words <= 3 * meanings.count()
-}
-
-/// Puts samples in rows; the column at `names` names the features, and every other one is a sample.
-pub(super) fn transpose_at(mut grid: Grid, names: usize) -> Grid {
-    let names = take_names(&mut grid, names);
-    grid.transposed(names)
-}
-
-/// Puts samples in rows; every stored column is one.
-pub(super) fn transpose_matrix(mut grid: Grid) -> Grid {
-    match grid.columns.iter().position(|column| column.role == Role::RowNames) {
-        Some(names) => transpose_at(grid, names),
-        None => {
-            let names = numbered(grid.rows.len());
-            grid.is_numbered = true;
-            grid.transposed(names)
-        }
-    }
-}
-
-fn take_names(grid: &mut Grid, index: usize) -> Vec<String> {
-    let column = grid.columns.remove(index);
-    grid.is_numbered = false;
-    grid.texts(&column).map(Cow::into_owned).collect()
 }

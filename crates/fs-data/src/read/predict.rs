@@ -1,17 +1,19 @@
 //! New samples for a fitted panel, whose features are matched by name.
 
+use crate::read::names::require;
 use std::path::Path;
 
 use foldhash::{HashMap, HashSet};
 
-use super::cell::Cell;
-use super::coded::Coded;
 use super::error::{ReadError, Result};
-use super::grid::{Column, Grid, Role};
-use super::source::Source;
-use super::{Normalize, ReadOptions, identity, label, load, matching, spelling, values};
+use super::{Normalize, ReadOptions, identity, label, load, matching, values};
 use crate::{Feature, Origin, Table};
 use fs_core::wording::{listed, quoted};
+use fs_formats::Cell;
+use fs_formats::Coded;
+use fs_formats::Source;
+use fs_formats::spelling;
+use fs_formats::{Column, Declared, Grid};
 
 /// Samples to classify.
 #[derive(Clone, Debug)]
@@ -41,6 +43,7 @@ pub fn read_for_prediction(
     let read = || {
         check_normalize(options.normalize, origin)?;
         let loaded = load(Source::open(path)?, options, |grid| matching::find_names_in_rows(grid, wanted))?;
+        origin.check_repeats(&loaded.origin, wanted)?;
         new_samples(loaded.grid, options, wanted, label_hint, origin)
     };
     read().map_err(|error| error.in_file(&path.to_string_lossy()))
@@ -64,15 +67,14 @@ fn new_samples(
     label_hint: Option<&str>,
     origin: &Origin,
 ) -> Result<NewSamples> {
-    origin.check_repeats(&grid.origin, wanted)?;
     let (features, columns) = take_features(&mut grid, wanted, origin)?;
     let classes = take_classes(&mut grid, options, label_hint)?;
     let labels =
         classes.codes.iter().map(|code| code.map(|code| classes.levels[code as usize].clone())).collect();
-    let group = options.group.as_deref().map(|name| grid.require(name, "--group")).transpose()?;
+    let group = options.group.as_deref().map(|name| require(&grid, name, "--group")).transpose()?;
     let groups = group.map(|index| identity::patients::read(&mut grid, index, &classes)).transpose()?;
     let ids = identity::of_new_samples(&grid, options, origin.id.as_deref())?;
-    let (n_rows, mut notes) = (grid.rows.len(), std::mem::take(&mut grid.notes));
+    let (n_rows, mut notes) = (grid.rows.len(), Vec::from_iter(grid.notes.iter().map(ToString::to_string)));
     let (mut cells, mut with_limits) = (Vec::with_capacity(n_rows * features.len()), Vec::new());
     for (feature, column) in features.iter().zip(columns) {
         let start = cells.len();
@@ -82,7 +84,7 @@ fn new_samples(
                 notes.extend(push_codes(&grid, &column, feature, &mut cells))
             }
             Some(column) => {
-                let column = Column { role: Role::Numbers, ..column };
+                let column = Column { declared: Declared::Numbers, ..column };
                 cells.extend(column.stored().into_iter().flat_map(|index| grid.cells(index)));
                 let has_limits = values::make_numbers(&mut cells[start..], &column, &grid, ids.as_deref())?;
                 with_limits.extend(has_limits.then_some(column.name));
@@ -95,16 +97,15 @@ fn new_samples(
 
 /// Removes the column of true classes, if there is one, and gives each sample's.
 fn take_classes(grid: &mut Grid, options: &ReadOptions, hint: Option<&str>) -> Result<Coded> {
-    let declared = || grid.columns.iter().position(|column| column.role == Role::Label);
+    let declared = || grid.columns.iter().position(|column| column.declared == Declared::Label);
     let index = match &options.label {
-        Some(name) => Some(grid.require(name, "--label")?),
+        Some(name) => Some(require(grid, name, "--label")?),
         None => hint.and_then(|name| grid.find(name)).or_else(declared),
     };
     let Some(index) = index else {
         if let Some(likely) = grid.columns.iter().find(|column| label::is_named_so(&column.name, options)) {
             let name = quoted(&likely.name);
-            grid.notes
-                .push(format!("if {name} holds the true classes, name it with --label for a validation"));
+            grid.note(format!("if {name} holds the true classes, name it with --label for a validation"));
         }
         return Ok(Coded { levels: Vec::new(), codes: vec![None; grid.rows.len()] });
     };

@@ -1,7 +1,7 @@
 //! A row of units below the header.
 
-use super::grid::{Column, Grid};
-use super::lexicon::Meaning;
+use fs_formats::Meaning;
+use fs_formats::{Column, Grid};
 
 /// Drops a first row that has words, such as `years` or `-`, wherever the next rows have numbers.
 pub(super) fn drop_row(grid: &mut Grid) {
@@ -13,8 +13,7 @@ pub(super) fn drop_row(grid: &mut Grid) {
         .collect();
     let has_only_words = measured.len() > 1 && !measured.iter().any(|column| is_number(first, column));
     if has_only_words && !is_sample(grid, first, &measured) {
-        grid.notes
-            .push("left out the first row, which holds units or other words above the numbers".to_owned());
+        grid.note("left out the first row, which holds units or other words above the numbers".to_owned());
         grid.rows.remove(0);
     }
 }

@@ -4,13 +4,13 @@ use foldhash::HashSet;
 use ndarray::{Array2, ShapeBuilder};
 use rayon::prelude::*;
 
-use super::cell::Cell;
-use super::coded::Coded;
 use super::error::{ReadError, Result};
-use super::grid::{Column, Grid, Role};
-use super::lexicon::{Lexicon, Meaning};
 use crate::{Feature, Table};
 use fs_core::wording::{listed, quoted};
+use fs_formats::Cell;
+use fs_formats::Coded;
+use fs_formats::{Column, Declared, Grid};
+use fs_formats::{Lexicon, Meaning};
 
 /// Turns the grid's remaining stored columns into a table, in place.
 pub(super) fn into_table(mut grid: Grid, ids: Option<Vec<String>>) -> Result<(Table, Vec<String>)> {
@@ -21,20 +21,20 @@ pub(super) fn into_table(mut grid: Grid, ids: Option<Vec<String>>) -> Result<(Ta
         columns.map(|(cells, column)| settle(cells, column, &grid, ids.as_deref())).collect();
     let (mut features, mut given_up, mut with_limits) =
         (Vec::with_capacity(settled.len()), Vec::new(), Vec::new());
-    for (column, settled) in grid.columns.into_iter().zip(settled) {
+    for (column, settled) in std::mem::take(&mut grid.columns).into_iter().zip(settled) {
         let Settled { levels, spellings, has_limits } = settled?;
         with_limits.extend(has_limits.then(|| column.name.clone()));
         features.push(Feature { name: column.name, levels });
         given_up.extend(spellings);
     }
-    grid.notes.extend(note_on_limits(&with_limits));
+    grid.notes.extend(note_on_limits(&with_limits).into_iter().map(Into::into));
     if !given_up.is_empty() {
-        grid.notes.push(format!(
+        grid.note(format!(
             "merged categories that differ from another only in case or spacing: {}",
             listed(given_up)
         ));
     }
-    Ok((table(features, ids, n_rows, cells)?.with_origin(grid.origin), grid.notes))
+    Ok((table(features, ids, n_rows, cells)?, grid.notes.iter().map(ToString::to_string).collect()))
 }
 
 pub(super) fn note_on_limits(columns: &[String]) -> Option<String> {
@@ -65,10 +65,10 @@ struct Settled {
 
 /// Replaces one column's words by numbers or by codes.
 fn settle(cells: &mut [Cell], column: &Column, grid: &Grid, ids: Option<&[String]>) -> Result<Settled> {
-    let is_category = match column.role {
-        Role::Categories => true,
+    let is_category = match column.declared {
+        Declared::Categories => true,
         _ if are_final(cells, &grid.lexicon) => return Ok(Settled::default()),
-        Role::Numbers => false,
+        Declared::Numbers => false,
         _ => are_categories(cells, &grid.lexicon),
     };
     if !is_category {
@@ -138,7 +138,7 @@ pub(super) fn make_numbers(
 }
 
 fn unusable(text: &str, meaning: Meaning, column: &Column, sample: &str) -> ReadError {
-    let must_be_numbers = column.role == Role::Numbers;
+    let must_be_numbers = column.declared == Declared::Numbers;
     let (text, column, sample) = (quoted(text), quoted(&column.name), quoted(sample));
     let (what, help) = match meaning {
         Meaning::Number(value) if value.is_infinite() => (

@@ -5,13 +5,13 @@ use foldhash::HashSet;
 use super::Naming;
 use super::heading::{may_head_record_number, may_head_serial, naming_by};
 use crate::dates::is_date;
-use crate::read::coded::Coded;
-use crate::read::grid::{Column, Grid, Role};
-use crate::read::lexicon::Meaning;
+use fs_formats::Coded;
+use fs_formats::Meaning;
+use fs_formats::{Column, Declared, Grid};
 
 /// What a column identifies, judged by its heading and its values; `None` for a feature.
 pub(in crate::read) fn naming(grid: &Grid, column: &Column) -> Option<Naming> {
-    if matches!(column.role, Role::Numbers | Role::Label) {
+    if matches!(column.declared, Declared::Numbers | Declared::Label) {
         return None;
     }
     let promised = naming_by(&column.name)
@@ -19,7 +19,7 @@ pub(in crate::read) fn naming(grid: &Grid, column: &Column) -> Option<Naming> {
     if counts_rows(grid, column) {
         return Some(promised.filter(|&naming| naming <= Naming::Patient).unwrap_or(Naming::RowNumber));
     }
-    if column.role == Role::RowNames {
+    if column.declared == Declared::RowNames {
         return Some(Naming::Sample);
     }
     if is_serial(grid, column) {

@@ -2,7 +2,7 @@
 
 use super::Naming;
 use crate::read::ReadOptions;
-use crate::read::spelling::{is_in, words};
+use fs_formats::spelling::{is_in, words};
 
 const PATIENTS: &str = "patient pat pt subject subj participant donor individual person animal mouse case";
 const SAMPLES: &str = "sample specimen record";

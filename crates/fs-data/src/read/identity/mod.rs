@@ -5,16 +5,17 @@ mod evidence;
 mod heading;
 pub(super) mod patients;
 
+use crate::read::names::require;
 use rayon::prelude::*;
 
 use super::ReadOptions;
-use super::coded::Coded;
 use super::error::Result;
-use super::grid::{Column, Grid, Role};
-use super::lexicon::Meaning;
-use super::lists::remove_where;
 pub(super) use evidence::{counts_rows, holds_no_measurements, naming};
 use fs_core::wording::{count, listed, quoted};
+use fs_formats::Coded;
+use fs_formats::Meaning;
+use fs_formats::lists::remove_where;
+use fs_formats::{Column, Declared, Grid};
 pub(super) use heading::may_name_samples;
 
 /// What a column identifies, from the best source of sample names to the worst.
@@ -43,9 +44,14 @@ struct Guess {
 }
 
 /// Removes the columns that identify rather than describe, and draws each row's name and patient from them.
-pub(super) fn take(grid: &mut Grid, options: &ReadOptions, classes: &Coded) -> Result<Identity> {
+pub(super) fn take(
+    grid: &mut Grid,
+    options: &ReadOptions,
+    classes: &Coded,
+    origin: &mut crate::Origin,
+) -> Result<Identity> {
     let chosen =
-        |name: &Option<String>, flag| name.as_deref().map(|name| grid.require(name, flag)).transpose();
+        |name: &Option<String>, flag| name.as_deref().map(|name| require(grid, name, flag)).transpose();
     let (id, group) = (chosen(&options.id, "--id")?, chosen(&options.group, "--group")?);
     let kept = options.as_feature.iter().chain(&options.categorical).filter_map(|name| grid.find(name));
     let settled: Vec<usize> = kept.chain(id).chain(group).collect();
@@ -54,13 +60,13 @@ pub(super) fn take(grid: &mut Grid, options: &ReadOptions, classes: &Coded) -> R
     let grouped_by = group.or_else(|| patients::find(grid, &mut guesses, &settled, id, classes));
     let groups = grouped_by.map(|index| patients::read(grid, index, classes)).transpose()?;
     if let Some(index) = grouped_by.filter(|_| group.is_none()) {
-        grid.notes.push(note_on_patients(grid, &grid.columns[index]));
+        grid.note(note_on_patients(grid, &grid.columns[index]));
     }
     let named_by = id.or_else(|| best_names(grid, &guesses));
     let ids = if named_by == grouped_by { groups.clone() } else { named_by.map(|index| names(grid, index)) };
-    grid.origin.id =
+    origin.id =
         named_by.or(group).filter(|_| !grid.is_numbered).map(|index| grid.columns[index].name.clone());
-    grid.notes.extend(notes_on_guesses(grid, &guesses));
+    grid.notes.extend(notes_on_guesses(grid, &guesses).into_iter().map(Into::into));
 
     let mut is_taken = vec![false; grid.columns.len()];
     for index in guesses.iter().map(|guess| guess.index).chain(id).chain(group) {
@@ -77,7 +83,7 @@ pub(super) fn of_new_samples(
     options: &ReadOptions,
     training: Option<&str>,
 ) -> Result<Option<Vec<String>>> {
-    let chosen = options.id.as_deref().map(|name| grid.require(name, "--id")).transpose()?;
+    let chosen = options.id.as_deref().map(|name| require(grid, name, "--id")).transpose()?;
     let named_by = chosen.or_else(|| grid.find(training?)).or_else(|| best_names(grid, &guess(grid, &[])));
     Ok(named_by.map(|index| names(grid, index)))
 }
@@ -94,7 +100,7 @@ fn guess(grid: &Grid, settled: &[usize]) -> Vec<Guess> {
 /// The column that names the samples best.
 fn best_names(grid: &Grid, guesses: &[Guess]) -> Option<usize> {
     let faults = |guess: &&Guess| {
-        let is_declared = grid.columns[guess.index].role == Role::RowNames;
+        let is_declared = grid.columns[guess.index].declared == Declared::RowNames;
         (guess.naming == Naming::RowNumber, guess.has_repeats, !is_declared, guess.naming)
     };
     let best = guesses.iter().filter(|guess| guess.naming != Naming::Date).min_by_key(faults)?;
@@ -111,7 +117,8 @@ fn notes_on_guesses(grid: &Grid, guesses: &[Guess]) -> Vec<String> {
     let note = |are_dates: bool, what: &str, remedy: &str| {
         let guesses = guesses.iter().filter(|guess| (guess.naming == Naming::Date) == are_dates);
         let columns = guesses.map(|guess| &grid.columns[guess.index]);
-        let withheld = columns.filter(|column| column.stored().is_some() && column.role != Role::RowNames);
+        let withheld =
+            columns.filter(|column| column.stored().is_some() && column.declared != Declared::RowNames);
         let names = listed(withheld.map(|column| &column.name));
         (!names.is_empty()).then(|| format!("{what} are not features: {names}; {remedy}"))
     };

@@ -4,11 +4,11 @@ use foldhash::HashSet;
 
 use super::evidence::holds_repeated_records;
 use super::{Guess, Naming};
-use crate::read::coded::Coded;
 use crate::read::error::{ReadError, Result};
-use crate::read::grid::{Column, Grid};
-use crate::read::lexicon::Meaning;
 use fs_core::wording::{count, quoted};
+use fs_formats::Coded;
+use fs_formats::Meaning;
+use fs_formats::{Column, Grid};
 
 /// The column that names the patients. If only its values show that, it joins the `guesses`.
 pub(super) fn find(
@@ -80,8 +80,12 @@ pub fn read(grid: &mut Grid, index: usize, classes: &Coded) -> Result<Vec<String
         let above = patients.last().filter(|_| grid.meaning(row, column) == Meaning::Gap).cloned();
         patients.push(above.unwrap_or_else(|| grid.text(row, column).into_owned()));
     }
-    grid.notes
-        .extend((n_gaps > 0).then(|| format!("filled {} in {name} with the id above", count(n_gaps, "gap"))));
+    grid.notes.extend(
+        (n_gaps > 0)
+            .then(|| format!("filled {} in {name} with the id above", count(n_gaps, "gap")))
+            .into_iter()
+            .map(Into::into),
+    );
     Ok(patients)
 }
 

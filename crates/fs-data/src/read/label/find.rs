@@ -2,12 +2,13 @@
 
 use super::{PLAIN_NAMES, has_too_many_values, is_named_so};
 use crate::read::error::{ReadError, Result};
-use crate::read::grid::{Column, Grid, Role};
-use crate::read::lexicon::Meaning;
-use crate::read::lists::only;
-use crate::read::spelling::is_named;
+use crate::read::names::require;
 use crate::read::{ReadOptions, orient};
 use fs_core::wording::{listed, quoted};
+use fs_formats::Meaning;
+use fs_formats::lists::only;
+use fs_formats::spelling::is_named;
+use fs_formats::{Column, Declared, Grid};
 
 /// Columns that have few values in most studies, and are seldom what is to be predicted.
 const COVARIATES: &str = "sex gender age race ethnicity batch site centre center plate smoker smoking";
@@ -23,14 +24,14 @@ struct Candidate {
 /// The index of the label's column.
 pub(in crate::read) fn find(grid: &mut Grid, options: &ReadOptions) -> Result<usize> {
     if let Some(name) = &options.label {
-        return grid.require(name, "--label");
+        return require(grid, name, "--label");
     }
     let eligible = eligible(grid, options);
     let those = |test: fn(&Column) -> bool| {
         let columns = &grid.columns;
         eligible.iter().copied().filter(move |&index| test(&columns[index]))
     };
-    let declared = those(|column| column.role == Role::Label).next();
+    let declared = those(|column| column.declared == Declared::Label).next();
     if let Some(index) = declared.or_else(|| only(those(|column| is_named(PLAIN_NAMES, &column.name)))) {
         return Ok(index);
     }
@@ -40,8 +41,7 @@ pub(in crate::read) fn find(grid: &mut Grid, options: &ReadOptions) -> Result<us
     let named = only(candidates.iter().filter(|candidate| candidate.has_usual_name));
     let sole = only(candidates.iter()).filter(|candidate| candidate.stands_out);
     let Some(&Candidate { index, .. }) = named.or(sole) else { return Err(not_plain(grid, candidates)) };
-    grid.notes
-        .push(format!("took {} as the label; --label chooses another", quoted(&grid.columns[index].name)));
+    grid.note(format!("took {} as the label; --label chooses another", quoted(&grid.columns[index].name)));
     Ok(index)
 }
 
@@ -55,7 +55,7 @@ fn eligible(grid: &Grid, options: &ReadOptions) -> Vec<usize> {
 }
 
 fn is_annotation(column: &Column) -> bool {
-    column.stored().is_none() && column.role != Role::RowNames
+    column.stored().is_none() && column.declared != Declared::RowNames
 }
 
 fn candidate(grid: &Grid, index: usize, options: &ReadOptions) -> Option<Candidate> {
@@ -70,7 +70,7 @@ fn candidate(grid: &Grid, index: usize, options: &ReadOptions) -> Option<Candida
 }
 
 fn holds_classes(grid: &Grid, column: &Column) -> bool {
-    if column.role == Role::RowNames
+    if column.declared == Declared::RowNames
         || grid.meanings(column).filter_map(Meaning::number).any(|value| value.fract() != 0.0)
     {
         return false;

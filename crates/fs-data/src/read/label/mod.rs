@@ -3,12 +3,12 @@
 mod find;
 
 use super::ReadOptions;
-use super::coded::Coded;
 use super::error::{ReadError, Result};
-use super::grid::{Column, Grid, Role};
-use super::spelling::{is_in, is_named, words};
 pub(super) use find::find;
 use fs_core::wording::{listed, quoted};
+use fs_formats::Coded;
+use fs_formats::spelling::{is_in, is_named, words};
+use fs_formats::{Column, Declared, Grid};
 
 /// Names that can only mean the label, and names that usually do.
 const PLAIN_NAMES: &str = "class classes classlabel label labels target";
@@ -50,7 +50,7 @@ pub(super) fn classes(grid: &mut Grid, column: &Column) -> Coded {
     let (coded, mut given_up) = coded.tidy();
     given_up.retain(|spelling| !coded.levels.contains(spelling));
     if !given_up.is_empty() {
-        grid.notes.push(format!(
+        grid.note(format!(
             "merged labels that differ from a class only in case or spacing: {}",
             listed(given_up)
         ));
@@ -62,7 +62,7 @@ pub(super) fn classes(grid: &mut Grid, column: &Column) -> Coded {
 pub(super) fn take(grid: &mut Grid, index: usize) -> Result<(String, Coded)> {
     let column = grid.columns.remove(index);
     let coded = classes(grid, &column);
-    if column.role != Role::Categories && has_too_many_values(grid, &coded) {
+    if column.declared != Declared::Categories && has_too_many_values(grid, &coded) {
         let (name, distinct, n_rows) = (quoted(&column.name), coded.levels.len(), coded.n_present());
         return Err(ReadError::new(format!(
             "the label {name} has {distinct} different values in {n_rows} samples: it is continuous, or names them"
@@ -97,6 +97,6 @@ fn drop_sibling_labels(grid: &mut Grid, label: &str) {
         column.name.starts_with(&label[..=end]) && grid.coded(column).levels.len() <= 2
     });
     if !siblings.is_empty() {
-        grid.notes.push(format!("left out the other label columns: {}", listed(siblings)));
+        grid.note(format!("left out the other label columns: {}", listed(siblings)));
     }
 }

@@ -10,21 +10,24 @@ use std::path::Path;
 use foldhash::{HashMap, HashSet};
 
 use super::error::{ReadError, Result};
-use super::formats::{self, cls};
-use super::grid::{Column, Grid, Role};
-use super::source::Source;
-use super::spelling::decode;
 use super::{ReadOptions, identity, label, names, orient};
 use fs_core::wording::{count, listed, quoted};
+use fs_formats::Source;
+use fs_formats::spelling::decode;
+use fs_formats::{Column, Declared, Grid};
 use likeness::Likeness;
 use pairing::{Pairing, id_columns};
 
-/// Annotates the samples from the file at `path`, and gives that file's checksum.
-pub(super) fn attach(grid: Grid, path: &Path, options: &ReadOptions) -> Result<(Grid, String)> {
-    let in_sheet = |error: ReadError| error.in_file(&path.to_string_lossy());
-    let mut source = Source::open(path).map_err(in_sheet)?;
-    let grid = if cls::recognises(source.peek()) {
-        attach_by_position(grid, cls::parse(&mut source).map_err(in_sheet)?)
+/// Annotates the samples from the file at `path`, whose checksum joins the grid's.
+pub(super) fn attach(grid: Grid, path: &Path, options: &ReadOptions) -> Result<Grid> {
+    annotate(grid, path, options).map_err(|error| error.in_file(&path.to_string_lossy()))
+}
+
+fn annotate(grid: Grid, path: &Path, options: &ReadOptions) -> Result<Grid> {
+    let source = Source::open(path)?;
+    let (mut grid, checksum) = if fs_formats::is_cls(&source) {
+        let (labels, checksum) = fs_formats::parse_cls(source)?;
+        (attach_by_position(grid, labels)?, checksum)
     } else {
         let (id, missing) = (options.id.clone(), options.missing.clone());
         let own = ReadOptions {
@@ -33,9 +36,12 @@ pub(super) fn attach(grid: Grid, path: &Path, options: &ReadOptions) -> Result<(
             no_header: starts_with_sample(&source, &grid, options),
             ..ReadOptions::default()
         };
-        formats::parse(&mut source, &own).and_then(|(sheet, _)| join(grid, sheet, options))
+        let sheet = super::parse(source, &own)?;
+        let checksum = sheet.checksum.clone();
+        (join(grid, sheet, options)?, checksum)
     };
-    Ok((grid.map_err(in_sheet)?, source.checksum().map_err(in_sheet)?))
+    grid.checksum = fs_formats::checksum((grid.checksum + &checksum).as_bytes());
+    Ok(grid)
 }
 
 /// Whether the sheet's first field is a sample's id, so that it has no header.
@@ -66,15 +72,15 @@ fn attach_by_position(mut grid: Grid, labels: Vec<String>) -> Result<Grid> {
     }
     grid.columns
         .iter_mut()
-        .filter(|column| column.role == Role::Label)
-        .for_each(|column| column.role = Role::Unknown);
-    let column = annotation(&grid, "class", Role::Label, labels.into_iter());
+        .filter(|column| column.declared == Declared::Label)
+        .for_each(|column| column.declared = Declared::Nothing);
+    let column = annotation(&grid, "class", Declared::Label, labels.into_iter());
     grid.columns.push(column);
     Ok(grid)
 }
 
 /// An annotation from one text for each remaining row.
-fn annotation(grid: &Grid, name: &str, role: Role, texts: impl Iterator<Item = String>) -> Column {
+fn annotation(grid: &Grid, name: &str, role: Declared, texts: impl Iterator<Item = String>) -> Column {
     let mut stored = vec![String::new(); grid.rows.last().map_or(0, |row| row + 1)];
     grid.rows.iter().zip(texts).for_each(|(&row, text)| stored[row] = text);
     Column::annotation(name, role, stored)
@@ -84,7 +90,7 @@ fn join(mut grid: Grid, mut sheet: Grid, options: &ReadOptions) -> Result<Grid> 
     names::settle(&mut sheet);
     let Pairing { ours, theirs, likeness } = Pairing::find(&grid, &sheet, options)?;
     let ids = if let Some(index) = ours.column {
-        grid.columns[index].role = Role::RowNames;
+        grid.columns[index].declared = Declared::RowNames;
         grid.is_oriented = true;
         ours.texts
     } else {
@@ -94,7 +100,7 @@ fn join(mut grid: Grid, mut sheet: Grid, options: &ReadOptions) -> Result<Grid> 
     };
     let matches = likeness.rows(&ids, &theirs.texts);
     check_repeats(&sheet, &theirs.texts, &matches)?;
-    grid.notes.extend(join_notes(likeness, &ids, &theirs.texts, &matches));
+    grid.notes.extend(join_notes(likeness, &ids, &theirs.texts, &matches).into_iter().map(Into::into));
 
     for (index, column) in sheet.columns.iter().enumerate() {
         let is_id = Some(index) == theirs.column;
@@ -110,7 +116,7 @@ fn join(mut grid: Grid, mut sheet: Grid, options: &ReadOptions) -> Result<Grid> 
         let text = |row: &Option<usize>| {
             row.map_or_else(String::new, |row| sheet.text(sheet.rows[row], column).into_owned())
         };
-        let role = if is_id { Role::RowNames } else { Role::Unknown };
+        let role = if is_id { Declared::RowNames } else { Declared::Nothing };
         grid.columns.push(annotation(&grid, &column.name, role, matches.iter().map(text)));
     }
     Ok(grid)

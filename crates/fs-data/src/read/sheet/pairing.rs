@@ -5,9 +5,9 @@ use std::borrow::Cow;
 use super::likeness::Likeness;
 use crate::read::ReadOptions;
 use crate::read::error::{ReadError, Result};
-use crate::read::grid::Grid;
 use crate::read::identity::{self, Naming};
 use fs_core::wording::listed;
+use fs_formats::Grid;
 
 /// Our ids and the sheet's, and how alike they are.
 pub(super) struct Pairing {

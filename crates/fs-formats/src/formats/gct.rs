@@ -1,0 +1,67 @@
+//! GenePattern's GCT 1.2 and 1.3: genes in rows, under a line that gives the shape.
+
+use super::Format;
+use crate::ParseOptions;
+use crate::column::{Column, Declared};
+use crate::error::{FormatError, Result};
+use crate::grid::Grid;
+use crate::number::Decimal;
+use crate::source::Source;
+use crate::text::{Body, Dialect, Layout};
+
+pub(super) const FORMAT: Format = Format { name: "GCT", has_sheets: false, recognises, parse };
+
+fn recognises(head: &[u8]) -> bool {
+    matches!(head, [b'#', b'1', b'.', b'2' | b'3', b'\t' | b'\r' | b'\n', ..])
+}
+
+fn parse(source: &mut Source<'_>, options: &ParseOptions<'_>) -> Result<Grid> {
+    source.next_line()?;
+    let (line, shape) = source.next_line()?.unwrap_or_default();
+    let shape: Result<Vec<u32>, _> = shape.split_whitespace().map(str::parse).collect();
+    let [n_genes, n_samples, n_gene_facts, n_sample_facts] = match shape.as_deref() {
+        Ok(&[genes, samples]) => [genes, samples, 1, 0],
+        Ok(&[genes, samples, gene_facts, sample_facts]) => [genes, samples, gene_facts, sample_facts],
+        _ => {
+            return Err(
+                FormatError::damaged("the numbers of genes and samples are not given").at(line.max(2))
+            );
+        }
+    }
+    .map(|count| count as usize);
+
+    let width = 1 + n_gene_facts + n_samples;
+    let mut next = || {
+        let mut record =
+            source.next_record(Dialect::TABS)?.ok_or_else(|| FormatError::damaged("it has no table"))?;
+        if record.fields.get(width..).is_none_or(|extra| !extra.concat().is_empty()) {
+            let problem =
+                format!("the row has {} fields where line {line} calls for {width}", record.fields.len());
+            return Err(FormatError::malformed(problem)
+                .at(record.line)
+                .help("correct the number of samples, or the row"));
+        }
+        record.fields.truncate(width);
+        Ok(record.fields)
+    };
+    let header = next()?;
+    let facts = (0..n_sample_facts).map(|_| next()).collect::<Result<Vec<_>>>()?;
+    let grid = Body::read(source, &Layout::new(Dialect::TABS, width))?.into_grid(
+        header,
+        Decimal::Point,
+        options.missing,
+    );
+    if grid.rows.len() != n_genes {
+        return Err(FormatError::malformed(format!(
+            "the file announces {n_genes} genes but holds {}",
+            grid.rows.len()
+        ))
+        .at(line)
+        .help("if it was cut short, copy it again; if you edited it, correct the number"));
+    }
+    let mut grid = grid.turned_after(1 + n_gene_facts);
+    grid.columns.extend(
+        facts.into_iter().map(|texts| Column::annotation(texts[0].clone(), Declared::Nothing, texts)),
+    );
+    Ok(grid)
+}

@@ -1,0 +1,123 @@
+//! What the words in a table stand for.
+
+use std::borrow::Cow;
+
+use rayon::prelude::*;
+
+use crate::cell::Cell;
+use crate::number::{self, Decimal};
+use crate::spelling::{decode, is_in};
+
+/// What a cell stands for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Meaning {
+    /// A missing value.
+    Gap,
+    /// A number, which may be infinite.
+    Number(f64),
+    /// A gap among numbers but a category among words, as `-` and `none` are.
+    Nothing,
+    /// A number only under another decimal mark than the file's.
+    Misspelt,
+    /// Any other word.
+    Text,
+}
+
+impl Meaning {
+    /// The number, if it is one.
+    pub fn number(self) -> Option<f64> {
+        if let Self::Number(value) = self { Some(value) } else { None }
+    }
+}
+
+const GAPS: &str =
+    "na n/a n.a. nan -nan <na> null \\n ? . #n/a #na #nv #div/0! #value! #num! #ref! #null! #name?";
+const NOTHINGS: &str = "- -- --- \u{2013} \u{2014} none missing";
+
+/// The words of a parsed table, and their meanings.
+pub struct Lexicon {
+    words: Vec<(Meaning, String)>,
+    missing_words: Vec<String>,
+    missing_numbers: Vec<f64>,
+    decimal: Decimal,
+}
+
+impl Lexicon {
+    pub(crate) fn new(words: Vec<Box<[u8]>>, decimal: Decimal, missing: &[String]) -> Self {
+        let empty = Self {
+            words: Vec::new(),
+            missing_words: missing.iter().map(|word| word.trim().to_lowercase()).collect(),
+            missing_numbers: missing.iter().filter_map(|word| number::parse(word, decimal)).collect(),
+            decimal,
+        };
+        let texts = words.into_par_iter().with_min_len(1024).map(|word| decode(&word).into_owned());
+        Self { words: texts.map(|text| (empty.meaning_of(&text), text)).collect(), ..empty }
+    }
+
+    /// What a cell stands for.
+    #[inline]
+    pub fn meaning(&self, cell: Cell) -> Meaning {
+        match cell.word() {
+            Some(word) => self.words[word].0,
+            None if cell == Cell::GAP => Meaning::Gap,
+            None => self.meaning_of_number(cell.value()),
+        }
+    }
+
+    /// The cell as it was written, but with a plain number in its shortest form.
+    pub fn text(&self, cell: Cell) -> Cow<'_, str> {
+        match cell.word() {
+            Some(word) => Cow::from(&self.words[word].1),
+            None if cell == Cell::GAP => Cow::from(""),
+            None => Cow::from(cell.value().to_string()),
+        }
+    }
+
+    /// The decimal mark under which the table was read.
+    pub fn decimal(&self) -> Decimal {
+        self.decimal
+    }
+
+    /// Whether the user named numbers, such as -999, that mark a gap.
+    pub fn has_missing_numbers(&self) -> bool {
+        !self.missing_numbers.is_empty()
+    }
+
+    /// What a text would stand for in a cell.
+    pub fn meaning_of(&self, text: &str) -> Meaning {
+        // This spares most ids and gene names the search.
+        let may_be_listed = text.len() < 8 && !text.ends_with(|last: char| last.is_ascii_digit());
+        let is_among = |words: &str| may_be_listed && is_in(words, text);
+        let is_users = !self.missing_words.is_empty() && self.missing_words.contains(&text.to_lowercase());
+        if text.is_empty() || is_users {
+            Meaning::Gap
+        } else if let Some(value) = number::parse(text, self.decimal) {
+            self.meaning_of_number(value)
+        } else if number::is_number(text) {
+            Meaning::Misspelt
+        } else if is_among(GAPS) {
+            Meaning::Gap
+        } else if is_among(NOTHINGS) {
+            Meaning::Nothing
+        } else {
+            Meaning::Text
+        }
+    }
+
+    /// The number in a limit of detection, such as `<0.5` or `>= 200`.
+    pub fn limit(&self, cell: Cell) -> Option<f64> {
+        let text = self.text(cell);
+        let bound = text.strip_prefix(['<', '>', '\u{2264}', '\u{2265}'])?;
+        number::parse(bound.trim_start_matches(['=', ' ']), self.decimal)
+    }
+
+    /// The cell for a text that the table did not have.
+    pub fn add(&mut self, text: &str) -> Cell {
+        self.words.push((self.meaning_of(text), text.to_owned()));
+        Cell::of_word(self.words.len() - 1)
+    }
+
+    fn meaning_of_number(&self, value: f64) -> Meaning {
+        if self.missing_numbers.contains(&value) { Meaning::Gap } else { Meaning::Number(value) }
+    }
+}
