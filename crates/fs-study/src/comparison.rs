@@ -11,7 +11,7 @@ use toml::{Table, Value};
 
 use crate::experiment::FORMAT;
 use crate::measure::Measure;
-use crate::{Experiment, StudyError};
+use crate::{Experiment, Mistake, StudyError};
 
 /// What always takes part: a search that learns nothing, and a filter that searches nothing.
 const BASELINES: [&str; 2] = ["random", "anova"];
@@ -137,8 +137,10 @@ impl Comparison {
         } else if Preset::ALL.iter().any(|preset| preset.name == name) {
             return self.preset(&method, shared);
         } else {
-            let help = "help: name a search, a filter or a method; `genesift list` shows them";
-            return Err(invalid(format!("unknown method `{name}`\n{help}")));
+            let unknown = Mistake::new(format!("unknown method `{name}`"));
+            return Err(StudyError::Comparison(
+                unknown.help("name a search, a filter or a method; `genesift list` shows them"),
+            ));
         };
         Ok(Recipe { stages: vec![stage], ..shared })
     }
@@ -189,10 +191,10 @@ impl Comparison {
 }
 
 fn absolute(path: &Path) -> Result<PathBuf, StudyError> {
-    let unreadable = |error| StudyError::Experiment(format!("cannot read {}: {error}", path.display()));
+    let unreadable = |error| Mistake::new(format!("cannot read {}: {error}", path.display())).into();
     path.canonicalize().map_err(unreadable)
 }
 
 fn invalid(reason: impl ToString) -> StudyError {
-    StudyError::Comparison(reason.to_string())
+    StudyError::Comparison(Mistake::new(reason))
 }

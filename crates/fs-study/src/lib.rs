@@ -6,7 +6,7 @@ mod experiment;
 mod findings;
 mod measure;
 mod plan;
-mod protocol;
+mod procedure;
 mod published;
 mod record;
 mod results;
@@ -15,7 +15,7 @@ mod slurm;
 mod store;
 
 pub use comparison::Comparison;
-pub use error::StudyError;
+pub use error::{Mistake, StudyError};
 pub use experiment::Experiment;
 pub use fs_report::document;
 pub use plan::{Cell, Choices, Plan, RESULTS_VERSION, Shard, Tally};

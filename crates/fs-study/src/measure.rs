@@ -155,12 +155,12 @@ pub(crate) enum Statistic {
 /// A statistic of a measure, written as `best accuracy`; a measure alone means its mean.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
-pub(crate) struct Column {
+pub(crate) struct Aggregate {
     pub statistic: Statistic,
     pub measure: Measure,
 }
 
-impl Column {
+impl Aggregate {
     pub fn mean(measure: Measure) -> Self {
         Self { statistic: Statistic::Mean, measure }
     }
@@ -191,7 +191,7 @@ impl Column {
     }
 }
 
-impl TryFrom<String> for Column {
+impl TryFrom<String> for Aggregate {
     type Error = serde::de::value::Error;
 
     fn try_from(text: String) -> Result<Self, Self::Error> {
@@ -201,8 +201,8 @@ impl TryFrom<String> for Column {
     }
 }
 
-impl From<Column> for String {
-    fn from(column: Column) -> Self {
+impl From<Aggregate> for String {
+    fn from(column: Aggregate) -> Self {
         format!("{} {}", keyword(column.statistic), keyword(column.measure))
     }
 }

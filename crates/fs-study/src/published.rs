@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use crate::StudyError;
+use crate::Mistake;
 
 /// One printed value. Some are words, so all are kept as text.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -28,9 +28,9 @@ impl Printed {
     }
 }
 
-pub(crate) fn read(path: &Path) -> Result<Vec<Printed>, StudyError> {
+pub(crate) fn read(path: &Path) -> Result<Vec<Printed>, Mistake> {
     let rows = csv::Reader::from_path(path).and_then(|reader| reader.into_deserialize().collect());
     rows.map_err(|error| {
-        StudyError::Experiment(format!("cannot read the published values in {}: {error}", path.display()))
+        Mistake::new(format!("cannot read the published values in {}: {error}", path.display()))
     })
 }

@@ -2,11 +2,11 @@
 
 use fs_core::Spec;
 use fs_eval::Confusion;
+use fs_eval::Protocol;
 use serde::{Deserialize, Serialize};
 
 use crate::experiment::layout::{ClaimSpec, SectionSpec};
 use crate::measure::{Averaging, Measure};
-use crate::protocol::Protocol;
 use crate::published::Printed;
 
 /// The version of the stored files' layout.
@@ -117,13 +117,13 @@ pub(crate) struct Run {
     pub history: Vec<(f32, f32)>,
     /// The evaluations of all searches.
     pub evaluations: usize,
-    pub search: Option<Search>,
+    pub search: Option<SearchRecord>,
     pub seconds: f64,
 }
 
 /// The last search of a run.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct Search {
+pub(crate) struct SearchRecord {
     /// The predictions that the search saw for its best subset.
     pub confusion: Confusion,
     /// The AUC that it saw, if that is what it optimised.
@@ -136,7 +136,7 @@ pub(crate) struct Search {
     pub trace: Vec<(usize, f64)>,
 }
 
-impl Search {
+impl SearchRecord {
     /// The best fitness after this many evaluations, or the first one found.
     pub fn best_after(&self, evaluations: usize) -> Option<f64> {
         let seen = self.trace.partition_point(|&(at, _)| at <= evaluations);

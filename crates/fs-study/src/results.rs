@@ -4,11 +4,11 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use fs_eval::Average;
+use fs_eval::Protocol;
 use rayon::prelude::*;
 
 use crate::document::Document;
 use crate::measure::Averaging;
-use crate::protocol::Protocol;
 use crate::record::{Arm, DataFacts, Entrant, Outcome, Outline, Run};
 use crate::runs::Runs;
 use crate::{Store, StudyError, findings};

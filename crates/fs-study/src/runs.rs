@@ -3,7 +3,7 @@
 use fs_eval::stats::{Summary, mean};
 use fs_eval::{Average, Confusion};
 
-use crate::measure::{Column, Measure, Statistic};
+use crate::measure::{Aggregate, Measure, Statistic};
 use crate::record::Run;
 
 /// The runs of one arm. Its values are in the unit shown, and `None` where a run lacks the measure.
@@ -51,7 +51,7 @@ impl Runs<'_> {
 
     /// Means and extremes are those of whole repeats, since the luckiest fold says nothing; spreads are
     /// those of single runs.
-    pub fn summary(&self, Column { statistic, measure }: Column) -> Option<f64> {
+    pub fn summary(&self, Aggregate { statistic, measure }: Aggregate) -> Option<f64> {
         if measure == Measure::Stability {
             let panels = Vec::from_iter(self.runs.iter().map(|run| &run.features));
             return fs_eval::stability(&panels, self.n_features).map(|stability| stability.index);

@@ -4,7 +4,9 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use crate::StudyError;
+use fs_core::Remedy;
+
+use crate::{Mistake, StudyError};
 
 /// A job array and the job that follows it.
 #[derive(Clone, Debug)]
@@ -41,15 +43,13 @@ impl Submission {
             self.tasks
         );
         let script = self.write_script("shard.sh", &self.task, &shard)?;
-        let array = self.sbatch(&script, "shard-%A-%a.log", &format!("--array=1-{}", self.tasks))?;
+        let array = self
+            .sbatch(&script, "shard-%A-%a.log", &format!("--array=1-{}", self.tasks))
+            .map_err(StudyError::Slurm)?;
         let script = self.write_script("report.sh", &self.report, "")?;
         let report = self.sbatch(&script, "report-%j.log", &format!("--dependency=afterany:{array}"));
-        let report = report.map_err(|error| {
-            StudyError::Slurm(format!(
-                "{error}\nhelp: job {array} is queued; when it ends, run {}",
-                script.display()
-            ))
-        })?;
+        let by_hand = format!("job {array} is queued; when it ends, run {}", script.display());
+        let report = report.map_err(|refusal| StudyError::Slurm(refusal.help(by_hand)))?;
         Ok(Jobs { array, report })
     }
 
@@ -61,21 +61,21 @@ impl Submission {
         }
         script.extend(tail.bytes().chain([b'\n']));
         let path = self.folder.join(name);
-        fs_files::write_whole(&path, script).map_err(|error| StudyError::Store(error.to_string()))?;
+        fs_files::write_whole(&path, script).map_err(StudyError::Unwritable)?;
         Ok(path)
     }
 
     /// The folder as part of a Slurm file pattern, in which `%` is special and a backslash cannot be kept.
-    fn log_folder(&self) -> Result<String, StudyError> {
+    fn log_folder(&self) -> Result<String, Mistake> {
         let folder = self.folder.to_str().filter(|folder| !folder.contains('\\'));
         folder.map(|folder| folder.replace('%', "%%")).ok_or_else(|| {
             let folder = self.folder.display();
-            StudyError::Slurm(format!("Slurm cannot write logs to {folder}\nhelp: choose a plainer path"))
+            Mistake::new(format!("Slurm cannot write logs to {folder}")).help("choose a plainer path")
         })
     }
 
     /// Names reach `sbatch` as arguments, never as `#SBATCH` lines, so none can add an option.
-    fn sbatch(&self, script: &Path, log: &str, role: &str) -> Result<u64, StudyError> {
+    fn sbatch(&self, script: &Path, log: &str, role: &str) -> Result<u64, Mistake> {
         let output = Command::new("sbatch")
             .current_dir(&self.folder)
             .args(["--parsable", &format!("--job-name={}", self.name)])
@@ -85,15 +85,16 @@ impl Submission {
             .args(script.file_name())
             .output()
             .map_err(|error| {
-                StudyError::Slurm(format!(
-                    "cannot start sbatch: {error}\nhelp: submit from a login node, or start each `--shard i/n` yourself"
-                ))
+                let remedy = Remedy::new("submit from a login node, or start each ")
+                    .set("shard", "i/n")
+                    .text(" yourself");
+                Mistake::new(format!("cannot start sbatch: {error}")).help(remedy)
             })?;
         let answer = String::from_utf8_lossy(&output.stdout);
         let id = answer.lines().last().and_then(|line| line.split(';').next()?.trim().parse().ok());
         id.filter(|_| output.status.success()).ok_or_else(|| {
             let reason = String::from_utf8_lossy(&output.stderr);
-            StudyError::Slurm(format!("Slurm refused {}: {}", script.display(), reason.trim()))
+            Mistake::new(format!("Slurm refused {}: {}", script.display(), reason.trim()))
         })
     }
 }

@@ -30,10 +30,7 @@ impl Store {
     pub fn create(folder: impl Into<PathBuf>, plan: &Plan, force: bool) -> Result<Self, StudyError> {
         let store = Self::at(folder);
         if let Some(contents) = store.other_contents(&plan.outline).filter(|_| !force) {
-            return Err(StudyError::Store(format!(
-                "{} holds {contents}\nhelp: choose another folder, or pass --force to write over it",
-                store.folder.display()
-            )));
+            return Err(StudyError::Occupied(store.folder, contents));
         }
         write_json(&store.folder.join(OUTLINE), &plan.outline)?;
         Ok(store)
@@ -74,23 +71,14 @@ impl Store {
     pub(crate) fn outline(&self) -> Result<Outline, StudyError> {
         match self.owner()?.format {
             STORE_FORMAT => self.read_outline(),
-            other => Err(StudyError::Store(format!(
-                "{} is in format {other}, and this genesift reads format {STORE_FORMAT}\nhelp: upgrade it",
-                self.folder.display()
-            ))),
+            other => Err(StudyError::NewerResults(self.folder.clone(), other)),
         }
     }
 
     fn read_outline<T: serde::de::DeserializeOwned>(&self) -> Result<T, StudyError> {
         let path = self.folder.join(OUTLINE);
-        let unreadable = |reason: &dyn std::fmt::Display| {
-            StudyError::Store(format!(
-                "cannot read {}: {reason}\nhelp: `genesift run` and `genesift compare` write it, and keep finished cells",
-                path.display()
-            ))
-        };
-        let bytes = std::fs::read(&path).map_err(|error| unreadable(&error))?;
-        serde_json::from_slice(&bytes).map_err(|error| unreadable(&error))
+        let outline = std::fs::read(&path).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?));
+        outline.map_err(|error| StudyError::Unreadable(path, error))
     }
 
     /// A cell's outcome. A damaged file counts as none, so the cell is run again.
@@ -113,10 +101,5 @@ impl Store {
 
 fn write_json(path: &Path, value: &impl Serialize) -> Result<(), StudyError> {
     let json = serde_json::to_vec(value).map_err(Into::into);
-    let written = json.and_then(|json| fs_files::write_regenerable(path, json));
-    written.map_err(|error| {
-        StudyError::Store(format!(
-            "{error}\nhelp: finished cells are kept; once that is mended, run the same command"
-        ))
-    })
+    json.and_then(|json| fs_files::write_regenerable(path, json)).map_err(StudyError::Unwritable)
 }

@@ -5,12 +5,12 @@ use std::path::PathBuf;
 
 use fs_data::ReadOptions;
 use fs_eval::Cv;
+use fs_eval::Protocol;
 use serde::Deserialize;
 use toml::{Spanned, Table, Value};
 
 use super::layout::{ClaimSpec, Names, SectionSpec};
 use crate::measure::{Averaging, Measure};
-use crate::protocol::Protocol;
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]

@@ -2,10 +2,11 @@
 
 use std::collections::BTreeMap;
 
+use fs_eval::Protocol;
 use serde::{Deserialize, Serialize};
 
-use crate::measure::{Column, Measure};
-use crate::protocol::Protocol;
+use crate::Mistake;
+use crate::measure::{Aggregate, Measure};
 
 /// Names to pick, in which `*` stands for any text. An empty list picks every name.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -27,11 +28,10 @@ impl Names {
     }
 
     /// Refuses a pattern that picks none of the `known` names, since it is probably a typo.
-    pub fn check(&self, what: &str, known: &[&str]) -> Result<(), String> {
+    pub fn check(&self, what: &str, known: &[&str]) -> Result<(), Mistake> {
         match self.0.iter().find(|pattern| !known.iter().any(|name| matches(pattern, name))) {
-            Some(stray) => {
-                Err(format!("there is no {what} `{stray}`\nhelp: choose from {}", known.join(", ")))
-            }
+            Some(stray) => Err(Mistake::new(format!("there is no {what} `{stray}`"))
+                .help(format!("choose from {}", known.join(", ")))),
             None => Ok(()),
         }
     }
@@ -76,7 +76,7 @@ pub(crate) struct Item {
     pub protocols: Vec<Protocol>,
     pub measure: Option<Measure>,
     #[serde(default)]
-    pub columns: Vec<Column>,
+    pub columns: Vec<Aggregate>,
     /// The study's tables in which to look up published values.
     #[serde(default)]
     pub published: Vec<String>,
@@ -134,7 +134,7 @@ pub(crate) struct ClaimSpec {
     pub text: String,
     pub kind: ClaimKind,
     pub method: String,
-    pub column: Column,
+    pub column: Aggregate,
     #[serde(default)]
     pub data: Names,
     #[serde(default)]

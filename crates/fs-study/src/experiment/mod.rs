@@ -14,7 +14,7 @@ use toml::Spanned;
 use self::file::File;
 use self::layout::SectionSpec;
 use self::source::Source;
-use crate::StudyError;
+use crate::{Mistake, StudyError};
 
 /// The version of the file format that is read and written.
 pub(crate) const FORMAT: u32 = 1;
@@ -87,20 +87,21 @@ fn check_format(source: &Source) -> Result<(), StudyError> {
     }
     match deserialize::<Head>(source)?.format {
         Some(format) if *format.get_ref() == FORMAT => Ok(()),
-        Some(format) => Err(source.error_at(
-            format.span().start,
-            format!(
-                "this is format {}, and this genesift reads format {FORMAT}\nhelp: upgrade it",
-                format.get_ref()
-            ),
+        Some(format) => {
+            let cause = format!("this is format {}, which this genesift does not read", format.get_ref());
+            Err(source.error_at(format.span().start, Mistake::new(cause).help("upgrade genesift")))
+        }
+        None => Err(source.error_at(
+            0,
+            Mistake::new("`format` is missing").help(format!("start with `format = {FORMAT}`")),
         )),
-        None => Err(source.error_at(0, format!("`format` is missing\nhelp: start with `format = {FORMAT}`"))),
     }
 }
 
 fn deserialize<T: DeserializeOwned>(source: &Source) -> Result<T, StudyError> {
-    toml::from_str(&source.text)
-        .map_err(|error| source.error_at(error.span().map_or(0, |span| span.start), error.message()))
+    toml::from_str(&source.text).map_err(|error| {
+        source.error_at(error.span().map_or(0, |span| span.start), Mistake::new(error.message()))
+    })
 }
 
 /// Lower-case letters, digits and single hyphens, for use in a file's name.

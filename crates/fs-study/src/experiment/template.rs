@@ -4,6 +4,8 @@ use std::collections::BTreeMap;
 
 use toml::{Table, Value};
 
+use crate::Mistake;
+
 /// A variable may hold variables, but not without end.
 const MAX_DEPTH: usize = 8;
 
@@ -44,11 +46,11 @@ impl Scope {
 
     /// Fills in every variable. A string that is one variable takes its type, and a key whose variable is
     /// `false` is left out.
-    pub fn fill(&self, template: &Table) -> Result<Table, String> {
+    pub fn fill(&self, template: &Table) -> Result<Table, Mistake> {
         self.fill_table(template, 0)
     }
 
-    fn fill_table(&self, template: &Table, depth: usize) -> Result<Table, String> {
+    fn fill_table(&self, template: &Table, depth: usize) -> Result<Table, Mistake> {
         let mut table = Table::new();
         for (key, written) in template {
             let value = self.fill_value(written, depth)?;
@@ -59,7 +61,7 @@ impl Scope {
         Ok(table)
     }
 
-    fn fill_value(&self, value: &Value, depth: usize) -> Result<Value, String> {
+    fn fill_value(&self, value: &Value, depth: usize) -> Result<Value, Mistake> {
         match value {
             Value::String(text) => self.fill_text(text, depth),
             Value::Array(items) => items
@@ -72,7 +74,7 @@ impl Scope {
         }
     }
 
-    fn fill_text(&self, text: &str, depth: usize) -> Result<Value, String> {
+    fn fill_text(&self, text: &str, depth: usize) -> Result<Value, Mistake> {
         let (mut filled, mut rest) = (String::new(), text);
         while let Some((before, name, after)) = next_variable(rest) {
             let value = self.value_of(name, depth)?;
@@ -86,13 +88,13 @@ impl Scope {
         Ok(Value::String(filled + rest))
     }
 
-    fn value_of(&self, name: &str, depth: usize) -> Result<Value, String> {
+    fn value_of(&self, name: &str, depth: usize) -> Result<Value, Mistake> {
         if depth == MAX_DEPTH {
-            return Err(format!("`{{{name}}}` is defined by itself"));
+            return Err(Mistake::new(format!("`{{{name}}}` is defined by itself")));
         }
         let value = self.0.get(name).ok_or_else(|| {
             let known = Vec::from_iter(self.0.keys().map(String::as_str)).join(", ");
-            format!("unknown variable `{{{name}}}`\nhelp: here there are {known}")
+            Mistake::new(format!("unknown variable `{{{name}}}`")).help(format!("here there are {known}"))
         })?;
         self.fill_value(value, depth + 1)
     }
@@ -150,7 +152,7 @@ mod tests {
     #[test]
     fn a_variable_defined_by_itself_is_an_error_and_other_braces_are_text() {
         let scope = Scope::default().with("a", "x{a}");
-        assert_eq!(scope.fill_text("{a}", 0).unwrap_err(), "`{a}` is defined by itself");
+        assert_eq!(scope.fill_text("{a}", 0).unwrap_err().cause, "`{a}` is defined by itself");
         assert_eq!(scope.fill_text("{TP53} {", 0).unwrap().as_str(), Some("{TP53} {"));
     }
 }

@@ -1,11 +1,11 @@
 //! One-way ANOVA over the methods' as-published runs on each data set.
 
+use fs_eval::Protocol;
 use fs_eval::stats::{self, Variation};
 
 use super::exhibit::Exhibit;
 use super::lens::printed_cell;
 use crate::document::{Table, Value};
-use crate::protocol::Protocol;
 
 const HEADINGS: [&str; 8] =
     ["df", "sum of squares", "mean square", "F", "p", "best mean", "F, published", "p, published"];

@@ -1,16 +1,17 @@
 //! Bar charts of means.
 
+use fs_eval::Protocol;
+
 use super::exhibit::Exhibit;
 use super::lens::Lens;
 use crate::distinct;
 use crate::document::{BarSeries, Figure, Origin, Plot};
 use crate::experiment::layout::Names;
-use crate::measure::Column;
-use crate::protocol::Protocol;
+use crate::measure::Aggregate;
 use crate::record::Entrant;
 
-fn column(exhibit: &Exhibit<'_>) -> Column {
-    exhibit.item.columns.first().copied().unwrap_or(Column::mean(exhibit.measure()))
+fn column(exhibit: &Exhibit<'_>) -> Aggregate {
+    exhibit.item.columns.first().copied().unwrap_or(Aggregate::mean(exhibit.measure()))
 }
 
 /// A group of bars for each method: one bar for each origin or, if methods come with several classifiers,

@@ -1,19 +1,20 @@
 //! Convergence and training curves, averaged over the runs.
 
+use fs_eval::Protocol;
 use fs_eval::stats::mean;
 
 use super::exhibit::Exhibit;
 use crate::document::{Figure, Plot, Series};
 use crate::measure::Measure;
-use crate::protocol::Protocol;
-use crate::record::{Run, Search};
+use crate::record::{Run, SearchRecord};
 
 /// How many steps a convergence curve is drawn in.
 const STEPS: usize = 100;
 
 pub(super) fn convergence(exhibit: &Exhibit<'_>, protocol: Protocol) -> Option<Figure> {
     let series = curves(exhibit, protocol, |runs| {
-        let searches: Vec<&Search> = runs.iter().map(|run| run.search.as_ref()).collect::<Option<_>>()?;
+        let searches: Vec<&SearchRecord> =
+            runs.iter().map(|run| run.search.as_ref()).collect::<Option<_>>()?;
         let longest = searches.iter().map(|search| search.evaluations).max()?;
         let mut stops = Vec::from_iter((1..=STEPS).map(|step| (step * longest).div_ceil(STEPS)));
         stops.dedup();

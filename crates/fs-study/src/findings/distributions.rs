@@ -1,10 +1,10 @@
 //! Figures of single runs: boxes, histograms, and the diagnostics of an ANOVA.
 
+use fs_eval::Protocol;
 use fs_eval::stats::{self, BoxPlot, Histogram, Summary};
 
 use super::exhibit::Exhibit;
 use crate::document::{BarSeries, BoxSummary, Figure, Plot, Series};
-use crate::protocol::Protocol;
 
 const BINS: usize = 10;
 

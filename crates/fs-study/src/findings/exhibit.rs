@@ -1,11 +1,12 @@
 //! One table or figure in the making: its lens, its names, and what its kinds share.
 
+use fs_eval::Protocol;
+
 use super::lens::{Lens, label};
 use crate::document::{Figure, Origin, Plot, Table, Value};
 use crate::experiment::layout::Item;
 use crate::experiment::slug;
 use crate::measure::Measure;
-use crate::protocol::Protocol;
 use crate::record::Entrant;
 use crate::runs::Runs;
 

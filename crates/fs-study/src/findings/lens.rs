@@ -4,7 +4,7 @@ use fs_eval::stats::mean;
 
 use crate::document::{Origin, Value};
 use crate::experiment::layout::Names;
-use crate::measure::{Column, Measure};
+use crate::measure::{Aggregate, Measure};
 use crate::published::Printed;
 use crate::record::{Arm, DataFacts, Entrant};
 use crate::{Results, distinct};
@@ -72,7 +72,7 @@ impl<'a> Lens<'a> {
     }
 
     /// The column's mean over the data sets and these entrants; `None` unless every one has a value.
-    pub fn value(&self, entrants: &[&Entrant], column: Column, origin: Origin) -> Option<f64> {
+    pub fn value(&self, entrants: &[&Entrant], column: Aggregate, origin: Origin) -> Option<f64> {
         let published = |dataset: &str, entrant| self.published(dataset, entrant, column);
         let of_each = |value: &dyn Fn(&DataFacts, &Entrant) -> Option<f64>| {
             let cells =
@@ -92,7 +92,7 @@ impl<'a> Lens<'a> {
     }
 
     /// As [`value`](Self::value), for a table; a published bound shows as `< 5`.
-    pub fn cell(&self, entrant: &Entrant, column: Column, origin: Origin) -> Value {
+    pub fn cell(&self, entrant: &Entrant, column: Aggregate, origin: Origin) -> Value {
         let bound = |(suffix, sign)| {
             let [facts] = self.data[..] else { return None };
             let (printed, _) = self.printed_column(&facts.published_as, entrant, column, suffix)?;
@@ -119,7 +119,7 @@ impl<'a> Lens<'a> {
     }
 
     /// A published value in the unit shown.
-    fn published(&self, dataset: &str, entrant: &Entrant, column: Column) -> Option<f64> {
+    fn published(&self, dataset: &str, entrant: &Entrant, column: Aggregate) -> Option<f64> {
         let (printed, scale) = self.printed_column(dataset, entrant, column, "")?;
         Some(printed.number()? * scale)
     }
@@ -135,7 +135,7 @@ impl<'a> Lens<'a> {
         &self,
         dataset: &str,
         entrant: &Entrant,
-        column: Column,
+        column: Aggregate,
         suffix: &str,
     ) -> Option<(&'a Printed, f64)> {
         self.printed_as(dataset, entrant, column.measure, &column.published_names(), suffix)

@@ -16,12 +16,13 @@ mod tuned;
 
 use std::collections::BTreeSet;
 
+use fs_eval::Protocol;
+
 use self::exhibit::Exhibit;
 use self::lens::Lens;
 use crate::Results;
 use crate::document::{Document, Figure, Section, Table};
 use crate::experiment::layout::{Item, Kind, PerData, SectionSpec};
-use crate::protocol::Protocol;
 
 /// The level of every test.
 const ALPHA: f64 = 0.05;

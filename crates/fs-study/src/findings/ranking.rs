@@ -1,5 +1,6 @@
 //! Naming winners: by the corrected t-test within a data set, and by Friedman's test across data sets.
 
+use fs_eval::Protocol;
 use fs_eval::stats::{self, Undefined};
 use ndarray::Array2;
 
@@ -7,8 +8,7 @@ use super::ALPHA;
 use super::exhibit::Exhibit;
 use super::significance::test_runs;
 use crate::document::{Figure, Origin, Plot, RankedMethod, Table, Value};
-use crate::measure::{Column, Measure};
-use crate::protocol::Protocol;
+use crate::measure::{Aggregate, Measure};
 use crate::runs::Runs;
 
 struct Standing<'a> {
@@ -21,13 +21,13 @@ struct Standing<'a> {
 pub(super) fn within_data(exhibit: &Exhibit<'_>) -> Option<Table> {
     let measure = exhibit.measure();
     let standing = |(name, runs): (String, _)| {
-        Some(Standing { name, runs, score: Runs::summary(&runs, Column::mean(measure))? })
+        Some(Standing { name, runs, score: Runs::summary(&runs, Aggregate::mean(measure))? })
     };
     let mut standings = Vec::from_iter(exhibit.named_runs(Protocol::Nested).into_iter().filter_map(standing));
     standings.sort_by(|a, b| measure.merit(b.score).total_cmp(&measure.merit(a.score)));
     let p_values = against_the_first(&standings, measure);
     let row = |(place, Standing { name, runs, score }): (usize, &Standing<'_>)| {
-        let mean = |measure: Measure| measure.cell(runs.summary(Column::mean(measure)));
+        let mean = |measure: Measure| measure.cell(runs.summary(Aggregate::mean(measure)));
         let p_value = if place == 0 { f64::NAN } else { p_values[place - 1] };
         vec![
             Value::Count(1 + standings.iter().take_while(|other| other.score != *score).count()),
@@ -89,8 +89,9 @@ pub(super) fn across_data(exhibit: &Exhibit<'_>, protocol: Protocol) -> Option<(
     let (lens, measure) = (&exhibit.lens, exhibit.measure());
     let (mut names, mut scores) = (Vec::new(), Vec::new());
     for (name, entrants) in lens.methods(&exhibit.item.methods) {
-        let each =
-            lens.each_data().map(|lens| lens.value(&entrants, Column::mean(measure), Origin::Ours(protocol)));
+        let each = lens
+            .each_data()
+            .map(|lens| lens.value(&entrants, Aggregate::mean(measure), Origin::Ours(protocol)));
         if let Some(each) = each.collect::<Option<Vec<_>>>() {
             names.push(name);
             scores.push(each);

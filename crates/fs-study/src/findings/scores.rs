@@ -1,12 +1,13 @@
 //! Tables of measures, ours beside the published ones.
 
+use fs_eval::Protocol;
+
 use super::exhibit::Exhibit;
 use super::lens::Lens;
 use crate::distinct;
 use crate::document::{Origin, Table, Value};
 use crate::experiment::layout::PerData;
-use crate::measure::{Column, Measure, Statistic};
-use crate::protocol::Protocol;
+use crate::measure::{Aggregate, Measure, Statistic};
 use crate::record::Entrant;
 
 /// A table may be printed alone, and these two headings are easily confused.
@@ -16,7 +17,7 @@ const BESIDE_PUBLISHED: &str = "Published is the study's figure; as published is
 pub(super) fn scores(exhibit: &Exhibit<'_>) -> Option<Table> {
     let item = exhibit.item;
     let columns =
-        if item.columns.is_empty() { vec![Column::mean(exhibit.measure())] } else { item.columns.clone() };
+        if item.columns.is_empty() { vec![Aggregate::mean(exhibit.measure())] } else { item.columns.clone() };
     let origins = exhibit.origins();
     let pairs = Vec::from_iter(
         columns.iter().flat_map(|&column| origins.iter().map(move |&origin| (column, origin))),
@@ -61,14 +62,14 @@ fn listed(exhibit: &Exhibit<'_>, lens: &Lens<'_>) -> Vec<Entrant> {
 
 /// The percentage by which accuracy exceeds the baseline's with the same classifier.
 fn improvement(lens: &Lens<'_>, entrant: &Entrant, baseline: Option<&str>, origin: Origin) -> Option<f64> {
-    let accuracy = |entrant| lens.value(&[entrant], Column::mean(Measure::Accuracy), origin);
+    let accuracy = |entrant| lens.value(&[entrant], Aggregate::mean(Measure::Accuracy), origin);
     let base = Entrant { method: baseline?.to_owned(), classifier: entrant.classifier.clone() };
     Some(100.0 * (accuracy(entrant)? / accuracy(&base)? - 1.0))
 }
 
-fn caption(exhibit: &Exhibit<'_>, columns: &[Column]) -> String {
+fn caption(exhibit: &Exhibit<'_>, columns: &[Aggregate]) -> String {
     let nested = exhibit.protocols().contains(&Protocol::Nested);
-    let any = |wanted: fn(&Column) -> bool| columns.iter().any(wanted);
+    let any = |wanted: fn(&Aggregate) -> bool| columns.iter().any(wanted);
     let averaged = format!("Averaged over the data sets. {}", exhibit.lens.data_in_words());
     let sentences = [
         (exhibit.item.per_data == PerData::Mean, averaged.as_str()),

@@ -1,13 +1,13 @@
 //! The tests that the studies used. Those across the runs of one data set take the runs for independent, so
 //! they are applied to as-published results only; nested runs get the corrected t-test.
 
+use fs_eval::Protocol;
 use fs_eval::stats::{self, Comparison, PValue, Side, Undefined};
 
 use super::exhibit::Exhibit;
 use super::lens::{Lens, label, printed_cell};
 use crate::document::{Origin, Table, Value};
-use crate::measure::{Column, Measure};
-use crate::protocol::Protocol;
+use crate::measure::{Aggregate, Measure};
 use crate::record::Entrant;
 use crate::runs::Runs;
 
@@ -84,7 +84,7 @@ pub(super) fn signed_rank(exhibit: &Exhibit<'_>) -> Option<Table> {
         let pair = format!("{name} vs {rival}");
         let published = printed_cell(lens.printed().find(|printed| printed.method == pair));
         let cells = protocols.iter().flat_map(|&protocol| {
-            let (a, b) = paired_means(lens, own, theirs, Column::mean(measure), protocol);
+            let (a, b) = paired_means(lens, own, theirs, Aggregate::mean(measure), protocol);
             let outcome = (!a.is_empty()).then(|| stats::signed_rank(&a, &b, PValue::Normal));
             outcome_cells(outcome, measure, [name, rival])
         });
@@ -104,7 +104,7 @@ fn paired_means(
     lens: &Lens<'_>,
     own: &[&Entrant],
     theirs: &[&Entrant],
-    column: Column,
+    column: Aggregate,
     protocol: Protocol,
 ) -> (Vec<f64>, Vec<f64>) {
     let on_one_set = |lens: Lens<'_>| {

@@ -1,10 +1,11 @@
 //! The table of the parameters that searches chose.
 
+use fs_eval::Protocol;
+
 use super::exhibit::Exhibit;
 use super::lens::Lens;
 use crate::distinct;
 use crate::document::{Origin, Table, Value};
-use crate::protocol::Protocol;
 use crate::record::Entrant;
 
 /// The value that the searches chose most often for each tuned parameter.

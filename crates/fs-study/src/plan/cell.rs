@@ -8,7 +8,7 @@ use fs_select::Toolbox;
 use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
-use crate::protocol::Procedure;
+use crate::procedure::Procedure;
 use crate::record::{Outcome, Run};
 
 /// Part of every cell's key. Raise it whenever a change to any crate changes a result, so that stored cells
@@ -42,9 +42,16 @@ impl Cell {
 
     /// A failure is an outcome too.
     pub(crate) fn run(&self, toolbox: &Toolbox) -> Outcome {
+        let span = tracing::info_span!("cell", label = self.label).entered();
+        let parent = span.id();
         // Every run is made before any failure is looked at, so the one reported does not depend on threads.
         let indices = self.runs.clone().into_par_iter().with_max_len(1);
-        let results: Vec<_> = indices.map(|index| self.run_one(index, toolbox)).collect();
+        let results: Vec<_> = indices
+            .map(|index| {
+                tracing::debug_span!(parent: parent.clone(), "run", index)
+                    .in_scope(|| self.run_one(index, toolbox))
+            })
+            .collect();
         results.into_iter().collect::<Result<_, _>>().map_or_else(Outcome::Failed, Outcome::Runs)
     }
 

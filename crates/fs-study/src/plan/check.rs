@@ -3,7 +3,7 @@
 use super::methods::Variant;
 use crate::experiment::layout::{ClaimKind, ClaimSpec, Item, Names};
 use crate::measure::Measure;
-use crate::{Experiment, StudyError, distinct};
+use crate::{Experiment, Mistake, StudyError, distinct};
 
 struct Known<'a> {
     data: Vec<&'a str>,
@@ -15,9 +15,10 @@ pub(super) fn data_names(experiment: &Experiment) -> Result<(), StudyError> {
     let (names, source) = (experiment.data_names(), &experiment.source);
     for (place, data) in experiment.file.data.iter().enumerate() {
         if names[..place].contains(&names[place]) {
-            return Err(
-                source.error_at(data.span().start, format!("two data sets are named {}", names[place]))
-            );
+            return Err(source.error_at(
+                data.span().start,
+                Mistake::new(format!("two data sets are named {}", names[place])),
+            ));
         }
     }
     let mut profiles = experiment.file.profiles.values();
@@ -54,28 +55,28 @@ impl Known<'_> {
         data: &Names,
         methods: [&Names; N],
         classifiers: &Names,
-    ) -> Result<(), String> {
+    ) -> Result<(), Mistake> {
         data.check("data set", &self.data)?;
         methods.iter().try_for_each(|names| names.check("method", &self.methods))?;
         classifiers.check("classifier", &self.classifiers)
     }
 
-    fn claim(&self, claim: &ClaimSpec) -> Result<(), String> {
+    fn claim(&self, claim: &ClaimSpec) -> Result<(), Mistake> {
         if claim.column.measure == Measure::Time {
-            return Err(
-                "a claim cannot be of `time`, since its verdict would change from run to run".to_owned()
-            );
+            return Err(Mistake::new(
+                "a claim cannot be of `time`, since its verdict would change from run to run",
+            ));
         }
         if claim.kind == ClaimKind::Improves && claim.rivals.0.is_empty() {
-            return Err("a claim that a method `improves` needs `rivals`".to_owned());
+            return Err(Mistake::new("a claim that a method `improves` needs `rivals`"));
         }
         self.check(&claim.data, [&Names::one(&claim.method), &claim.rivals], &claim.classifiers)
     }
 
-    fn item(&self, item: &Item) -> Result<(), String> {
+    fn item(&self, item: &Item) -> Result<(), Mistake> {
         if item.baseline.is_none() && item.columns.iter().any(|column| column.measure == Measure::Improvement)
         {
-            return Err("the column `improvement` needs a `baseline` method".to_owned());
+            return Err(Mistake::new("the column `improvement` needs a `baseline` method"));
         }
         let baseline = Names(Vec::from_iter(item.baseline.clone()));
         self.check(&item.data, [&item.methods, &item.rivals, &baseline], &item.classifiers)

@@ -5,10 +5,14 @@
 
 use fs_core::Spec;
 use fs_data::Dataset;
-use fs_eval::Cv;
-use fs_select::{Recipe, Stage};
+use fs_eval::{Cv, Protocol};
+use fs_models::Workload;
+use fs_select::{Recipe, Stage, Toolbox};
 
-use crate::protocol::{Procedure, Protocol};
+use crate::procedure::Procedure;
+
+/// A selector takes no budget; it is taken to score this many subsets.
+const SELECTOR_EVALUATIONS: f64 = 20.0;
 
 #[derive(Clone, Copy)]
 struct Shape {
@@ -17,18 +21,19 @@ struct Shape {
     classes: f64,
 }
 
-pub(super) fn seconds_per_run(procedure: &Procedure, data: &Dataset) -> f64 {
+pub(super) fn seconds_per_run(procedure: &Procedure, data: &Dataset, toolbox: &Toolbox) -> f64 {
     let (recipe, table) = (&procedure.recipe, data.table());
     let nested = procedure.protocol == Protocol::Nested;
     let outer = Cv::HoldOut { fraction: 1.0 / procedure.per_repeat as f64 };
     let rows = table.n_samples() as f64 * if nested { 1.0 - 1.0 / procedure.per_repeat as f64 } else { 1.0 };
-    let mut shape = Shape { rows, features: table.n_features() as f64, classes: data.classes().len() as f64 };
+    let mut shape =
+        Shape { rows, features: table.n_features() as f64, classes: data.classes().len().max(1) as f64 };
     let mut cost = 0.0;
     for stage in &recipe.stages {
-        cost += filter(stage, &mut shape) + search(recipe, stage, &mut shape);
+        cost += filter(stage, &mut shape, toolbox) + search(recipe, stage, &mut shape, toolbox);
     }
     if let Some(cv) = nested.then_some(outer).or(procedure.rescore) {
-        cost += split(cv, rows).0 * prepare(shape) + validate(&recipe.model_for(None), cv, shape);
+        cost += split(cv, rows).0 * prepare(shape) + validate(&recipe.model_for(None), cv, shape, toolbox);
     }
     cost * 1e-9
 }
@@ -37,46 +42,38 @@ fn prepare(shape: Shape) -> f64 {
     20_000.0 + 5.0 * shape.rows * shape.features
 }
 
-fn filter(stage: &Stage, shape: &mut Shape) -> f64 {
+fn filter(stage: &Stage, shape: &mut Shape, toolbox: &Toolbox) -> f64 {
     let Some(filter) = &stage.filter else { return 0.0 };
-    let per_value = if filter.name() == "relief" { 5.0 + 0.03 * shape.rows } else { 3.0 };
+    let per_value = toolbox.filters.build(filter).map_or(0.0, |filter| filter.cost_per_value(shape.rows));
     let cost = prepare(*shape) + per_value * shape.rows * shape.features;
     let kept = stage.keep.map_or(100, |keep| keep.of(shape.features as usize));
     shape.features = shape.features.min(kept as f64);
     cost
 }
 
-fn search(recipe: &Recipe, stage: &Stage, shape: &mut Shape) -> f64 {
+fn search(recipe: &Recipe, stage: &Stage, shape: &mut Shape, toolbox: &Toolbox) -> f64 {
     let Some(search) = &stage.search else { return 0.0 };
     let by_iterations = stage.iterations.map(|count| count as f64 * number(search, "population", 20.0));
     let mut evaluations = stage.evaluations.map(|count| count as f64).or(by_iterations).unwrap_or(1000.0);
     let pool = *shape;
     let cap = recipe.size.or(recipe.max_size).map_or(f64::INFINITY, |size| size as f64);
     shape.features = (pool.features / 2.0).min(cap).min(number(search, "slots", f64::INFINITY));
-    if matches!(search.name(), "rfe" | "auto") {
-        evaluations = 20.0;
+    if toolbox.selectors.find(search.name()).is_some() {
+        evaluations = SELECTOR_EVALUATIONS;
     }
     // A subset is scored once, however often it is asked for.
     let subsets = if pool.features < 30.0 { f64::from(1_u32 << pool.features as u32) } else { f64::INFINITY };
     let scored = if stage.tune.is_empty() { evaluations.min(subsets) } else { evaluations };
-    let scoring = validate(&recipe.model_for(Some(stage)), stage.inner.unwrap_or(Cv::k_fold(5)), *shape);
+    let scoring =
+        validate(&recipe.model_for(Some(stage)), stage.inner.unwrap_or(Cv::k_fold(5)), *shape, toolbox);
     prepare(pool) + evaluations * (300.0 + 2.0 * pool.features) + scored * scoring
 }
 
 /// One subset over all folds.
-fn validate(model: &Spec, cv: Cv, Shape { rows, features, classes }: Shape) -> f64 {
+fn validate(model: &Spec, cv: Cv, Shape { rows, features, classes }: Shape, toolbox: &Toolbox) -> f64 {
     let (fits, held_out) = split(cv, rows);
-    let trained = rows - held_out / fits;
-    let depth = f64::from((trained as u64).max(2).ilog2());
-    match model.name() {
-        "knn" => held_out * trained * (0.08 + 0.006 * features),
-        "nb" => held_out * classes * (5.0 + 0.04 * features),
-        "svm" => 500.0 * fits + 150.0 * held_out + rows * rows * (0.4 + 0.005 * features),
-        "dt" => fits * trained * depth * (5.0 + 0.01 * classes * features),
-        "rf" => fits * number(model, "trees", 100.0) * trained * depth * (3.0 + 0.22 * features.sqrt()),
-        "dnn" => fits * number(model, "epochs", 100.0) * trained * 50.0,
-        _ => fits * trained * features * (5.0 + 0.05 * features.min(trained)),
-    }
+    let workload = Workload { fits, held_out, rows, columns: features, classes };
+    toolbox.models.build(model).map_or(0.0, |model| model.cost(workload))
 }
 
 /// The number of fits, and of rows that they predict in all.

@@ -8,7 +8,7 @@ use toml::{Spanned, Table};
 use super::cell;
 use crate::experiment::file::{Candidate, DataSpec};
 use crate::record::DataFacts;
-use crate::{Experiment, StudyError, distinct};
+use crate::{Experiment, Mistake, StudyError, distinct};
 
 /// A data set that an experiment names, whether or not it is run.
 pub(super) struct Named<'a> {
@@ -94,14 +94,15 @@ fn is_built_in(candidate: &Candidate) -> bool {
     candidate.path == Path::new(fs_data::EXAMPLE)
 }
 
-fn not_found(spec: &DataSpec, candidates: &[Candidate]) -> String {
+fn not_found(spec: &DataSpec, candidates: &[Candidate]) -> Mistake {
     let tried = Vec::from_iter(candidates.iter().map(|candidate| candidate.path.display().to_string()));
     let problem = if tried.is_empty() {
         "has no `path`".to_owned()
     } else {
         format!("is not at {}", tried.join(" or "))
     };
-    format!("data set {} {problem}\nhelp: paths start at the experiment file's folder", spec.name)
+    Mistake::new(format!("data set {} {problem}", spec.name))
+        .help("paths start at the experiment file's folder")
 }
 
 /// One sentence for all the data sets that share a warning.

@@ -3,15 +3,16 @@
 use std::collections::BTreeSet;
 
 use fs_core::Seed;
+use fs_eval::Protocol;
 use fs_select::{Recipe, Toolbox};
 use toml::{Table, Value};
 
 use super::data::Named;
 use crate::experiment::file::{MethodSpec, Profile, ProtocolSpec};
 use crate::experiment::template::Scope;
-use crate::protocol::{NEEDS_RESCORE, Procedure, Protocol};
+use crate::procedure::Procedure;
 use crate::record::Entrant;
-use crate::{Experiment, StudyError};
+use crate::{Experiment, Mistake, StudyError};
 
 const DEFAULT_RUNS: usize = 10;
 const DEFAULT_FOLDS: usize = 5;
@@ -47,13 +48,11 @@ pub(super) fn expand(
     let scope = Scope::default().with("profile", profile.set.clone()).with("profile.runs", runs as i64);
     let (mut variants, mut seen) = (Vec::new(), BTreeSet::new());
     for block in &experiment.file.methods {
-        let fail = |message| experiment.source.error_near(block.span().start, message);
+        let fail = |mistake| experiment.source.error_near(block.span().start, mistake);
         for variant in expansion.variants(block.get_ref(), &scope).map_err(fail)? {
             if !seen.insert((variant.data, variant.entrant.clone(), variant.procedure.protocol)) {
-                let name = &variant.entrant.method;
-                return Err(fail(format!(
-                    "two methods are named {name}\nhelp: put each variable that it is repeated over in its name"
-                )));
+                let twice = Mistake::new(format!("two methods are named {}", variant.entrant.method));
+                return Err(fail(twice.help("put each variable that it is repeated over in its name")));
             }
             variants.push(variant);
         }
@@ -69,7 +68,7 @@ fn protocols(experiment: &Experiment) -> Result<Vec<(Protocol, ProtocolSpec)>, S
         let is_allowed = |folds: &usize| protocol == Protocol::Nested && (2..=MAX_RUNS).contains(folds);
         if let Some(folds) = spec.folds.as_ref().filter(|folds| !is_allowed(folds.get_ref())) {
             let message = "only the nested protocol has `folds`, and needs at least 2";
-            return Err(experiment.source.error_at(folds.span().start, message));
+            return Err(experiment.source.error_at(folds.span().start, Mistake::new(message)));
         }
         let inherited = listed.get(&Protocol::AsPublished).filter(|_| protocol == Protocol::Shuffled);
         let set = inherited.into_iter().chain([spec]).flat_map(|spec| spec.set.clone()).collect();
@@ -80,7 +79,7 @@ fn protocols(experiment: &Experiment) -> Result<Vec<(Protocol, ProtocolSpec)>, S
 
 impl Expansion<'_> {
     /// One method's block, at each point of the grid, on each data set, under each protocol.
-    fn variants(&self, template: &Table, scope: &Scope) -> Result<Vec<Variant>, String> {
+    fn variants(&self, template: &Table, scope: &Scope) -> Result<Vec<Variant>, Mistake> {
         let mut variants = Vec::new();
         for scope in scope.clone().over_grid(&self.experiment.file.grid, template) {
             for set in 0..self.data.len() {
@@ -99,7 +98,7 @@ impl Expansion<'_> {
         scope: &Scope,
         set: usize,
         (protocol, spec): &(Protocol, ProtocolSpec),
-    ) -> Result<Option<Variant>, String> {
+    ) -> Result<Option<Variant>, Mistake> {
         let scope = scope.clone().with("data", self.data[set].set.clone()).with("protocol", spec.set.clone());
         let method: MethodSpec = scope.fill(template)?.try_into().map_err(message)?;
         method.data.check("data set", &self.experiment.data_names())?;
@@ -111,13 +110,14 @@ impl Expansion<'_> {
         let nested = *protocol == Protocol::Nested;
         let ends_in_search = recipe.stages.last().is_some_and(|stage| stage.search.is_some());
         if !nested && !ends_in_search && method.rescore.is_none() {
-            return Err(NEEDS_RESCORE.to_owned());
+            return Err(Mistake::new("with no search, the recipe has no as-published score")
+                .help("name a split for it, as in rescore = 10"));
         }
         let runs = method.runs.unwrap_or(self.runs);
         let per_repeat =
             if nested { spec.folds.as_ref().map_or(DEFAULT_FOLDS, |folds| *folds.get_ref()) } else { 1 };
         if !(1..=MAX_RUNS).contains(&runs) {
-            return Err(format!("`runs` is {runs}, but must be from 1 to {MAX_RUNS}"));
+            return Err(Mistake::new(format!("`runs` is {runs}, but must be from 1 to {MAX_RUNS}")));
         }
         let (rescore, seed) = (method.rescore.filter(|_| !nested), Seed(self.experiment.file.seed));
         Ok(Some(Variant {
@@ -128,16 +128,16 @@ impl Expansion<'_> {
         }))
     }
 
-    fn recipe(&self, written: Value) -> Result<Recipe, String> {
+    fn recipe(&self, written: Value) -> Result<Recipe, Mistake> {
         let recipe = match written {
-            Value::String(preset) => Recipe::preset(&preset).map_err(|error| error.to_string())?,
+            Value::String(preset) => Recipe::preset(&preset).map_err(Mistake::new)?,
             table => table.try_into().map_err(message)?,
         };
-        recipe.check(self.toolbox).map_err(|error| error.to_string())?;
+        recipe.check(self.toolbox).map_err(Mistake::new)?;
         Ok(recipe)
     }
 }
 
-fn message(error: toml::de::Error) -> String {
-    error.message().to_owned()
+fn message(error: toml::de::Error) -> Mistake {
+    Mistake::new(error.message())
 }

@@ -12,6 +12,7 @@ mod shard;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use fs_eval::Protocol;
 use fs_select::Toolbox;
 use rayon::prelude::*;
 use toml::Spanned;
@@ -23,9 +24,8 @@ pub use self::run::Tally;
 pub use self::shard::Shard;
 use crate::experiment::file::{DataSpec, Profile};
 use crate::experiment::layout::Names;
-use crate::protocol::Protocol;
 use crate::record::{Arm, Outline, STORE_FORMAT};
-use crate::{Experiment, StudyError, published};
+use crate::{Experiment, Mistake, StudyError, published};
 
 /// Runs that are stored together unless they are nested, where a cell is one repeat.
 const RUNS_PER_CELL: usize = 5;
@@ -61,14 +61,15 @@ impl Plan {
         let (mut arms, mut cells) = (Vec::new(), Vec::new());
         for variant in variants {
             if let Some(loaded) = &data[variant.data].loaded {
-                arms.push(cut_into_cells(variant, loaded, &mut cells));
+                arms.push(cut_into_cells(variant, loaded, toolbox, &mut cells));
             }
         }
         if cells.is_empty() {
             let name = &experiment.source.name;
-            return Err(StudyError::Experiment(format!(
+            return Err(Mistake::new(format!(
                 "{name} has nothing to run: no method has a data set that exists"
-            )));
+            ))
+            .into());
         }
         cells.sort_by(|a, b| b.seconds.total_cmp(&a.seconds).then_with(|| a.key.cmp(&b.key)));
         cells.dedup_by(|a, b| a.key == b.key);
@@ -105,10 +106,8 @@ fn find_profile(experiment: &Experiment, name: &str) -> Result<Profile, StudyErr
     profiles.get(name).cloned().or((name == DEFAULT_PROFILE).then(Profile::default)).ok_or_else(|| {
         let others = profiles.keys().map(String::as_str).filter(|&known| known != DEFAULT_PROFILE);
         let known = Vec::from_iter([DEFAULT_PROFILE].into_iter().chain(others)).join(", ");
-        StudyError::Experiment(format!(
-            "{} has no profile `{name}`\nhelp: choose from {known}",
-            experiment.source.name
-        ))
+        let cause = format!("{} has no profile `{name}`", experiment.source.name);
+        Mistake::new(cause).help(format!("choose from {known}")).into()
     })
 }
 
@@ -119,7 +118,7 @@ fn load_data<'a>(
 ) -> Result<Vec<Named<'a>>, StudyError> {
     check::data_names(experiment)?;
     let replaced = Names(choices.data.keys().cloned().collect());
-    replaced.check("data set", &experiment.data_names()).map_err(StudyError::Experiment)?;
+    replaced.check("data set", &experiment.data_names())?;
     let load = |spec: &'a Spanned<DataSpec>| {
         let own = choices.data.get(&spec.get_ref().name);
         if own.is_some() || profile.data.picks(&spec.get_ref().name) {
@@ -136,6 +135,7 @@ fn load_data<'a>(
 fn cut_into_cells(
     Variant { entrant, procedure, runs, .. }: Variant,
     loaded: &Loaded,
+    toolbox: &Toolbox,
     cells: &mut Vec<Cell>,
 ) -> Arm {
     let mut arm = Arm {
@@ -148,6 +148,7 @@ fn cut_into_cells(
         cells: Vec::new(),
     };
     let step = if procedure.protocol == Protocol::Nested { procedure.per_repeat } else { RUNS_PER_CELL };
+    let seconds_per_run = cost::seconds_per_run(&procedure, &loaded.data, toolbox);
     for first in (0..runs).step_by(step) {
         let runs = first..runs.min(first + step);
         let key = cell::key(&loaded.checksum, &procedure, &runs);
@@ -156,7 +157,7 @@ fn cut_into_cells(
             key,
             label: format!("{}, runs {}-{}", arm.label(), runs.start + 1, runs.end),
             data: loaded.data.clone(),
-            seconds: runs.len() as f64 * cost::seconds_per_run(&procedure, &loaded.data),
+            seconds: runs.len() as f64 * seconds_per_run,
             procedure: procedure.clone(),
             runs,
         });

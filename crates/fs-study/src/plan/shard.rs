@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use super::Cell;
-use crate::StudyError;
+use crate::{Mistake, StudyError};
 
 /// One of several parts of a plan, written `3/16` and counted from 1. The default is the whole plan.
 ///
@@ -47,9 +47,9 @@ impl FromStr for Shard {
             text.split_once('/').and_then(|(a, b)| a.trim().parse().ok().zip(b.trim().parse().ok()));
         match numbers {
             Some((number, count)) if (1..=count).contains(&number) => Ok(Self { number, count }),
-            _ => Err(StudyError::Experiment(format!(
-                "`{text}` is not a shard\nhelp: write the third of 16 as 3/16; they count from 1"
-            ))),
+            _ => Err(Mistake::new(format!("`{text}` is not a shard"))
+                .help("write the third of 16 as 3/16; they count from 1")
+                .into()),
         }
     }
 }

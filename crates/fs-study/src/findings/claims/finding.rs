@@ -1,14 +1,14 @@
 //! Whether each kind of claim is met under one protocol.
 
+use fs_eval::Protocol;
 use fs_eval::stats::{Side, mean};
 
-use super::Judge;
+use super::Hearing;
 use crate::document::{Origin, Value};
 use crate::experiment::layout::ClaimKind;
 use crate::findings::ALPHA;
 use crate::findings::significance::test_runs;
-use crate::measure::{Column, Measure, Statistic};
-use crate::protocol::Protocol;
+use crate::measure::{Aggregate, Measure, Statistic};
 use crate::record::Entrant;
 
 /// As a fraction: two percentage points.
@@ -32,7 +32,7 @@ impl Finding {
     }
 }
 
-impl Judge<'_> {
+impl Hearing<'_> {
     pub fn published(&self) -> Value {
         match self.spec.kind {
             ClaimKind::Reaches => self.spec.column.measure.cell(self.target()),
@@ -61,10 +61,10 @@ impl Judge<'_> {
     }
 
     /// The claim's column; picking a run by its held-out score would be selection again, so nested it is a mean.
-    fn column(&self, origin: Origin) -> Column {
+    fn column(&self, origin: Origin) -> Aggregate {
         let column = self.spec.column;
         let picks_a_run = origin == Origin::Ours(Protocol::Nested) && column.statistic == Statistic::Best;
-        if picks_a_run { Column::mean(column.measure) } else { column }
+        if picks_a_run { Aggregate::mean(column.measure) } else { column }
     }
 
     fn value(&self, entrants: &[&Entrant], origin: Origin) -> Option<f64> {
@@ -77,7 +77,8 @@ impl Judge<'_> {
 
     /// A study that made one run prints it as a plain figure, which a claim may treat as a best run.
     fn target(&self) -> Option<f64> {
-        let plain = || self.lens.value(&self.own, Column::mean(self.spec.column.measure), Origin::Published);
+        let plain =
+            || self.lens.value(&self.own, Aggregate::mean(self.spec.column.measure), Origin::Published);
         self.spec.value.or_else(|| self.value(&self.own, Origin::Published)).or_else(plain)
     }
 
@@ -90,7 +91,7 @@ impl Judge<'_> {
         let mut value = self.value(&self.own, origin)?;
         let mut details = Vec::new();
         let mut small_enough = true;
-        let mean_of = |measure| self.lens.value(&self.own, Column::mean(measure), origin);
+        let mean_of = |measure| self.lens.value(&self.own, Aggregate::mean(measure), origin);
         if self.column(origin).statistic == Statistic::Best {
             details.push(format!("mean {}", column.measure.cell(mean_of(column.measure))));
         }

@@ -3,12 +3,13 @@
 mod finding;
 mod remarks;
 
+use fs_eval::Protocol;
+
 use self::finding::Finding;
 use super::lens::Lens;
 use crate::Results;
 use crate::document::{Claim, Verdict};
 use crate::experiment::layout::{ClaimSpec, Names};
-use crate::protocol::Protocol;
 use crate::record::Entrant;
 
 pub(super) const RULE: &str = "A claim reproduces if it is met as published, and holds if it is also met nested. A \
@@ -19,7 +20,7 @@ pub(super) const RULE: &str = "A claim reproduces if it is met as published, and
     reading and at this profile's budget; it does not show that the study is wrong.";
 
 /// A claim, with the entrants that it is about.
-struct Judge<'a> {
+struct Hearing<'a> {
     spec: &'a ClaimSpec,
     lens: Lens<'a>,
     own: Vec<&'a Entrant>,
@@ -30,7 +31,7 @@ pub(super) fn judge(results: &Results, spec: &ClaimSpec) -> Claim {
     let lens = Lens::new(results, &spec.data, &spec.classifiers, &[]);
     let own = lens.entrants(&Names::one(&spec.method));
     let rivals = lens.entrants(&spec.rivals).into_iter().filter(|rival| !own.contains(rival)).collect();
-    let judge = Judge { spec, lens, own, rivals };
+    let judge = Hearing { spec, lens, own, rivals };
     let [as_published, nested, shuffled] = Protocol::ALL.map(|protocol| judge.find(protocol));
     let outcome = match (&as_published, &nested) {
         (Some(Finding { met: false, .. }), _) => Verdict::NotReproduced,

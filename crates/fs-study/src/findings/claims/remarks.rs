@@ -1,15 +1,16 @@
 //! What a verdict needs said beside its numbers.
 
-use super::Judge;
+use fs_eval::Protocol;
+
+use super::Hearing;
 use crate::document::{Origin, Verdict};
 use crate::experiment::layout::ClaimKind;
-use crate::measure::{Column, Measure, Statistic};
-use crate::protocol::Protocol;
+use crate::measure::{Aggregate, Measure, Statistic};
 
 /// More absent data sets than this are counted, not named.
 const MOST_NAMED: usize = 3;
 
-impl Judge<'_> {
+impl Hearing<'_> {
     /// Why our figures cannot be set against the study's.
     pub fn objection(&self, outcome: Verdict) -> Option<String> {
         let left_out = self.lens.results.outline.left_out.iter().filter(|name| self.spec.data.picks(name));
@@ -56,8 +57,8 @@ impl Judge<'_> {
 
     /// The shuffled figure of a best run is a best too, and so is not to be set against a nested mean.
     pub fn shuffled_mean(&self) -> Option<String> {
-        let Column { statistic, measure } = self.spec.column;
-        let mean = self.lens.value(&self.own, Column::mean(measure), Origin::Ours(Protocol::Shuffled))?;
+        let Aggregate { statistic, measure } = self.spec.column;
+        let mean = self.lens.value(&self.own, Aggregate::mean(measure), Origin::Ours(Protocol::Shuffled))?;
         (statistic == Statistic::Best).then(|| format!("Shuffled: mean {}.", measure.cell(mean)))
     }
 }

@@ -4,12 +4,11 @@ use std::time::Instant;
 
 use fs_core::Seed;
 use fs_data::{Dataset, Folds, View};
-pub use fs_eval::Protocol;
-use fs_eval::{Confusion, Cv};
+use fs_eval::{Confusion, Cv, Protocol};
 use fs_select::{Recipe, SearchScore, SelectError, Selection, Toolbox};
 use serde::Serialize;
 
-use crate::record::{Run, Search};
+use crate::record::{Run, SearchRecord};
 
 /// All that decides a run's result, beside the data and the run's number. Seeds never depend on the recipe,
 /// so every method gets the same splits in the same run.
@@ -44,7 +43,7 @@ impl Procedure {
             }
         };
         let searches = selection.stages.iter().filter_map(|stage| stage.search.as_ref());
-        let search = last_search(&selection).map(|score| Search {
+        let search = last_search(&selection).map(|score| SearchRecord {
             confusion: score.confusion.clone(),
             auc: score.auc(self.recipe.metric()),
             fitness: self.fitness(score, &confusion, data.positive()),
@@ -91,7 +90,7 @@ impl Procedure {
             let history = scored.results()[0].history.clone();
             return Ok(Scored { selection, confusion: scored.confusion(), auc: scored.auc(), history });
         }
-        let score = last_search(&selection).ok_or_else(|| SelectError::Recipe(NEEDS_RESCORE.to_owned()))?;
+        let score = last_search(&selection).expect("a plan without a search has a split to rescore by");
         Ok(Scored { confusion: score.confusion.clone(), auc: None, history: Vec::new(), selection })
     }
 
@@ -107,9 +106,6 @@ impl Procedure {
         }
     }
 }
-
-pub(crate) const NEEDS_RESCORE: &str =
-    "with no search, the recipe has no as-published score\nhelp: name a split for it, as in rescore = 10";
 
 fn last_search(selection: &Selection) -> Option<&SearchScore> {
     selection.stages.last()?.search.as_ref()
