@@ -3,16 +3,25 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use fs_data::{Normalize, ReadOptions, Reading};
+use fs_data::{Normalize, OutcomeKind, ReadOptions, Reading};
 
 use crate::output;
 
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Reading")]
 pub struct ReadFlags {
-    /// The column that holds each sample's class [default: found, where it is plain]
+    /// The column that holds each sample's class, or a number to predict [default: found, where it is plain]
     #[arg(long, value_name = "COL")]
     label: Option<String>,
+    /// Whether the label holds classes or a number [default: a few distinct values are classes]
+    #[arg(long, value_name = "classes|number")]
+    outcome: Option<OutcomeKind>,
+    /// The column of follow-up times, for a survival outcome
+    #[arg(long, value_name = "COL", requires = "event", conflicts_with_all = ["label", "outcome"])]
+    time: Option<String>,
+    /// The column that says whether the follow-up ended in the event
+    #[arg(long, value_name = "COL", requires = "time")]
+    event: Option<String>,
     /// A sample sheet, joined by id, or a CLS file
     #[arg(long, value_name = "FILE")]
     labels: Option<PathBuf>,
@@ -22,10 +31,19 @@ pub struct ReadFlags {
     /// The column that names each sample's patient; no split separates a patient's samples
     #[arg(long, value_name = "COL")]
     group: Option<String>,
+    /// The column that names each sample's batch [default: one headed batch, plate, run or centre]
+    #[arg(long, value_name = "COL")]
+    batch: Option<String>,
+    /// Columns that are always in the model; features are chosen for what they add to them
+    #[arg(long, value_name = "A,B", value_delimiter = ',')]
+    covariates: Vec<String>,
+    /// The column that names the features, if they are in rows [default: the one that identifies them best]
+    #[arg(long, value_name = "COL")]
+    feature_id: Option<String>,
     /// Columns to leave out; `Class-*` stands for all that start so
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     drop: Vec<String>,
-    /// The class that sensitivity refers to
+    /// The class that sensitivity refers to, or the value that marks an event
     #[arg(long, value_name = "CLASS", allow_hyphen_values = true)]
     positive: Option<String>,
     /// The file has features in rows and samples in columns
@@ -43,7 +61,7 @@ pub struct ReadFlags {
     /// Columns to read as categories although they hold numbers
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     categorical: Vec<String>,
-    /// Columns to keep as features although they look like ids, or are in the sample sheet
+    /// Columns to keep as features although they would be left out, or are in the sample sheet
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     as_feature: Vec<String>,
     /// The decimal mark, for a file whose numbers do not show it
@@ -60,9 +78,15 @@ impl ReadFlags {
         let flags = self.clone();
         ReadOptions {
             label: flags.label,
+            outcome: flags.outcome,
+            time: flags.time,
+            event: flags.event,
             labels: flags.labels,
             id: flags.id,
             group: flags.group,
+            batch: flags.batch,
+            covariates: flags.covariates,
+            feature_id: flags.feature_id,
             drop: flags.drop,
             positive: flags.positive,
             transpose: flags.transpose,
@@ -73,6 +97,7 @@ impl ReadFlags {
             as_feature: flags.as_feature,
             decimal: flags.decimal,
             normalize: flags.normalize,
+            literal: false,
         }
     }
 

@@ -2,23 +2,42 @@
 
 use std::path::PathBuf;
 
+use fs_core::OutcomeKind;
 use serde::{Deserialize, Serialize};
 
 /// How to read a file. The defaults suit a file whose layout and label are plain.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct ReadOptions {
-    /// The column that holds each sample's class, in the file or in the sample sheet.
+    /// The column that holds each sample's class or number, in the file or in the sample sheet.
     pub label: Option<String>,
+    /// Whether the label holds classes or a number, if its values should not decide.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub outcome: Option<OutcomeKind>,
+    /// The column of follow-up times, for a survival outcome.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub time: Option<String>,
+    /// The column that says whether the follow-up ended in the event.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub event: Option<String>,
     /// A sample sheet, which is joined by id, or a CLS file.
     pub labels: Option<PathBuf>,
     /// The column that names the samples.
     pub id: Option<String>,
     /// The column that names each sample's patient.
     pub group: Option<String>,
+    /// The column that names each sample's batch.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub batch: Option<String>,
+    /// Columns that are always in the model, from the file or the sample sheet.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub covariates: Vec<String>,
+    /// The column that names the features, in a file that has them in rows.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub feature_id: Option<String>,
     /// Columns to leave out. A name that ends in `*` stands for every column that starts so.
     pub drop: Vec<String>,
-    /// The class that sensitivity refers to.
+    /// The class that sensitivity refers to, or the value that marks an event.
     pub positive: Option<String>,
     /// The file has features in rows and samples in columns.
     pub transpose: bool,
@@ -36,6 +55,10 @@ pub struct ReadOptions {
     pub decimal: Option<char>,
     /// Whether each sample is divided by its own total.
     pub normalize: Normalize,
+    /// Take the table as its authors did, as the reproduction of a study must: only ids and dates are left out,
+    /// and only ids that repeat group the samples. Nothing looks for batches, near-twins or follow-up times.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub literal: bool,
 }
 
 /// What is done about samples that were sequenced to different depths.
