@@ -15,7 +15,6 @@ use std::io::ErrorKind;
 use std::num::NonZero;
 
 use clap::Parser;
-pub use flags::RecipeFlags;
 use fs_select::Toolbox;
 pub use signals::finish_files_on_signals;
 

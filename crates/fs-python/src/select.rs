@@ -3,10 +3,9 @@
 use std::ffi::CString;
 use std::path::PathBuf;
 
-use fs_cli::RecipeFlags;
 use fs_core::Seed;
 use fs_report::{ResultFolder, ResultKind};
-use fs_select::{Assess, Recipe, Request, Source, Toolbox};
+use fs_select::{Assess, Recipe, RecipeSettings, Request, Source, Toolbox};
 use pyo3::exceptions::{PyOSError, PyUserWarning};
 use pyo3::prelude::*;
 
@@ -20,7 +19,7 @@ fn resolve(py: Python<'_>, keywords: &str) -> PyResult<Recipe> {
     /// The frame that called into the package.
     const CALLER: i32 = 2;
     let (recipe, note) =
-        options::<RecipeFlags>(keywords)?.resolve(&Toolbox::default()).map_err(value_error)?;
+        options::<RecipeSettings>(keywords)?.compose(&Toolbox::default()).map_err(value_error)?;
     if let Some(note) = note {
         PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(with_keywords(note))?, CALLER)?;
     }

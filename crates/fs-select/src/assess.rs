@@ -8,7 +8,7 @@ use rayon::prelude::*;
 
 use crate::error::Result;
 use crate::fold::{Fold, first_error_or_all};
-use crate::{FoldResult, Recipe, SelectError, Selection, Toolbox};
+use crate::{FoldResult, Recipe, ResolvedRecipe, SelectError, Selection, Toolbox};
 
 /// Above this many cells, folds run one at a time so that only one prepared copy of the table is in memory;
 /// the work inside each fold is then large enough to share out.
@@ -19,14 +19,48 @@ pub fn scoring_folds(rows: &View<'_>, cv: Cv, seed: Seed) -> Result<Folds> {
     let folds = cv.split(rows.labels(), rows.groups(), seed)?;
     let first = rows.labels()[folds.test(0)[0]];
     if folds.held_out().all(|row| rows.labels()[row] == first) {
-        return Err(SelectError::Recipe(format!(
-            "`{cv}` holds out samples of one class only\nhelp: hold out a larger share, or use folds"
-        )));
+        return Err(SelectError::NothingToScore(cv));
     }
     Ok(folds)
 }
 
 impl Recipe {
+    /// [`ResolvedRecipe::assess_fold`], for classes.
+    pub fn assess_fold(
+        &self,
+        rows: &View<'_>,
+        fold: (&Folds, usize),
+        toolbox: &Toolbox,
+        seed: Seed,
+    ) -> Result<FoldResult> {
+        self.resolve(toolbox, rows.outcome().kind())?.assess_fold(rows, fold, toolbox, seed)
+    }
+
+    /// [`ResolvedRecipe::assess`], for classes.
+    pub fn assess(
+        &self,
+        rows: &View<'_>,
+        folds: &Folds,
+        toolbox: &Toolbox,
+        seed: Seed,
+    ) -> Result<Assessment> {
+        self.resolve(toolbox, rows.outcome().kind())?.assess(rows, folds, toolbox, seed)
+    }
+
+    /// [`ResolvedRecipe::evaluate`], for classes.
+    pub fn evaluate(
+        &self,
+        selection: &Selection,
+        rows: &View<'_>,
+        folds: &Folds,
+        toolbox: &Toolbox,
+        seed: Seed,
+    ) -> Result<Assessment> {
+        self.resolve(toolbox, rows.outcome().kind())?.evaluate(selection, rows, folds, toolbox, seed)
+    }
+}
+
+impl ResolvedRecipe {
     /// Runs the whole recipe on one fold's training rows, and predicts its held-out rows. The result is the
     /// same as that fold's in [`assess`](Self::assess).
     pub fn assess_fold(
@@ -36,6 +70,7 @@ impl Recipe {
         toolbox: &Toolbox,
         seed: Seed,
     ) -> Result<FoldResult> {
+        let _span = tracing::debug_span!("fold", fold).entered();
         let fold = Fold::new(rows, (folds, fold), self, toolbox, seed);
         fold.result(self.choose(&fold.train, toolbox, fold.seed)?)
     }

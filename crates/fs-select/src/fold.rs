@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use crate::error::Result;
 use crate::predictor::Decider;
-use crate::{Recipe, Selection, Toolbox};
+use crate::{ResolvedRecipe, Selection, Toolbox};
 
 /// The fewest training rows that are worth handing to another thread.
 const ROWS_PER_TASK: usize = 2000;
@@ -27,7 +27,7 @@ pub struct FoldResult {
 pub(crate) struct Fold<'a> {
     pub train: View<'a>,
     held_out: View<'a>,
-    recipe: &'a Recipe,
+    recipe: &'a ResolvedRecipe,
     toolbox: &'a Toolbox,
     pub seed: Seed,
 }
@@ -37,7 +37,7 @@ impl<'a> Fold<'a> {
     pub fn new(
         rows: &View<'a>,
         (folds, index): (&Folds, usize),
-        recipe: &'a Recipe,
+        recipe: &'a ResolvedRecipe,
         toolbox: &'a Toolbox,
         seed: Seed,
     ) -> Self {

@@ -3,11 +3,11 @@
 use fs_core::{Seed, Spec};
 use fs_data::{Balance, Matrix, Samples, Transform, View};
 use fs_eval::Metric;
-use fs_models::{Classifier, Prediction};
+use fs_models::{Classifier, Model, Prediction};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::{Recipe, Selection, Toolbox};
+use crate::{ResolvedRecipe, Selection, Toolbox};
 
 /// Classifies rows of the data set that it was fitted on. For other files, see [`Panel`](crate::Panel).
 pub struct Predictor {
@@ -21,7 +21,7 @@ impl Predictor {
     pub(crate) fn fit(
         selection: &Selection,
         train: &View<'_>,
-        recipe: &Recipe,
+        recipe: &ResolvedRecipe,
         toolbox: &Toolbox,
         seed: Seed,
     ) -> Result<Self> {
@@ -53,15 +53,16 @@ impl Decider {
     pub fn fit(
         model: &Spec,
         train: &Samples,
-        recipe: &Recipe,
+        recipe: &ResolvedRecipe,
         toolbox: &Toolbox,
         seed: Seed,
     ) -> Result<Self> {
         toolbox.check_interrupt()?;
         let resampled = recipe.balance.apply(train, seed.named("balance"));
+        let model = toolbox.models.build(model)?;
         Ok(Self {
-            classifier: toolbox.models.build(model)?.fit(&resampled, seed.named("model"))?,
-            decision: Decision::new(recipe, model),
+            classifier: model.fit(&resampled, seed.named("model"))?,
+            decision: Decision::new(recipe, model.as_ref()),
             prevalence: shares(&train.class_counts()),
         })
     }
@@ -96,8 +97,8 @@ pub(crate) enum Decision {
 }
 
 impl Decision {
-    pub(crate) fn new(recipe: &Recipe, model: &Spec) -> Self {
-        if recipe.balance != Balance::None || model.param("weights") == Some("balanced") {
+    pub(crate) fn new(recipe: &ResolvedRecipe, model: &dyn Model) -> Self {
+        if recipe.balance != Balance::None || model.abilities().balances_classes {
             Self::AlreadyBalanced
         } else if recipe.metric() == Metric::BalancedAccuracy {
             Self::OverPrevalence

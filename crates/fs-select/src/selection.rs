@@ -1,17 +1,17 @@
 //! Running a recipe on training rows.
 
-use fs_core::{Seed, Spec};
+use fs_core::{OutcomeKind, Seed, Spec};
 use fs_data::{Preparation, View};
 
 use crate::error::Result;
-use crate::{Choice, Limits, Predictor, Recipe, Task, Toolbox};
+use crate::{Choice, Keep, Limits, Predictor, Recipe, ResolvedRecipe, Task, Toolbox};
 
 /// The features that a recipe chose, before any final model is fitted.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Selection {
     /// Indices into the table; never empty.
     pub features: Vec<usize>,
-    /// The final classifier, with any parameters that a search chose.
+    /// The final model, with any parameters that a search chose.
     pub model: Spec,
     /// How the features are prepared for it.
     pub preparation: Preparation,
@@ -22,31 +22,41 @@ pub struct Selection {
 impl Recipe {
     /// Chooses features from the rows of `train`, and from those alone.
     pub fn choose(&self, train: &View<'_>, toolbox: &Toolbox, seed: Seed) -> Result<Selection> {
-        self.check(toolbox)?;
-        let limits = Limits::new(self, train.features())?;
-        let mut features = Vec::from_iter(0..train.features().len());
-        let (mut model, mut preparation, mut stages) = (self.model_for(None), self.preparation(), Vec::new());
+        self.resolve(toolbox, train.outcome().kind())?.choose(train, toolbox, seed)
+    }
+
+    /// A selection of exactly these features, to evaluate or to fit to classes. No stage has a say in it.
+    pub fn fixed(&self, features: Vec<usize>) -> Selection {
+        self.decide(OutcomeKind::Classes, &|_| None).fixed(features)
+    }
+}
+
+impl ResolvedRecipe {
+    /// Chooses features from the rows of `train`, and from those alone.
+    pub fn choose(&self, train: &View<'_>, toolbox: &Toolbox, seed: Seed) -> Result<Selection> {
+        let limits = Limits::new(self, train)?;
+        let mut selection = self.fixed((0..train.features().len()).collect());
         for (index, stage) in self.stages.iter().enumerate() {
+            let (rows, pool) = (train.n_samples(), &selection.features);
+            let _span = tracing::debug_span!("stage", index, rows, pool = pool.len()).entered();
             toolbox.check_interrupt()?;
             let is_last = index + 1 == self.stages.len();
             let limits = if is_last { limits.clone() } else { limits.without_cap() };
-            let task =
-                Task { train, pool: &features, limits: &limits, recipe: self, stage, toolbox, seed, index };
-            let choice = task.run()?;
-            tracing::debug!(%stage, rows = train.n_samples(), from = features.len(), kept = choice.features.len());
-            features.clone_from(&choice.features);
-            preparation = choice.preparation.unwrap_or(preparation);
+            let choice =
+                Task { train, pool, limits: &limits, recipe: self, stage, toolbox, seed, index }.run()?;
+            selection.features.clone_from(&choice.features);
+            selection.preparation = choice.preparation.unwrap_or(selection.preparation);
             if let Some(chosen) = &choice.model {
-                model = self.final_model(model, chosen, stage.tune.keys());
+                selection.model = self.final_model(selection.model, chosen, stage.tune.keys());
             }
-            stages.push(choice);
+            selection.stages.push(choice);
         }
-        Ok(Selection { features, model, preparation, stages })
+        Ok(selection)
     }
 
     /// A model that the recipe names stays, and takes on whichever of its parameters a search tuned.
     fn final_model<'a>(&self, so_far: Spec, chosen: &Spec, tuned: impl Iterator<Item = &'a String>) -> Spec {
-        if self.model.is_none() {
+        if !self.names_model {
             return chosen.clone();
         }
         let same_kind = so_far.name() == chosen.name();
@@ -56,19 +66,28 @@ impl Recipe {
 
     /// A selection of exactly these features, to evaluate or to fit.
     pub fn fixed(&self, features: Vec<usize>) -> Selection {
-        Selection {
-            features,
-            model: self.model_for(None),
-            preparation: self.preparation(),
-            stages: Vec::new(),
+        Selection { features, model: self.model.clone(), preparation: self.preparation(), stages: Vec::new() }
+    }
+
+    /// The recipe with all that was settled only when it made `selection` from `rows`.
+    pub(crate) fn as_run(&self, selection: &Selection, rows: &View<'_>, toolbox: &Toolbox) -> Self {
+        let mut run =
+            Self { model: selection.model.clone(), scale: selection.preparation.scale, ..self.clone() };
+        for (stage, choice) in run.stages.iter_mut().zip(&selection.stages) {
+            stage.keep = stage.keep.or(choice.filtered_to.map(Keep::Count));
+            stage.inner = choice.search.is_some().then(|| stage.inner_cv(rows, toolbox));
+            stage.evaluations = choice.budget;
+            stage.model = choice.model.as_ref().unwrap_or(&stage.model).clone();
+            stage.substitutions.clone_from(&choice.substitutions);
         }
+        run
     }
 }
 
 impl Selection {
     /// Fits the final model to the chosen features of `train`.
     pub fn fit(&self, train: &View<'_>, recipe: &Recipe, toolbox: &Toolbox, seed: Seed) -> Result<Predictor> {
-        Predictor::fit(self, train, recipe, toolbox, seed)
+        Predictor::fit(self, train, &recipe.resolve(toolbox, train.outcome().kind())?, toolbox, seed)
     }
 
     /// The same model and preparation, on other features.

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use fs_core::Registry;
+use fs_core::{Registry, Spec};
 use fs_filters::Filter;
 use fs_meta::Optimizer;
 use fs_models::Model;
 
 use crate::error::Result;
-use crate::{SelectError, Selector, auto, stage};
+use crate::{Defaults, SelectError, Selector, auto, stage};
 
 /// Follows long work, and may stop it. Any thread may call it.
 pub trait Watcher: Send + Sync {
@@ -54,6 +54,16 @@ impl Default for Toolbox {
 }
 
 impl Toolbox {
+    /// What the selector `search` declares; `None` if it is an optimiser.
+    pub fn defaults(&self, search: &Spec) -> Option<Defaults> {
+        Some(self.selectors.build(search).ok()?.defaults())
+    }
+
+    /// Whether `search` sees only a fitness, and so takes a budget.
+    pub fn is_optimizer(&self, search: &Spec) -> bool {
+        self.selectors.find(search.name()).is_none()
+    }
+
     /// The same methods, for fits that were not [planned](Watcher::planned).
     pub(crate) fn unwatched(&self) -> Self {
         Self { watcher: Arc::new(()), ..self.clone() }

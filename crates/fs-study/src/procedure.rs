@@ -100,7 +100,7 @@ impl Procedure {
         let loss = |confusion| Some(metric.loss(metric.of(confusion, positive)?));
         match (self.protocol, self.recipe.stages.last(), loss(scored).zip(loss(&score.confusion))) {
             (Protocol::Nested, Some(stage), Some((held_out, seen))) => {
-                score.fitness + (1.0 - stage.size_weight()) * (held_out - seen)
+                score.fitness + (1.0 - stage.size_weight.unwrap_or(0.01)) * (held_out - seen)
             }
             _ => score.fitness,
         }

@@ -56,8 +56,9 @@ impl Evaluate {
     pub fn run(self, toolbox: &Toolbox) -> Result<()> {
         let recipe = self.fit.onto(Recipe::default());
         recipe.check(toolbox).map_err(misuse)?;
-        if !matches!(recipe.metric(), Metric::Accuracy | Metric::BalancedAccuracy) {
-            let metric = recipe.metric().name();
+        if let Some(metric) =
+            recipe.metric.filter(|metric| !matches!(metric, Metric::Accuracy | Metric::BalancedAccuracy))
+        {
             remark("note", format_args!("--metric {metric} has no effect here: nothing is optimised"));
         }
         let data = self.reading.read(&self.data)?.data;

@@ -44,7 +44,12 @@ impl Rank {
         let data = self.reading.read(&self.data)?.data;
         let features = data.table().features();
         let keep = self.keep.map_or(features.len(), |keep| keep.of(features.len()).min(features.len()));
-        let preparation = self.prepare.onto(Recipe::default()).filter_preparation();
+        let preparation = self
+            .prepare
+            .settings()
+            .onto(Recipe::default())
+            .resolve(toolbox, data.outcome().kind())?
+            .filter_preparation();
         let ranking =
             filter.rank(&preparation.samples(&data.all_rows(), &Vec::from_iter(0..features.len())), keep);
         let rows =

@@ -48,7 +48,7 @@ pub struct Select {
 
 impl Select {
     pub fn run(self, toolbox: &Toolbox, words: &[String]) -> Result<()> {
-        let (recipe, note) = self.recipe.resolve(toolbox).map_err(misuse)?;
+        let (recipe, note) = self.recipe.settings().compose(toolbox).map_err(misuse)?;
         note.iter().for_each(|note| remark("note", note));
         ensure!(
             self.permutations == 0 || self.assess != Some(Assess::Skip),
@@ -70,6 +70,8 @@ impl Select {
         };
         let (answer, panel) =
             with_bar(toolbox, |toolbox| fs_select::select(&reading.data, &request, toolbox))?;
+
+        answer.resolved.substitutions().for_each(|substitution| remark("note", substitution));
 
         // Whichever of printing and saving fails, the other still delivers the result.
         let printed = selection::show(&answer, self.json);

@@ -3,11 +3,10 @@
 use fs_core::Spec;
 use fs_data::{Balance, Encode, Impute, Scale};
 use fs_eval::{Cv, Metric};
-use fs_select::{Keep, Recipe, Stage};
+use fs_select::{Keep, Recipe, RecipeSettings, Stage};
 
 /// What surrounds a search: the filter before it, and the folds that guide it.
-#[derive(clap::Args, Clone, Debug, Default, serde::Deserialize)]
-#[serde(default, rename_all = "kebab-case")]
+#[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Method")]
 pub struct StageFlags {
     /// Rank features first with this filter
@@ -29,8 +28,7 @@ impl StageFlags {
 }
 
 /// What every panel must satisfy.
-#[derive(clap::Args, Clone, Debug, Default, serde::Deserialize)]
-#[serde(default, rename_all = "kebab-case")]
+#[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Panel")]
 pub struct LimitFlags {
     /// Exactly this many features
@@ -45,19 +43,19 @@ pub struct LimitFlags {
 }
 
 impl LimitFlags {
-    /// `recipe` with either limit in place of both its own, and with these features included too.
-    pub fn onto(&self, mut recipe: Recipe) -> Recipe {
-        if self.size.is_some() || self.max_size.is_some() {
-            (recipe.size, recipe.max_size) = (self.size, self.max_size);
-        }
-        recipe.include.extend_from_slice(&self.include);
-        recipe
+    /// `others`, with these flags.
+    pub fn with(&self, others: RecipeSettings) -> RecipeSettings {
+        RecipeSettings { size: self.size, max_size: self.max_size, include: self.include.clone(), ..others }
+    }
+
+    /// `recipe` with whatever was given in place of its own settings.
+    pub fn onto(&self, recipe: Recipe) -> Recipe {
+        self.with(RecipeSettings::default()).onto(recipe)
     }
 }
 
 /// How features are prepared for a filter or a model.
-#[derive(clap::Args, Clone, Debug, Default, serde::Deserialize)]
-#[serde(default, rename_all = "kebab-case")]
+#[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Preparation")]
 pub struct PrepareFlags {
     /// none, minmax, standard, robust or soft [default: soft in auto, else standard; none for filters]
@@ -72,20 +70,19 @@ pub struct PrepareFlags {
 }
 
 impl PrepareFlags {
-    /// `recipe` with whatever was given in place of its own settings.
-    pub fn onto(&self, recipe: Recipe) -> Recipe {
-        Recipe {
-            scale: self.scale.or(recipe.scale),
-            impute: self.impute.unwrap_or(recipe.impute),
-            encode: self.encode.unwrap_or(recipe.encode),
-            ..recipe
+    /// These flags alone.
+    pub fn settings(&self) -> RecipeSettings {
+        RecipeSettings {
+            scale: self.scale,
+            impute: self.impute,
+            encode: self.encode,
+            ..RecipeSettings::default()
         }
     }
 }
 
 /// All that is fitted once the features are chosen: the classifier and its preparation.
-#[derive(clap::Args, Clone, Debug, Default, serde::Deserialize)]
-#[serde(default, rename_all = "kebab-case")]
+#[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Classifier")]
 pub struct FitFlags {
     /// The classifier, as `knn:k=7` or `svm:kernel=linear,c=1`; see `genesift list`
@@ -99,25 +96,22 @@ pub struct FitFlags {
     #[arg(long)]
     metric: Option<Metric>,
     #[command(flatten)]
-    #[serde(flatten)]
     prepare: PrepareFlags,
 }
 
 impl FitFlags {
+    /// These flags alone.
+    pub fn settings(&self) -> RecipeSettings {
+        RecipeSettings {
+            model: self.model.clone(),
+            balance: self.balance,
+            metric: self.metric,
+            ..self.prepare.settings()
+        }
+    }
+
     /// `recipe` with whatever was given in place of its own settings.
-    pub fn onto(&self, mut recipe: Recipe) -> Recipe {
-        if let (Some(model), Some(last)) = (&self.model, recipe.stages.last_mut()) {
-            // Settings to tune belong to the kind of model that they were written for.
-            if last.model.take().or(recipe.model.take()).is_some_and(|own| own.name() != model.name()) {
-                last.tune.clear();
-            }
-        }
-        let recipe = self.prepare.onto(recipe);
-        Recipe {
-            model: self.model.clone().or(recipe.model),
-            balance: self.balance.unwrap_or(recipe.balance),
-            metric: self.metric.or(recipe.metric),
-            ..recipe
-        }
+    pub fn onto(&self, recipe: Recipe) -> Recipe {
+        self.settings().onto(recipe)
     }
 }

@@ -42,13 +42,30 @@ fn a_stored_panel_of_each_model_predicts_as_it_did() {
     }
 }
 
+/// Every value of `then` is in `now`, which may have further keys.
+fn assert_holds(now: &serde_json::Value, then: &serde_json::Value) {
+    match then {
+        serde_json::Value::Object(fields) => {
+            fields.iter().for_each(|(key, field)| assert_holds(&now[key], field))
+        }
+        serde_json::Value::Array(items) => {
+            assert_eq!(now.as_array().map(Vec::len), Some(items.len()));
+            items.iter().enumerate().for_each(|(index, item)| assert_holds(&now[index], item));
+        }
+        _ => assert_eq!(now, then),
+    }
+}
+
 #[test]
 fn a_stored_summary_opens_whole() {
     let desk = stored("1");
     let text = desk.read("selection/summary.json");
     let reopened = serde_json::to_string(&fs_select::Answer::from_json(&text).unwrap()).unwrap();
     let parsed = |text: &str| serde_json::from_str::<serde_json::Value>(text).unwrap();
-    assert_eq!(parsed(&reopened), parsed(&text));
+    let (mut then, now) = (parsed(&text), parsed(&reopened));
+    then["format"] = 2.into();
+    assert_holds(&now, &then);
+    assert_eq!(now["resolved"]["model"], then["model"]);
     desk.run("report selection");
     assert!(desk.read("selection/report.html").contains("Confusion matrix"));
 }

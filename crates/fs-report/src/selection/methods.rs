@@ -3,7 +3,7 @@
 use fs_core::{Registry, Spec};
 use fs_data::{Balance, Impute, Scale};
 use fs_eval::Cv;
-use fs_select::{Answer, Recipe, Stage, Toolbox};
+use fs_select::{Answer, Recipe, ResolvedStage, Toolbox};
 
 use super::table_in_words;
 use super::verdict::{p_value, with_interval};
@@ -21,7 +21,7 @@ pub fn methods_paragraph(answer: &Answer, toolbox: &Toolbox) -> String {
         table_in_words(&answer.data)
     )];
     sentences.extend(preparation(answer));
-    sentences.extend(answer.recipe.stages.iter().flat_map(|stage| steps(stage, answer, toolbox)));
+    sentences.extend(answer.resolved.stages.iter().flat_map(|stage| steps(stage, answer, toolbox)));
     sentences.extend(limits(&answer.recipe));
     sentences.push(format!(
         "The final panel of {} was chosen from all samples, and its classifier was {}.",
@@ -82,9 +82,7 @@ fn preparation(answer: &Answer) -> Vec<String> {
         let missing = grouped(answer.data.missing);
         format!("Missing values ({missing} in all) were replaced by {filling}, or by the commonest category.")
     });
-    let is_left_to_auto = recipe.scale.is_none() && recipe.ends_in_auto();
-    let scale = if is_left_to_auto { Scale::Soft } else { recipe.preparation().scale };
-    let scaling = match scale {
+    let scaling = match answer.resolved.scale {
         Scale::None => None,
         Scale::MinMax => Some("scaled to their training range"),
         Scale::Standard => Some("standardised"),
@@ -103,7 +101,7 @@ fn preparation(answer: &Answer) -> Vec<String> {
     [depth, gaps, scaling, balancing].into_iter().flatten().collect()
 }
 
-fn steps(stage: &Stage, answer: &Answer, toolbox: &Toolbox) -> Vec<String> {
+fn steps(stage: &ResolvedStage, answer: &Answer, toolbox: &Toolbox) -> Vec<String> {
     let filter = stage.filter.as_ref().map(|filter| {
         let filter = described(filter, &toolbox.filters).unwrap_or_else(|| filter.to_string());
         let kept = match (stage.keep, &stage.search, answer.recipe.size) {
@@ -123,7 +121,7 @@ fn steps(stage: &Stage, answer: &Answer, toolbox: &Toolbox) -> Vec<String> {
     filter.into_iter().chain(search).collect()
 }
 
-fn search_settings(stage: &Stage, answer: &Answer) -> String {
+fn search_settings(stage: &ResolvedStage, answer: &Answer) -> String {
     let recipe = &answer.recipe;
     let is_only_search = recipe.stages.iter().filter(|stage| stage.search.is_some()).count() == 1;
     let evaluations = stage.evaluations.or(is_only_search.then_some(answer.search.evaluations));
@@ -134,13 +132,13 @@ fn search_settings(stage: &Stage, answer: &Answer) -> String {
     };
     let tuned = listed(stage.tune.keys().cloned());
     let tuned = if tuned.is_empty() { tuned } else { format!(", whose {tuned} were searched too,") };
-    let penalty = if stage.size_weight == Some(0.0) { "" } else { ", with a penalty on its size" };
+    let penalty = if stage.size_weight == 0.0 { "" } else { ", with a penalty on its size" };
     let patients = answer.data.patients.unwrap_or(answer.data.samples);
     let inner = stage.inner.unwrap_or(Cv::k_fold(patients.min(5)));
     format!(
         "{budget}, each subset being scored by the {} of the classifier “{}”{tuned} under {}{penalty}",
-        recipe.metric().in_words(),
-        recipe.model_for(Some(stage)),
+        answer.resolved.measure.in_words(),
+        stage.model,
         inner.in_words()
     )
 }

@@ -1,6 +1,6 @@
 //! The answer in a few plain sentences.
 
-use fs_select::answer::{Permutation, Search};
+use fs_select::answer::{InnerScore, Permutation};
 use fs_select::{Answer, Performance};
 
 use super::class_name;
@@ -28,7 +28,7 @@ pub fn selection_text(answer: &Answer) -> String {
     format!("{}\n\nPanel of {size}, classified by {}:\n{names}", verdict(answer).join("\n"), answer.model)
 }
 
-fn search_score(search: &Search) -> String {
+fn search_score(search: &InnerScore) -> String {
     let (accuracy, balanced) = (percent(search.accuracy), percent(search.balanced_accuracy));
     let auc = search.auc.map(|auc| format!(", AUC {auc:.2}")).unwrap_or_default();
     format!(

@@ -1,14 +1,14 @@
 //! The contents of `summary.json`.
 
-use fs_core::Spec;
+use fs_core::{OutcomeKind, Spec};
 use fs_eval::{CalibrationBin, Cv};
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::{HeldOut, Recipe, stored};
+use crate::{HeldOut, Recipe, ResolvedRecipe, Toolbox, stored};
 
 /// Raised when the layout changes; every earlier format must still open.
-pub(super) const FORMAT: u64 = 1;
+pub(super) const FORMAT: u64 = 2;
 
 /// Everything that [`select`](crate::select) found. Scores are fractions.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -26,11 +26,13 @@ pub struct Answer {
     /// Nogueira's index over the outer folds' panels: 1 if all are the same, about 0 if they are random.
     pub stability: Option<f64>,
     /// The final search's own score, which is optimistic.
-    pub search: Search,
+    pub search: InnerScore,
     /// The whole assessment repeated on shuffled labels, if asked for.
     pub permutation: Option<Permutation>,
-    /// The procedure.
+    /// The procedure, as it was asked for.
     pub recipe: Recipe,
+    /// The procedure as it ran on all rows, with every default and substitution.
+    pub resolved: ResolvedRecipe,
     /// The seed that fixes the result.
     pub seed: u64,
     /// The table.
@@ -49,8 +51,24 @@ impl Answer {
 
     /// Opens the contents of a `summary.json`.
     pub fn from_json(text: &str) -> Result<Self> {
-        stored::open(text, "summary", FORMAT)
+        stored::open(text, "summary", FORMAT, from_version_1)
     }
+}
+
+/// Version 1 did not store the resolved recipe.
+fn from_version_1(summary: &mut serde_json::Value) -> serde_json::Result<()> {
+    let (recipe, toolbox) = (Recipe::deserialize(&summary["recipe"])?, Toolbox::default());
+    let mut resolved = recipe.decide(OutcomeKind::Classes, &|search| toolbox.defaults(search));
+    resolved.model = Spec::deserialize(&summary["model"])?;
+    let search = InnerScore::deserialize(&summary["search"])?;
+    if let Some(last) = resolved.stages.last_mut() {
+        last.inner = Some(search.cv);
+        if last.chooses_model {
+            last.model = resolved.model.clone();
+        }
+    }
+    summary["resolved"] = serde_json::to_value(resolved)?;
+    Ok(())
 }
 
 /// Where a table came from.
@@ -114,7 +132,7 @@ pub struct DataSummary {
 
 /// The panel's score on the same rows that chose it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Search {
+pub struct InnerScore {
     /// Over the inner folds.
     pub accuracy: f64,
     /// Over the inner folds.

@@ -9,8 +9,8 @@ mod permutation;
 mod substitutes;
 
 pub use document::{
-    Answer, Baseline, ClassCurves, DataSummary, Details, Gene, HeatMap, Permutation, SampleResult, Search,
-    Source,
+    Answer, Baseline, ClassCurves, DataSummary, Details, Gene, HeatMap, InnerScore, Permutation,
+    SampleResult, Source,
 };
 use fs_core::Seed;
 use fs_data::{Dataset, View};
@@ -18,8 +18,10 @@ use fs_eval::Cv;
 
 use crate::assess::{both, scoring_folds};
 use crate::error::Result;
-use crate::stage::{five_folds, patients};
-use crate::{Assessment, HeldOut, Limits, Panel, Recipe, SelectError, Selection, Stage, Task, Toolbox};
+use crate::stage::five_folds;
+use crate::{
+    Assessment, HeldOut, Limits, Panel, Recipe, ResolvedRecipe, SelectError, Selection, Task, Toolbox,
+};
 
 /// How the procedure is assessed.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -96,12 +98,12 @@ pub fn select(
     request: &Request,
     toolbox: &Toolbox,
 ) -> std::result::Result<(Answer, Panel), SelectError> {
-    let (recipe, seed, rows) = (&request.recipe, Seed(request.seed), data.all_rows());
-    recipe.check(toolbox)?;
-    let limits = Limits::new(recipe, rows.features())?;
+    let recipe = &request.recipe.resolve(toolbox, data.outcome().kind())?;
+    let (seed, rows) = (Seed(request.seed), data.all_rows());
+    let limits = Limits::new(recipe, &rows)?;
     let cv = request.assess.cv(&rows);
     if cv.is_none() && request.permutations > 0 {
-        return Err(SelectError::Recipe(
+        return Err(SelectError::Inconsistent(
             "permutations repeat the assessment, so it cannot be skipped".to_owned(),
         ));
     }
@@ -116,7 +118,7 @@ pub fn select(
     let (selection, assessment) = both(&rows, choose, assess);
     let (selection, assessment) = (selection?, assessment?);
 
-    let no_stage = Stage::default();
+    let no_stage = recipe.plain_stage();
     let stage = recipe.stages.last().unwrap_or(&no_stage);
     let task = Task {
         train: &rows,
@@ -140,9 +142,10 @@ pub fn select(
         search: search(&task, &selection)?,
         permutation: held_out
             .as_ref()
-            .map_or(Ok(None), |real| permutation::test(data, real, request, toolbox))?,
+            .map_or(Ok(None), |real| permutation::test(data, real, (request, recipe), toolbox))?,
         held_out,
-        recipe: recipe.clone(),
+        recipe: request.recipe.clone(),
+        resolved: recipe.as_run(&selection, &rows, toolbox),
         seed: request.seed,
         data: summarise(data, &request.source),
         details: request
@@ -157,7 +160,13 @@ fn outer_folds(rows: &View<'_>, cv: Cv, seed: Seed) -> Result<fs_data::Folds> {
     scoring_folds(rows, cv, seed.named("outer folds"))
 }
 
-fn assess(rows: &View<'_>, cv: Cv, recipe: &Recipe, toolbox: &Toolbox, seed: Seed) -> Result<Assessment> {
+fn assess(
+    rows: &View<'_>,
+    cv: Cv,
+    recipe: &ResolvedRecipe,
+    toolbox: &Toolbox,
+    seed: Seed,
+) -> Result<Assessment> {
     recipe.assess(rows, &outer_folds(rows, cv, seed)?, toolbox, seed.named("outer fits"))
 }
 
@@ -168,7 +177,7 @@ fn fit_panel(
     label: &str,
 ) -> Result<Panel> {
     let Task { train, recipe, toolbox, seed, .. } = *task;
-    let predictor = selection.fit(train, recipe, toolbox, seed)?;
+    let predictor = crate::Predictor::fit(selection, train, recipe, toolbox, seed)?;
     let prior = predictor.decider.missing_prior();
     let calibration = match assessment {
         Some(assessment) => assessment.calibration(&prior),
@@ -190,13 +199,13 @@ fn stability(assessment: &Assessment, rows: &View<'_>) -> Option<f64> {
         .or(all_complete.then_some(1.0))
 }
 
-fn search(task: &Task<'_>, selection: &Selection) -> Result<Search> {
+fn search(task: &Task<'_>, selection: &Selection) -> Result<InnerScore> {
     let last = match selection.stages.last().and_then(|stage| stage.search.clone()) {
         Some(score) => score,
         None => task.score_pool(selection.preparation, &selection.model)?,
     };
     let earlier = selection.stages.iter().rev().skip(1).filter_map(|stage| stage.search.as_ref());
-    Ok(Search {
+    Ok(InnerScore {
         accuracy: last.confusion.accuracy(),
         balanced_accuracy: last.confusion.balanced_accuracy(),
         auc: last.auc(task.recipe.metric()),
@@ -210,7 +219,7 @@ fn summarise(data: &Dataset, source: &Source) -> DataSummary {
     DataSummary {
         source: source.clone(),
         samples: table.n_samples(),
-        patients: data.groups().map(|_| patients(&data.all_rows())),
+        patients: data.groups().map(|_| data.all_rows().n_patients()),
         features: table.n_features(),
         missing: table.n_missing(),
         per_million: table.origin().is_per_million(),

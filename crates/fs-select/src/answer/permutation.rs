@@ -8,13 +8,13 @@ use super::{Permutation, Request, assess};
 use crate::assess::is_large;
 use crate::error::Result;
 use crate::fold::first_error_or_all;
-use crate::{HeldOut, Toolbox};
+use crate::{HeldOut, ResolvedRecipe, Toolbox};
 
 /// `None` if the request asks for no permutations.
 pub fn test(
     data: &Dataset,
     real: &HeldOut,
-    request: &Request,
+    (request, recipe): (&Request, &ResolvedRecipe),
     toolbox: &Toolbox,
 ) -> Result<Option<Permutation>> {
     /// Equal scores may have been summed in another order.
@@ -22,9 +22,7 @@ pub fn test(
     let seed = Seed(request.seed);
     let score = |index| {
         let shuffled = data.with_shuffled_labels(seed.named("permutations").child(index));
-        Ok(assess(&shuffled.all_rows(), real.cv, &request.recipe, toolbox, seed)?
-            .confusion()
-            .balanced_accuracy())
+        Ok(assess(&shuffled.all_rows(), real.cv, recipe, toolbox, seed)?.confusion().balanced_accuracy())
     };
     let together = if is_large(&data.all_rows()) { usize::MAX } else { 1 };
     let shuffled =

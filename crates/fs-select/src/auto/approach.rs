@@ -42,8 +42,8 @@ pub enum Approach {
 impl Approach {
     /// The classifier for `n_rows` rows; one that is only on `trial` may be a cheaper likeness.
     pub fn model(self, plan: &Plan<'_>, n_rows: usize, trial: bool) -> Spec {
-        if let Some(named) = plan.task.stage.model.as_ref().or(plan.task.recipe.model.as_ref()) {
-            return named.clone();
+        if !plan.task.stage.chooses_model {
+            return plan.task.model();
         }
         let model = match self {
             Self::Cautious => {

@@ -18,14 +18,14 @@ mod verdict;
 pub use algebra::dot_in_lanes;
 use approach::Approach;
 use fs_core::Entry;
-use fs_data::Folds;
-pub use plan::usual_cv;
+use fs_data::{Folds, Scale, View};
+use fs_eval::{Cv, Metric};
 use plan::{Plan, is_balanced};
-use verdict::Judge;
+use verdict::Referee;
 
 use crate::error::Result;
 use crate::fold::Fold;
-use crate::{Assessment, Choice, SearchScore, Selection, Selector, Task};
+use crate::{Assessment, Choice, Defaults, SearchScore, Selection, Selector, Task};
 
 pub const ENTRY: Entry<dyn Selector> = Entry {
     name: "auto",
@@ -55,10 +55,24 @@ impl Selector for Auto {
         Ok(Choice {
             features: panels[size].clone(),
             model: Some(approach.model(&plan, task.train.n_samples(), false)),
-            preparation: Some(plan.preparation()),
+            preparation: Some(plan.task.preparation()),
             search: score,
             other_sizes: panels,
+            ..Choice::default()
         })
+    }
+
+    fn defaults(&self) -> Defaults {
+        Defaults {
+            scale: Some(Scale::Soft),
+            metric: Some(Metric::BalancedAccuracy),
+            chooses_model: true,
+            ..Defaults::default()
+        }
+    }
+
+    fn inner_cv(&self, rows: &View<'_>) -> Cv {
+        plan::usual_cv(rows)
     }
 }
 
@@ -81,12 +95,12 @@ fn entrants(plan: &Plan<'_>) -> &'static [Approach] {
 
 fn compete(plan: &Plan<'_>, folds: &Folds) -> Result<Winner> {
     let mut trials = try_out(plan, folds, entrants(plan), &plan.sizes)?;
-    let judge = Judge::new(&trials[0][0], is_balanced(&plan.task), plan.is_wide);
-    let (place, mut size) = judge.winner(&trials);
+    let referee = Referee::new(&trials[0][0], is_balanced(&plan.task), plan.is_wide);
+    let (place, mut size) = referee.winner(&trials);
     let (approach, mut sizes) = (entrants(plan)[place], plan.sizes.clone());
     if size + 1 == sizes.len() && !plan.larger_sizes.is_empty() {
         trials[place].extend(try_out(plan, folds, &[approach], &plan.larger_sizes)?.into_iter().flatten());
-        size += judge.clearly_best(&trials[place][size..]);
+        size += referee.clearly_best(&trials[place][size..]);
         sizes.extend(&plan.larger_sizes);
     }
     let loss = trials[place][size].loss(plan.task.recipe.metric());
@@ -110,7 +124,7 @@ fn try_out(
     let Task { train, recipe, toolbox, seed, .. } = plan.task;
     let try_fold = |index: usize| {
         let fold = Fold::new(train, (folds, index), recipe, toolbox, seed);
-        let (shortlist, preparation) = (plan.shortlist(Some(index), sizes), plan.preparation());
+        let (shortlist, preparation) = (plan.shortlist(Some(index), sizes), plan.task.preparation());
         let mut panels = Vec::new();
         for approach in approaches {
             let model = approach.model(plan, shortlist.design.n_rows(), true);

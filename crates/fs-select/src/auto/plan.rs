@@ -64,11 +64,6 @@ impl<'a> Plan<'a> {
         Ok(Self { sizes, larger_sizes, task, pool, folds, training_sets, screening, is_wide })
     }
 
-    /// How the classifier's features are prepared.
-    pub fn preparation(&self) -> Preparation {
-        Preparation { scale: self.task.recipe.scale.unwrap_or(Scale::Soft), ..self.task.recipe.preparation() }
-    }
-
     /// The features to search for panels of these ascending `sizes`, in one fold or else in all rows.
     pub fn shortlist(&self, fold: Option<usize>, sizes: &[usize]) -> Shortlist {
         let set = fold.unwrap_or(self.training_sets.len() - 1);
@@ -81,7 +76,7 @@ impl<'a> Plan<'a> {
         places.dedup();
         let features: Vec<usize> = places.iter().map(|&place| self.pool[place]).collect();
         let rows = self.task.train.rows(&self.training_sets[set]);
-        let soft = Preparation { scale: Scale::Soft, ..self.preparation() };
+        let soft = Preparation { scale: Scale::Soft, ..self.task.preparation() };
         Shortlist {
             design: Design::new(&rows, soft.samples(&rows, &features)),
             trust: places.iter().map(|&place| self.screening.trust[place]).collect(),

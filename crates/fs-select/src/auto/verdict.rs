@@ -26,7 +26,7 @@ const SIZES_AVERAGED: usize = 4;
 const LEAST_PROBABILITY: f32 = 1e-3;
 
 /// Weighs inner predictions, which all concern the same rows.
-pub struct Judge {
+pub struct Referee {
     /// Each prediction's weight; they add up to 1.
     shares: Vec<f64>,
     /// Each prediction's patient. Repeats and further samples of one patient are not independent evidence.
@@ -34,7 +34,7 @@ pub struct Judge {
     is_wide: bool,
 }
 
-impl Judge {
+impl Referee {
     /// For trials like this one. If `is_balanced`, every class counts the same.
     pub fn new(trial: &Assessment, is_balanced: bool, is_wide: bool) -> Self {
         let (truth, confusion) = (trial.truth(), trial.confusion());

@@ -27,14 +27,10 @@ fn places(given: &[Feature], wanted: &[Feature]) -> Result<Vec<usize>> {
         let is_mutual = |&place: &usize| find_name(names(wanted), &given[place].name) == Some(index);
         match exact.get(name).copied().or_else(|| find_name(names(given), name).filter(is_mutual)) {
             Some(place) => places.push(place),
-            None => absent.push(name),
+            None => absent.push(name.to_owned()),
         }
     }
-    if !absent.is_empty() {
-        let absent = absent.join(", ");
-        return Err(SelectError::Panel(format!("the data lack features of the panel: {absent}")));
-    }
-    Ok(places)
+    if absent.is_empty() { Ok(places) } else { Err(SelectError::AbsentFeatures(absent)) }
 }
 
 fn names(features: &[Feature]) -> impl Iterator<Item = &str> + Clone {
@@ -44,8 +40,7 @@ fn names(features: &[Feature]) -> impl Iterator<Item = &str> + Clone {
 /// The `values` of the feature `given`, as the panel's `own` feature codes them.
 fn recode(values: &[f64], given: &Feature, own: &Feature) -> Result<Vec<f64>> {
     if own.is_category() != given.is_category() && values.iter().any(|value| !value.is_nan()) {
-        let (name, kind) = (&own.name, if own.is_category() { "categories" } else { "numbers" });
-        return Err(SelectError::Panel(format!("`{name}` held {kind} in training, but does not now")));
+        return Err(SelectError::ChangedKind(own.clone()));
     }
     let code = |level: &String| find_name(&own.levels, level).map_or(f64::NAN, |code| code as f64);
     let codes: Vec<f64> = given.levels.iter().map(code).collect();

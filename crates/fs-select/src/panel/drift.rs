@@ -30,15 +30,15 @@ pub fn range(values: impl Iterator<Item = f64>) -> Option<[f64; 2]> {
 /// trained on raw intensities, which lie just below the range.
 pub fn find(table: &Table, ranges: &[Option<[f64; 2]>]) -> Vec<Drift> {
     let column = |index: usize| {
-        Some(Column {
+        Some(NewValues {
             name: &table.features()[index].name,
             values: table.column(index),
             training: ranges[index]?,
         })
     };
-    let columns: Vec<Column<'_>> = (0..table.n_features()).filter_map(column).collect();
+    let columns: Vec<NewValues<'_>> = (0..table.n_features()).filter_map(column).collect();
     let table_has_moved = mostly_outside(&columns);
-    let drift = |column: &Column<'_>| {
+    let drift = |column: &NewValues<'_>| {
         let has_moved = table_has_moved || mostly_outside(std::slice::from_ref(column));
         let samples: Vec<usize> = column.beyond(if has_moved { 0.0 } else { FAR_WIDTHS }).collect();
         let new = range(samples.iter().map(|&sample| column.values[sample]))?;
@@ -48,13 +48,13 @@ pub fn find(table: &Table, ranges: &[Option<[f64; 2]>]) -> Vec<Drift> {
 }
 
 /// A numeric feature's new values, beside its training range.
-struct Column<'a> {
+struct NewValues<'a> {
     name: &'a str,
     values: &'a [f64],
     training: [f64; 2],
 }
 
-impl Column<'_> {
+impl NewValues<'_> {
     /// The samples that miss the training range by more than this many of its widths.
     fn beyond(&self, widths: f64) -> impl Iterator<Item = usize> {
         let [low, high] = self.training;
@@ -63,7 +63,7 @@ impl Column<'_> {
     }
 }
 
-fn mostly_outside(columns: &[Column<'_>]) -> bool {
+fn mostly_outside(columns: &[NewValues<'_>]) -> bool {
     let present = columns.iter().flat_map(|column| column.values).filter(|value| !value.is_nan()).count();
     let outside = columns.iter().flat_map(|column| column.beyond(0.0)).count();
     present >= ENOUGH_VALUES && 2 * outside > present

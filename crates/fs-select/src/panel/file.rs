@@ -61,7 +61,8 @@ impl Panel {
 
     /// Opens the contents of a panel file, with the models of `toolbox`.
     pub fn from_json(text: &str, toolbox: &Toolbox) -> Result<Self> {
-        let Stored { about, model, checksum: expected, fitted, .. } = stored::open(text, "panel", FORMAT)?;
+        let Stored { about, model, checksum: expected, fitted, .. } =
+            stored::open(text, "panel", FORMAT, |_| Ok(()))?;
         let damaged = |why: &dyn std::fmt::Display| -> SelectError { stored::damaged("panel", why) };
         if checksum(&fitted) != expected {
             return Err(damaged(&"its fitted numbers do not match their checksum"));

@@ -1,6 +1,6 @@
 //! Values that new samples lack.
 
-use fs_data::{Feature, Table};
+use fs_data::Table;
 
 use crate::SelectError;
 use crate::error::Result;
@@ -23,23 +23,11 @@ pub fn find(table: &Table, ranges: &[Option<[f64; 2]>]) -> Result<Vec<Filled>> {
         let samples: Vec<usize> = (0..values.len()).filter(|&sample| values[sample].is_nan()).collect();
         let had_values = feature.is_category() || range.is_some();
         if had_values && samples.len() > 1 && samples.len() == values.len() {
-            return Err(lacked_by_all(feature, samples.len()));
+            return Err(SelectError::NoValues { feature: feature.clone(), samples: samples.len() });
         }
         if !samples.is_empty() {
             filled.push(Filled { feature: feature.name.clone(), samples });
         }
     }
     Ok(filled)
-}
-
-fn lacked_by_all(feature: &Feature, n_samples: usize) -> SelectError {
-    let help = if feature.is_category() {
-        format!("fill it in with the categories of the training data: {}", feature.levels.join(", "))
-    } else {
-        "fill it in, or select a panel without it".to_owned()
-    };
-    SelectError::Panel(format!(
-        "none of the {n_samples} samples has a usable value for `{}`, which the panel needs\nhelp: {help}",
-        feature.name
-    ))
 }

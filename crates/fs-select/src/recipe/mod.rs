@@ -2,15 +2,19 @@
 
 mod check;
 mod preset;
+mod resolved;
+mod settings;
 mod values;
 
 use std::collections::BTreeMap;
 
 use fs_core::Spec;
-use fs_data::{Balance, Encode, Impute, Preparation, Scale};
+use fs_data::{Balance, Encode, Impute, Scale};
 use fs_eval::{Cv, Metric};
 pub use preset::Preset;
+pub use resolved::{Defaults, Measure, ResolvedRecipe, ResolvedStage, Substitution};
 use serde::{Deserialize, Serialize};
+pub use settings::RecipeSettings;
 pub use values::{Keep, Setting};
 
 use crate::SelectError;
@@ -43,7 +47,8 @@ pub struct Recipe {
     pub encode: Encode,
     /// How training rows are resampled, afresh in every fold.
     pub balance: Balance,
-    /// The final classifier, and that of any stage with none of its own.
+    /// The final model, and that of any stage with none of its own. Unless set or chosen by a method: `cox` for
+    /// survival, `ridge` for numbers, and for classes `knn` after a search or else `logistic`.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub model: Option<Spec>,
     /// What searches optimise: accuracy unless set, or balanced accuracy in `auto`.
@@ -102,60 +107,17 @@ pub struct Stage {
 impl Recipe {
     /// Reads a recipe file.
     pub fn from_toml(text: &str) -> Result<Self> {
-        let recipe = toml::from_str(text).map_err(|error| SelectError::Recipe(error.to_string()))?;
-        if recipe == Self::default() {
-            return Err(SelectError::Recipe(
-                "the recipe is empty\nhelp: name a model, or add [[stages]]".to_owned(),
-            ));
-        }
-        Ok(recipe)
-    }
-
-    /// What searches optimise.
-    pub fn metric(&self) -> Metric {
-        self.metric.unwrap_or(if self.ends_in_auto() { Metric::BalancedAccuracy } else { Metric::Accuracy })
-    }
-
-    /// How features are prepared for models.
-    pub fn preparation(&self) -> Preparation {
-        Preparation { scale: self.scale.unwrap_or_default(), impute: self.impute, encode: self.encode }
-    }
-
-    /// How features are prepared for filters. Standardising would erase the variances that some rely on.
-    pub fn filter_preparation(&self) -> Preparation {
-        Preparation { scale: self.scale.unwrap_or(Scale::None), ..self.preparation() }
-    }
-
-    /// The classifier that scores subsets in `stage`, or with none the final one: KNN if the recipe names
-    /// none and has a search, or else logistic regression.
-    pub fn model_for(&self, stage: Option<&Stage>) -> Spec {
-        let own = stage.and_then(|stage| stage.model.as_ref());
-        let last = || self.stages.iter().rev().find_map(|stage| stage.model.as_ref());
-        let searches = self.stages.iter().any(|stage| stage.search.is_some());
-        let unnamed = || Spec::new(if searches { "knn" } else { "logistic" });
-        own.or(self.model.as_ref()).or_else(last).cloned().unwrap_or_else(unnamed)
-    }
-
-    /// Whether the last stage is the default method, which chooses its own classifier.
-    pub fn ends_in_auto(&self) -> bool {
-        let search = self.stages.last().and_then(|stage| stage.search.as_ref());
-        search.is_some_and(|search| search.name() == crate::auto::ENTRY.name)
-    }
-}
-
-impl Stage {
-    /// The weight of size in the search's fitness.
-    pub fn size_weight(&self) -> f64 {
-        self.size_weight.unwrap_or(0.01)
+        let recipe =
+            toml::from_str(text).map_err(|error| SelectError::UnreadableRecipe(error.to_string()))?;
+        if recipe == Self::default() { Err(SelectError::EmptyRecipe) } else { Ok(recipe) }
     }
 }
 
 impl std::fmt::Display for Recipe {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let mut steps: Vec<String> = self.stages.iter().map(Stage::to_string).collect();
-        if self.model.is_some() || !self.ends_in_auto() {
-            steps.push(self.model_for(None).to_string());
-        }
+        let steps = Vec::from_iter(
+            self.stages.iter().map(Stage::to_string).chain(self.model.iter().map(Spec::to_string)),
+        );
         f.write_str(&steps.join(", then "))
     }
 }
@@ -167,5 +129,17 @@ impl std::fmt::Display for Stage {
         let filter = self.filter.iter().map(|filter| format!("{filter}{keep}"));
         let search = self.search.iter().map(|search| format!("{search}{model}"));
         f.write_str(&filter.chain(search).collect::<Vec<_>>().join(" + "))
+    }
+}
+
+#[doc(hidden)]
+impl Recipe {
+    pub fn metric(&self) -> Metric {
+        self.decide(fs_core::OutcomeKind::Classes, &|search| crate::Toolbox::default().defaults(search))
+            .metric()
+    }
+
+    pub fn model_for(&self, stage: Option<&Stage>) -> Spec {
+        stage.and_then(|stage| stage.model.clone()).unwrap_or_else(|| self.fixed(Vec::new()).model)
     }
 }

@@ -28,7 +28,8 @@ impl Splits {
     pub fn new(task: &Task<'_>, samples: Samples, model: &Spec) -> Result<Self> {
         let (folds, metric) = (task.folds()?, task.recipe.metric());
         let truth = folds.held_out().map(|row| samples.labels()[row]).collect();
-        let divides = Decision::new(task.recipe, model) == Decision::OverPrevalence;
+        let divides = Decision::new(task.recipe, task.toolbox.models.build(model)?.as_ref())
+            == Decision::OverPrevalence;
         Ok(Self {
             grader: Grader::new(metric, truth, samples.n_classes(), task.train.positive()),
             needs_probabilities: divides || metric.needs_probabilities(),
@@ -47,17 +48,17 @@ impl Splits {
         parts.map(|(part, (samples, folds))| model.validator(samples, folds, self.seed.child(part))).collect()
     }
 
-    /// The [verdict](Judge::verdict) on a single subset.
+    /// The [verdict](SubsetScorer::verdict) on a single subset.
     pub fn verdict(&self, model: &dyn Model, features: &[usize]) -> Result<(f64, Confusion)> {
         let validators = self.validators(model);
-        self.judge(&validators).verdict(features)
+        self.scorer(&validators).verdict(features)
     }
 
-    /// A judge for one thread.
-    pub fn judge<'a>(&'a self, validators: &'a [Box<dyn Validator + 'a>]) -> Judge<'a> {
+    /// A scorer for one thread.
+    pub fn scorer<'a>(&'a self, validators: &'a [Box<dyn Validator + 'a>]) -> SubsetScorer<'a> {
         let predictions: usize = self.parts.iter().map(|(_, folds)| folds.n_held_out()).sum();
         let per_row = if self.needs_probabilities { self.parts[0].0.n_classes() } else { 0 };
-        Judge {
+        SubsetScorer {
             splits: self,
             scorers: (validators.iter().zip(&self.parts))
                 .map(|(validator, (_, folds))| (validator.scorer(), folds.n_held_out()))
@@ -73,10 +74,7 @@ impl Splits {
 
 fn resample(samples: &Samples, folds: &Folds, balance: Balance, seed: Seed) -> Result<Vec<(Samples, Folds)>> {
     if samples.matrix().padded().len().saturating_mul(folds.n_folds()) > MAX_RESAMPLED_CELLS {
-        return Err(SelectError::Recipe(format!(
-            "resampling {} inner folds would take over 4 GB\nhelp: use fewer inner folds, or filter first",
-            folds.n_folds()
-        )));
+        return Err(SelectError::TooManyResampledFolds(folds.n_folds()));
     }
     let features = Vec::from_iter(0..samples.n_features());
     let part = |fold| {
@@ -90,7 +88,7 @@ fn resample(samples: &Samples, folds: &Folds, balance: Balance, seed: Seed) -> R
 }
 
 /// Scores subsets with no allocation.
-pub struct Judge<'a> {
+pub struct SubsetScorer<'a> {
     splits: &'a Splits,
     /// Each part's scorer, and the number of rows that it predicts.
     scorers: Vec<(Box<dyn Scorer + 'a>, usize)>,
@@ -102,7 +100,7 @@ pub struct Judge<'a> {
     per_row: usize,
 }
 
-impl Judge<'_> {
+impl SubsetScorer<'_> {
     /// The loss of these ascending features, from 0 to 1.
     pub fn loss(&mut self, features: &[usize]) -> std::result::Result<f64, FitError> {
         let samples = &self.splits.parts[0].0;

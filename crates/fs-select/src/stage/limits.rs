@@ -1,9 +1,9 @@
 //! The sizes that a panel may have, and the features that it must.
 
-use fs_data::Feature;
+use fs_data::View;
 
 use crate::error::Result;
-use crate::{Recipe, SelectError};
+use crate::{ResolvedRecipe, SelectError};
 
 /// What every subset must satisfy.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -17,25 +17,22 @@ pub struct Limits {
 }
 
 impl Limits {
-    pub(crate) fn new(recipe: &Recipe, features: &[Feature]) -> Result<Self> {
+    pub(crate) fn new(recipe: &ResolvedRecipe, rows: &View<'_>) -> Result<Self> {
+        let features = rows.features();
         let position = |name: &String| {
-            fs_data::find_name(features.iter().map(|feature| &feature.name), name).ok_or_else(|| {
-                SelectError::Recipe(format!("cannot include `{name}`: the table has no such feature"))
-            })
+            fs_data::find_name(features.iter().map(|feature| &feature.name), name)
+                .ok_or_else(|| SelectError::NoSuchFeature(name.clone()))
         };
         let mut forced = recipe.include.iter().map(position).collect::<Result<Vec<_>>>()?;
         forced.sort_unstable();
         forced.dedup();
         let (min, max) = (recipe.size.unwrap_or(forced.len().max(1)), recipe.size.or(recipe.max_size));
         if min > features.len() {
-            let available = features.len();
-            return Err(SelectError::Recipe(format!(
-                "{min} features were asked for, but the table has {available}"
-            )));
+            return Err(SelectError::TooFewFeatures { asked: min, available: features.len() });
         }
         if let Some(max) = max.filter(|&max| max < forced.len()) {
             let included = forced.len();
-            return Err(SelectError::Recipe(format!(
+            return Err(SelectError::Inconsistent(format!(
                 "{included} features are included, but the panel may hold {max}"
             )));
         }

@@ -13,12 +13,22 @@ use fs_eval::{Confusion, Cv, Metric};
 pub use limits::Limits;
 
 use crate::error::Result;
-use crate::{Recipe, SelectError, Stage, Toolbox, auto};
+use crate::{Defaults, ResolvedRecipe, ResolvedStage, SelectError, Substitution, Toolbox};
 
 /// A method that needs the data themselves, not just a fitness.
 pub trait Selector: Send + Sync {
     /// Chooses features from the task's pool, within its limits.
     fn select(&self, task: &Task<'_>) -> std::result::Result<Choice, SelectError>;
+
+    /// What it prefers wherever a recipe is silent.
+    fn defaults(&self) -> Defaults {
+        Defaults::default()
+    }
+
+    /// Its inner folds on these rows, unless the stage names others.
+    fn inner_cv(&self, rows: &View<'_>) -> Cv {
+        five_folds(rows, 1)
+    }
 }
 
 /// What a stage has to work with.
@@ -31,9 +41,9 @@ pub struct Task<'a> {
     /// The sizes allowed, and the features forced in.
     pub limits: &'a Limits,
     /// The whole recipe.
-    pub recipe: &'a Recipe,
+    pub recipe: &'a ResolvedRecipe,
     /// This stage of it.
-    pub stage: &'a Stage,
+    pub stage: &'a ResolvedStage,
     /// The methods that it may name.
     pub toolbox: &'a Toolbox,
     /// The seed of the whole fit.
@@ -55,6 +65,12 @@ pub struct Choice {
     pub search: Option<SearchScore>,
     /// The panels that it would have chosen at other sizes, smallest first, if it knows them.
     pub other_sizes: Vec<Vec<usize>>,
+    /// How many features a filter passed on to the search.
+    pub filtered_to: Option<usize>,
+    /// The evaluations that an optimiser was allowed.
+    pub budget: Option<usize>,
+    /// Parts that stood in for those asked for.
+    pub substitutions: Vec<Substitution>,
 }
 
 /// A score on rows that also guided the choice. It is optimistic; see [`HeldOut`](crate::HeldOut) for one
@@ -85,30 +101,36 @@ impl Task<'_> {
         let Some(search) = &self.stage.search else {
             return filter::choose(self);
         };
-        let pool = filter::narrow(self)?;
-        let task = Task { pool: &pool, ..*self };
-        match self.toolbox.selectors.find(search.name()) {
-            Some(_) => self.toolbox.selectors.build(search)?.select(&task),
-            None => search::choose(&task, self.toolbox.optimizers.build(search)?.as_ref()),
-        }
+        let narrowed = filter::narrow(self)?;
+        let task = Task { pool: &narrowed.features, ..*self };
+        let mut choice = if self.toolbox.is_optimizer(search) {
+            search::choose(&task, self.toolbox.optimizers.build(search)?.as_ref())?
+        } else {
+            self.toolbox.selectors.build(search)?.select(&task)?
+        };
+        choice.filtered_to = self.stage.filter.is_some().then_some(narrowed.features.len());
+        choice.substitutions.extend(narrowed.substitutions);
+        Ok(choice)
     }
 
     /// The inner folds. Every stage and method with the same seed gets the same ones.
     pub fn folds(&self) -> Result<Folds> {
-        Ok(self.cv().split(self.train.labels(), self.train.groups(), self.seed.named("folds"))?)
+        Ok(self.cv().split(&self.train.outcome().strata(), self.train.groups(), self.seed.named("folds"))?)
     }
 
     /// The kind of inner folds.
     pub fn cv(&self) -> Cv {
-        let is_auto = self.stage.search.as_ref().is_some_and(|search| search.name() == auto::ENTRY.name);
-        self.stage
-            .inner
-            .unwrap_or_else(|| if is_auto { auto::usual_cv(self.train) } else { five_folds(self.train, 1) })
+        self.stage.inner_cv(self.train, self.toolbox)
     }
 
-    /// The classifier that scores subsets.
+    /// The model that scores subsets.
     pub fn model(&self) -> Spec {
-        self.recipe.model_for(Some(self.stage))
+        self.stage.model.clone()
+    }
+
+    /// How its features are prepared.
+    pub fn preparation(&self) -> Preparation {
+        Preparation { scale: self.stage.scale, ..self.recipe.preparation() }
     }
 
     /// The score of the whole pool on the inner folds.
@@ -120,13 +142,15 @@ impl Task<'_> {
     }
 }
 
-/// Five folds, or as many as there are patients.
-pub fn five_folds(rows: &View<'_>, repeats: usize) -> Cv {
-    Cv::KFold { folds: patients(rows).clamp(2, 5), repeats }
+impl ResolvedStage {
+    /// The stage's kind of inner folds on these rows.
+    pub(crate) fn inner_cv(&self, rows: &View<'_>, toolbox: &Toolbox) -> Cv {
+        let declared = || Some(toolbox.selectors.build(self.search.as_ref()?).ok()?.inner_cv(rows));
+        self.inner.or_else(declared).unwrap_or_else(|| five_folds(rows, 1))
+    }
 }
 
-/// The number of patients; each row is one unless groups were named.
-pub(crate) fn patients(rows: &View<'_>) -> usize {
-    rows.groups()
-        .map_or(rows.n_samples(), |groups| groups.iter().collect::<std::collections::BTreeSet<_>>().len())
+/// Five folds, or as many as there are patients.
+pub fn five_folds(rows: &View<'_>, repeats: usize) -> Cv {
+    Cv::KFold { folds: rows.n_patients().clamp(2, 5), repeats }
 }

@@ -2,13 +2,13 @@
 //!
 //! Guyon, Weston, Barnhill and Vapnik (2002), Machine Learning 46, 389-422.
 
-use fs_core::{Entry, Param, Seed};
+use fs_core::{Entry, Param, Seed, Spec};
 use fs_data::{Samples, View};
 use fs_models::Model;
 
 use super::{Choice, Selector, Task, size};
-use crate::Keep;
 use crate::error::Result;
+use crate::{Keep, Substitution};
 
 pub const ENTRY: Entry<dyn Selector> = Entry {
     name: "rfe",
@@ -33,35 +33,34 @@ struct Rfe {
 
 impl Selector for Rfe {
     fn select(&self, task: &Task<'_>) -> Result<Choice> {
-        let mut choice = if task.limits.min == task.limits.max_of(task.pool.len()) {
-            Choice {
-                features: task.limits.top(&self.rank(task, task.train)?, task.limits.min),
-                ..Choice::default()
-            }
+        let (mut model, mut substitutions) = (task.toolbox.models.build(&task.model())?, Vec::new());
+        if !model.abilities().has_importances {
+            let by = Spec::new("svm").with("kernel", "linear");
+            model = task.toolbox.models.build(&by)?;
+            substitutions.push(Substitution::Importances { model: task.model(), by });
+        }
+        let rank = |train: &View<'_>| self.rank(task, model.as_ref(), train);
+        let choice = if task.limits.min == task.limits.max_of(task.pool.len()) {
+            Choice { features: task.limits.top(&rank(task.train)?, task.limits.min), ..Choice::default() }
         } else {
-            size::choose(task, |train, _| self.rank(task, train))?
+            size::choose(task, |train, _| rank(train))?
         };
-        choice.model = Some(task.model());
-        Ok(choice)
+        Ok(Choice { model: Some(task.model()), substitutions, ..choice })
     }
 }
 
 impl Rfe {
     /// The pool in the reverse order of elimination.
-    fn rank(&self, task: &Task<'_>, train: &View<'_>) -> Result<Vec<usize>> {
-        let samples = task.recipe.preparation().samples(train, task.pool);
+    fn rank(&self, task: &Task<'_>, model: &dyn Model, train: &View<'_>) -> Result<Vec<usize>> {
+        let samples = task.preparation().samples(train, task.pool);
         let samples = task.recipe.balance.apply(&samples, task.seed.named("balance"));
-        let mut model = task.toolbox.models.build(&task.model())?;
         let is_forced = |place: usize| task.limits.forced.binary_search(&task.pool[place]).is_ok();
         let mut order = Vec::from_iter(0..task.pool.len());
         let mut survivors = order.len();
         while survivors > task.limits.min {
             task.toolbox.check_interrupt()?;
             let left = samples.select_features(&order[..survivors]);
-            let Some(weights) = importances(model.as_ref(), &left, task.seed)? else {
-                model = task.toolbox.models.parse("svm:kernel=linear")?;
-                continue;
-            };
+            let weights = importances(model, &left, task.seed)?;
             let mut weighted: Vec<(f64, usize)> = (weights.into_iter().zip(&order))
                 .map(|(weight, &place)| (if is_forced(place) { f64::INFINITY } else { weight }, place))
                 .collect();
@@ -74,9 +73,8 @@ impl Rfe {
 }
 
 /// Each feature's importance: the sum over its columns.
-fn importances(model: &dyn Model, samples: &Samples, seed: Seed) -> Result<Option<Vec<f64>>> {
-    let by_column = model.fit(samples, seed.named("model"))?.importances();
-    let features = 0..samples.n_features();
-    Ok(by_column
-        .map(|weights| features.map(|feature| weights[samples.columns_of(feature)].iter().sum()).collect()))
+fn importances(model: &dyn Model, samples: &Samples, seed: Seed) -> Result<Vec<f64>> {
+    let mut by_column = model.fit(samples, seed.named("model"))?.importances().unwrap_or_default();
+    by_column.resize(samples.matrix().n_columns(), 0.0);
+    Ok((0..samples.n_features()).map(|feature| by_column[samples.columns_of(feature)].iter().sum()).collect())
 }

@@ -14,7 +14,7 @@ const FAILED: f64 = 1.0;
 
 pub fn choose(task: &Task<'_>, optimizer: &dyn Optimizer) -> Result<Choice> {
     let Task { pool, limits, stage, toolbox, .. } = *task;
-    let splits = Splits::new(task, task.recipe.preparation().samples(task.train, pool), &task.model())?;
+    let splits = Splits::new(task, task.preparation().samples(task.train, pool), &task.model())?;
     let model = toolbox.models.build(&task.model())?;
     let shared = stage.tune.is_empty().then(|| splits.validators(model.as_ref()));
     let fitness = Fitness { task, splits: &splits, shared };
@@ -36,12 +36,13 @@ pub fn choose(task: &Task<'_>, optimizer: &dyn Optimizer) -> Result<Choice> {
 
     let model = fitness.tuned(&solution.choices);
     let (loss, confusion) = match &fitness.shared {
-        Some(validators) => splits.judge(validators).verdict(&solution.features)?,
+        Some(validators) => splits.scorer(validators).verdict(&solution.features)?,
         None => splits.verdict(toolbox.models.build(&model)?.as_ref(), &solution.features)?,
     };
     Ok(Choice {
         features: solution.features.iter().map(|&place| pool[place]).collect(),
         model: Some(model),
+        budget: stage.iterations.is_none().then_some(evaluations),
         search: Some(SearchScore {
             confusion,
             loss,
@@ -75,12 +76,12 @@ impl Fitness<'_> {
 
 impl Objective for Fitness<'_> {
     fn worker(&self) -> Worker<'_> {
-        let weight = self.task.stage.size_weight();
+        let weight = self.task.stage.size_weight;
         let per_feature = weight / self.task.pool.len() as f64;
-        let mut judge = self.shared.as_ref().map(|validators| self.splits.judge(validators));
+        let mut scorer = self.shared.as_ref().map(|validators| self.splits.scorer(validators));
         Box::new(move |features, choices| {
-            let loss = match &mut judge {
-                Some(judge) => judge.loss(features).ok(),
+            let loss = match &mut scorer {
+                Some(scorer) => scorer.loss(features).ok(),
                 None => self.tuned_loss(features, choices),
             };
             (1.0 - weight) * loss.unwrap_or(FAILED) + per_feature * features.len() as f64

@@ -3,9 +3,9 @@
 use fs_data::View;
 
 use super::{Choice, SearchScore, Task};
-use crate::Assessment;
 use crate::error::Result;
 use crate::fold::Fold;
+use crate::{Assessment, Selection};
 
 /// The largest panel tried when the user sets no limit.
 const USUAL_MAX: usize = 50;
@@ -30,8 +30,8 @@ pub fn choose(
     let Task { train, limits, recipe, toolbox, .. } = *task;
     let most = limits.max.unwrap_or(USUAL_MAX.max(limits.min)).min(task.pool.len());
     let (sizes, folds) = (ladder(limits.min, most), task.folds()?);
-    let mut template = recipe.fixed(Vec::new());
-    template.model = task.model();
+    let template =
+        Selection { model: task.model(), preparation: task.preparation(), ..recipe.fixed(Vec::new()) };
 
     let trials = Assessment::of_rivals(train, &folds, |fold| {
         let fold = Fold::new(train, (&folds, fold), recipe, toolbox, task.seed);
