@@ -1,4 +1,4 @@
-//! Selects a panel from a table and writes its report, and the first figure on its own.
+//! Selects a panel from a table and writes its report.
 //!
 //! `cargo run --release -p fs-report --example report -- data/colon.csv.gz colon-report [METHOD]`
 
@@ -24,9 +24,6 @@ fn main() -> Result<(), Box<dyn Error>> {
     println!("{}", fs_report::verdict(&answer).join("\n"));
     for file in fs_report::selection_files(&answer, &toolbox) {
         fs_files::write_whole(&folder.join(file.name), file.contents)?;
-    }
-    if let Some(figure) = fs_report::estimate_svg(&answer) {
-        fs_files::write_whole(&folder.join("estimate.svg"), figure)?;
     }
     Ok(())
 }

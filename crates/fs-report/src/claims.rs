@@ -2,8 +2,7 @@
 
 use crate::document::{Claim, Document, Value, Verdict};
 
-use crate::element::{Element, tag};
-use crate::table::html;
+use crate::table::html::{Cell, HtmlTable};
 
 const FIGURES: [&str; 4] = ["Published", "Ours, as published", "Ours, nested", "Ours, shuffled labels"];
 
@@ -11,25 +10,24 @@ fn figures(claim: &Claim) -> [&Value; 4] {
     [&claim.published, &claim.as_published, &claim.nested, &claim.shuffled]
 }
 
-pub(crate) fn claims_html(claims: &[Claim]) -> Element {
-    let numbers = FIGURES.map(|heading| tag("th").class("number").text(heading));
-    let verdict = tag("th").class("verdict-heading").text("Verdict");
-    let headings = [tag("th").text("Claim")].into_iter().chain(numbers).chain([verdict]);
+pub(crate) fn claims_html(claims: &[Claim]) -> HtmlTable {
+    let numbers = FIGURES.map(|heading| Cell::heading(heading).class("number"));
+    let verdict = Cell::heading("Verdict").class("verdict-heading");
+    let headings = [Cell::heading("Claim")].into_iter().chain(numbers).chain([verdict]);
     let rows = claims.iter().map(|claim| {
-        let remark = (!claim.remark.is_empty()).then(|| tag("span").class("remark").text(&claim.remark));
         let style = match claim.verdict {
             Verdict::Holds => "verdict holds",
             Verdict::AsPublishedOnly => "verdict as-published-only",
             Verdict::NotReproduced => "verdict not-reproduced",
             _ => "verdict",
         };
-        tag("tr")
-            .class("group")
-            .child(tag("th").text(&claim.text).children(remark))
-            .children(figures(claim).map(|value| html::fill(tag("td").class("number"), value)))
-            .child(tag("td").class(style).text(claim.verdict.label()))
+        let mut text = Cell::heading(&claim.text);
+        text.remark.clone_from(&claim.remark);
+        let numbers = figures(claim).map(|value| Cell::of(value).class("number"));
+        let verdict = Cell::of(&Value::text(claim.verdict.label())).class(style);
+        [text].into_iter().chain(numbers).chain([verdict]).collect()
     });
-    html::assemble(headings, rows).class("claims")
+    HtmlTable::new("claims", headings, rows)
 }
 
 /// The claims of these studies as one Markdown table.

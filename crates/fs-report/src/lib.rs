@@ -2,12 +2,11 @@
 
 mod claims;
 pub mod document;
-mod element;
 mod folder;
 mod page;
+mod plot;
 mod selection;
 mod study;
-mod svg;
 mod table;
 mod words;
 

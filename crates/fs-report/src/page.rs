@@ -1,55 +1,101 @@
-//! A self-contained page: no script, and nothing to fetch.
+//! A self-contained page, with no script and nothing to fetch, and the files that hold its tables and figures.
 
-use crate::element::{Element, style, tag};
-use crate::svg::Drawing;
+use askama::Template;
+
+use crate::File;
+use crate::document::Table;
+use crate::plot::{Drawing, HALF};
+use crate::table::csv;
+use crate::table::html::HtmlTable;
 use crate::words::sentence;
 
-/// A page under construction.
+/// A page under construction. Its template escapes all text.
+#[derive(Template)]
+#[template(path = "page.html")]
 pub(crate) struct Page {
     title: String,
-    /// What comes before the first section.
-    opening: Element,
-    sections: Vec<(String, Element)>,
-    /// Figures that wait to be set side by side.
-    figures: Vec<Element>,
+    /// The first is the opening, which has no heading.
+    sections: Vec<Section>,
     /// How many tables and figures there are so far, if they are numbered.
     n_tables: Option<usize>,
     n_figures: Option<usize>,
+    files: Vec<File>,
+}
+
+#[derive(Default)]
+struct Section {
+    heading: String,
+    blocks: Vec<Block>,
+}
+
+enum Block {
+    Paragraph {
+        class: &'static str,
+        text: String,
+    },
+    Link {
+        before: String,
+        label: String,
+        path: String,
+    },
+    Code(String),
+    Callout {
+        class: &'static str,
+        lines: Vec<String>,
+    },
+    List(Vec<String>),
+    Table(Caption, HtmlTable),
+    /// Side by side, as far as they fit.
+    Figures(Vec<Picture>),
+}
+
+struct Picture {
+    caption: Caption,
+    svg: String,
+    width: f64,
+}
+
+impl Picture {
+    fn is_wide(&self) -> bool {
+        self.width > HALF
+    }
 }
 
 /// The words that go with a table or figure.
-#[derive(Default)]
 pub(crate) struct Caption {
-    pub(crate) title: String,
+    title: String,
     pub(crate) text: String,
     /// The label and path of each file that holds the same thing.
-    pub(crate) files: Vec<(&'static str, String)>,
+    files: Vec<(&'static str, String)>,
 }
 
 impl Caption {
     pub(crate) fn new(title: impl Into<String>, text: impl Into<String>) -> Self {
-        Self { title: title.into(), text: text.into(), files: Vec::new() }
+        Self { title: sentence(&title.into()), text: text.into(), files: Vec::new() }
     }
 
-    fn element(&self, kind: &str, number: Option<usize>) -> Element {
-        let number = number.map(|number| format!("{kind} {number}. ")).unwrap_or_default();
-        let title = tag("b").text(number).text(sentence(&self.title));
-        let links = self.files.iter().map(|(label, path)| link(label, path));
-        tag("figcaption").child(title).text(" ").text(&self.text).children(links)
+    /// Links to a file that is written anyway.
+    pub(crate) fn linking(mut self, label: &'static str, path: &str) -> Self {
+        self.files.push((label, path.to_owned()));
+        self
+    }
+
+    fn numbered(mut self, kind: &str, count: &mut Option<usize>) -> Self {
+        if let Some(count) = count {
+            *count += 1;
+            self.title = format!("{kind} {count}. {}", self.title);
+        }
+        self
     }
 }
 
 impl Page {
     pub(crate) fn new(title: &str, subtitle: Option<&str>) -> Self {
-        let subtitle = subtitle.map(|text| tag("p").class("subtitle").text(text));
-        Self {
-            title: title.to_owned(),
-            opening: tag("header").child(tag("h1").text(title)).children(subtitle),
-            sections: Vec::new(),
-            figures: Vec::new(),
-            n_tables: None,
-            n_figures: None,
-        }
+        let sections = vec![Section::default()];
+        let mut page =
+            Self { title: title.to_owned(), sections, n_tables: None, n_figures: None, files: Vec::new() };
+        page.styled("subtitle", subtitle.unwrap_or_default());
+        page
     }
 
     /// Numbers the tables and figures. A study's page does not, since its titles cite the paper's numbers.
@@ -58,81 +104,97 @@ impl Page {
     }
 
     pub(crate) fn section(&mut self, heading: &str) {
-        self.place_figures();
-        let section = tag("section").attr("id", anchor(self.sections.len()));
-        self.sections.push((heading.to_owned(), section.child(tag("h2").text(heading))));
-    }
-
-    pub(crate) fn add(&mut self, element: Element) {
-        self.place_figures();
-        self.current().push(element);
+        self.sections.push(Section { heading: heading.to_owned(), blocks: Vec::new() });
     }
 
     pub(crate) fn paragraph(&mut self, text: &str) {
+        self.styled("", text);
+    }
+
+    /// A paragraph in one of the style sheet's classes; nothing if the text is empty.
+    pub(crate) fn styled(&mut self, class: &'static str, text: &str) {
         if !text.is_empty() {
-            self.add(tag("p").text(text));
+            self.blocks().push(Block::Paragraph { class, text: text.to_owned() });
         }
     }
 
+    /// A paragraph that ends in a link.
+    pub(crate) fn link(&mut self, before: &str, label: &str, path: &str) {
+        let [before, label, path] = [before, label, path].map(str::to_owned);
+        self.blocks().push(Block::Link { before, label, path });
+    }
+
+    pub(crate) fn code(&mut self, text: &str) {
+        self.blocks().push(Block::Code(text.to_owned()));
+    }
+
     /// Lines that must not be missed; nothing if there are none.
-    pub(crate) fn callout(&mut self, class: &str, lines: &[String]) {
+    pub(crate) fn callout(&mut self, class: &'static str, lines: &[String]) {
         if !lines.is_empty() {
-            let lines = lines.iter().map(|line| tag("p").text(line));
-            self.add(tag("div").class(&format!("callout {class}")).children(lines));
+            self.blocks().push(Block::Callout { class, lines: lines.to_vec() });
         }
     }
 
     pub(crate) fn list(&mut self, items: &[String]) {
-        self.add(tag("ul").children(items.iter().map(|item| tag("li").text(item))));
+        self.blocks().push(Block::List(items.to_vec()));
     }
 
-    pub(crate) fn table(&mut self, caption: &Caption, table: Element) {
-        self.n_tables = self.n_tables.map(|count| count + 1);
-        let figure = tag("figure").child(caption.element("Table", self.n_tables));
-        self.add(figure.child(tag("div").class("scroll").child(table)));
+    /// Shows a table, and keeps it as `tables/<id>.csv`.
+    pub(crate) fn table(&mut self, id: &str, caption: Caption, table: &Table) {
+        let caption = self.with_csv(id, caption, table);
+        self.html_table(caption, HtmlTable::of(table));
     }
 
-    pub(crate) fn figure(&mut self, caption: &Caption, drawing: &Drawing) {
-        self.n_figures = self.n_figures.map(|count| count + 1);
-        let figure = tag("figure").class(if drawing.is_wide() { "wide" } else { "" });
-        let picture = drawing.element(&caption.title);
-        self.figures.push(figure.child(picture).child(caption.element("Figure", self.n_figures)));
+    pub(crate) fn html_table(&mut self, caption: Caption, table: HtmlTable) {
+        let caption = caption.numbered("Table", &mut self.n_tables);
+        self.blocks().push(Block::Table(caption, table));
     }
 
-    pub(crate) fn finish(mut self) -> String {
-        self.place_figures();
-        let head = tag("head").children([
-            tag("meta").attr("charset", "utf-8"),
-            tag("meta").attr("name", "viewport").attr("content", "width=device-width, initial-scale=1"),
-            tag("title").text(&self.title),
-            style(include_str!("page.css")),
-        ]);
-        let headings = self.sections.iter().map(|(heading, _)| heading).enumerate();
-        let contents = headings.map(|(index, heading)| link(heading, &format!("#{}", anchor(index))));
-        let body = tag("body")
-            .child(self.opening)
-            .children((self.sections.len() > 2).then(|| tag("nav").children(contents)))
-            .children(self.sections.into_iter().map(|(_, section)| section))
-            .child(tag("footer").text(concat!("Made by genesift ", env!("CARGO_PKG_VERSION"), ".")));
-        format!("<!DOCTYPE html>\n{}", tag("html").attr("lang", "en").child(head).child(body))
-    }
-
-    fn current(&mut self) -> &mut Element {
-        self.sections.last_mut().map_or(&mut self.opening, |(_, section)| section)
-    }
-
-    fn place_figures(&mut self) {
-        if !self.figures.is_empty() {
-            let grid = tag("div").class("figures").children(self.figures.drain(..));
-            self.current().push(grid);
+    /// Shows a figure, and keeps it as `figures/<id>.svg`.
+    pub(crate) fn figure(&mut self, id: &str, caption: Caption, drawing: Drawing) {
+        let (width, svg) = (drawing.width(), drawing.svg());
+        let caption = self.attach(caption, "SVG", format!("figures/{}.svg", file_name(id)), svg.clone());
+        let picture = Picture { caption: caption.numbered("Figure", &mut self.n_figures), svg, width };
+        match self.blocks().last_mut() {
+            Some(Block::Figures(row)) => row.push(picture),
+            _ => self.blocks().push(Block::Figures(vec![picture])),
         }
     }
+
+    /// Keeps a table as `tables/<id>.csv`, and links the caption to it.
+    pub(crate) fn with_csv(&mut self, id: &str, caption: Caption, table: &Table) -> Caption {
+        self.attach(caption, "CSV", format!("tables/{}.csv", file_name(id)), csv::render(table, None))
+    }
+
+    /// Keeps a file, and links the caption to it.
+    pub(crate) fn attach(
+        &mut self,
+        caption: Caption,
+        label: &'static str,
+        path: String,
+        contents: String,
+    ) -> Caption {
+        let caption = caption.linking(label, &path);
+        self.files.push(File::new(path, contents));
+        caption
+    }
+
+    /// The page under this file name, and then the files that it links to.
+    pub(crate) fn finish(self, name: &str) -> Vec<File> {
+        [File::new(name, format!("{self}\n"))].into_iter().chain(self.files).collect()
+    }
+
+    fn has_contents(&self) -> bool {
+        const MOST_UNLISTED: usize = 2;
+        self.sections.len() - 1 > MOST_UNLISTED
+    }
+
+    fn blocks(&mut self) -> &mut Vec<Block> {
+        &mut self.sections.last_mut().expect("a page always has its opening").blocks
+    }
 }
 
-pub(crate) fn link(label: &str, path: &str) -> Element {
-    tag("a").attr("href", path).text(label)
-}
-
-fn anchor(section: usize) -> String {
-    format!("section-{}", section + 1)
+/// Ids are meant to be safe already. Whatever they hold, no file or link leaves the output folder.
+pub(crate) fn file_name(id: &str) -> String {
+    id.replace(|symbol: char| !symbol.is_alphanumeric() && !"-_.".contains(symbol), "-")
 }

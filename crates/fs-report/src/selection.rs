@@ -22,21 +22,23 @@ use crate::File;
 use crate::page::Page;
 use crate::words::{capitalised, count, grouped, listed, sentence};
 
-/// `features.csv`, `predictions.csv` and `report.html`. The `toolbox` describes the methods that were used.
+/// `features.csv`, `predictions.csv` and `report.html`, with its figures in `figures/` and its tables in `tables/`.
+/// The `toolbox` describes the methods that were used.
 ///
 /// Whatever the answer lacks is left out: most of the page needs its [details](Answer::details), and held-out
 /// predictions need an assessment.
 pub fn selection_files(answer: &Answer, toolbox: &Toolbox) -> Vec<File> {
     let no_details = Details::default();
     let details = answer.details.as_ref().unwrap_or(&no_details);
-    vec![
+    let mut files = vec![
         File::new("features.csv", sheets::features(answer, details)),
         File::new("predictions.csv", sheets::held_out_predictions(&answer.data, &details.samples)),
-        File::new("report.html", report(answer, details, toolbox)),
-    ]
+    ];
+    files.extend(report(answer, details, toolbox).finish("report.html"));
+    files
 }
 
-fn report(answer: &Answer, details: &Details, toolbox: &Toolbox) -> String {
+fn report(answer: &Answer, details: &Details, toolbox: &Toolbox) -> Page {
     let data = &answer.data;
     let mut title = format!("A panel of {}", count(answer.features.len(), "feature"));
     if !data.source.name.is_empty() {
@@ -52,7 +54,7 @@ fn report(answer: &Answer, details: &Details, toolbox: &Toolbox) -> String {
     if let Some(held_out) = &answer.held_out {
         page.section("Predictions in detail");
         classes::tables(&mut page, data, held_out, details);
-        curves::figure(&mut page, data, &held_out.scores, details);
+        curves::figures(&mut page, &data.classes, held_out.scores.auc, &details.curves);
         hard_samples::table(&mut page, data, &details.samples);
     }
     size::section(&mut page, answer, details);
@@ -61,7 +63,7 @@ fn report(answer: &Answer, details: &Details, toolbox: &Toolbox) -> String {
         page.section("How the table was read");
         page.list(&as_sentences(&data.source.notes));
     }
-    page.finish()
+    page
 }
 
 /// As in "2,000 features and 62 samples (22 “normal” and 40 “tumor”)".

@@ -1,12 +1,12 @@
 //! The files of an experiment's report.
 
-use crate::document::{Document, Figure, Section, Table};
+use crate::document::{Document, Section, Table};
 
 use crate::claims::claims_html;
-use crate::element::tag;
-use crate::page::{Caption, Page, link};
+use crate::page::{Caption, Page, file_name};
+use crate::table::html::HtmlTable;
 use crate::words::sentence;
-use crate::{File, svg, table};
+use crate::{File, plot, table};
 
 const REPORT: &str = "report.html";
 const TIMES: &str = "time.html";
@@ -27,25 +27,24 @@ pub fn study_files(study: &Document) -> Vec<File> {
         report.page.section("Claims");
         report.page.paragraph(PROTOCOLS);
         let caption = report.export(&claims);
-        report.page.table(&caption, claims_html(&study.claims));
+        report.page.html_table(caption, claims_html(&study.claims));
     }
     study.sections.iter().for_each(|section| report.section(section, false));
 
     let mut files = Vec::new();
     if study.sections.iter().any(|section| holds(section, true)) {
         let mut times = Writer::new(study, &format!("{}: timings", study.title));
-        times.page.add(tag("p").child(link("Back to the results", REPORT)));
+        times.page.link("", "Back to the results", REPORT);
         study.sections.iter().for_each(|section| times.section(section, true));
-        files = times.finish(TIMES);
+        files = times.page.finish(TIMES);
         report.page.section("Timings");
-        let pointer = tag("p").text("Timings differ from run to run, so they have ");
-        report.page.add(pointer.child(link("a page of their own", TIMES)).text("."));
+        report.page.link("Timings differ from run to run, so they have ", "a page of their own.", TIMES);
     }
     if !study.notes.is_empty() {
         report.page.section("What the numbers rest on");
         report.page.list(&study.notes);
     }
-    [report.finish(REPORT), files].concat()
+    [report.page.finish(REPORT), files].concat()
 }
 
 /// `index.html`, with each study's claims. It expects a study's [files](study_files) in a folder beside it,
@@ -55,17 +54,15 @@ pub fn index_page(studies: &[Document]) -> File {
     page.paragraph(PROTOCOLS);
     for study in studies {
         page.section(&study.title);
-        if let Some(citation) = &study.citation {
-            page.add(tag("p").class("subtitle").text(citation));
-        }
+        page.styled("subtitle", study.citation.as_deref().unwrap_or_default());
         page.paragraph(&study.summary);
         page.callout("caution", &study.warnings);
         if !study.claims.is_empty() {
             let caption = Caption::new(format!("Claims of {}", study.name), with_profile("", study));
-            page.table(&caption, claims_html(&study.claims));
+            page.html_table(caption, claims_html(&study.claims));
         }
         let path = format!("{}/{REPORT}", file_name(&study.name));
-        page.add(tag("p").child(link(&format!("All tables and figures of {} →", study.name), &path)));
+        page.link("", &format!("All tables and figures of {} →", study.name), &path);
     }
     let mut rules: Vec<&str> = studies.iter().map(|study| study.verdict_rule.as_str()).collect();
     rules.retain(|rule| !rule.is_empty());
@@ -75,19 +72,18 @@ pub fn index_page(studies: &[Document]) -> File {
         page.section("How verdicts are reached");
         rules.into_iter().for_each(|rule| page.paragraph(rule));
     }
-    File::new("index.html", page.finish())
+    page.finish("index.html").remove(0)
 }
 
-/// A page, and the files that it links to.
+/// A page of one study.
 struct Writer<'a> {
     study: &'a Document,
     page: Page,
-    files: Vec<File>,
 }
 
 impl<'a> Writer<'a> {
     fn new(study: &'a Document, title: &str) -> Self {
-        Self { study, page: Page::new(title, study.citation.as_deref()), files: Vec::new() }
+        Self { study, page: Page::new(title, study.citation.as_deref()) }
     }
 
     /// Adds the part of a section that is timings, or the part that is not.
@@ -103,42 +99,21 @@ impl<'a> Writer<'a> {
         }
         for table in section.tables.iter().filter(|table| table.timing == timing) {
             let caption = self.export(table);
-            self.page.table(&caption, table::html::render(table));
+            self.page.html_table(caption, HtmlTable::of(table));
         }
-        section
-            .figures
-            .iter()
-            .filter(|figure| figure.timing == timing)
-            .for_each(|figure| self.figure(figure));
+        for figure in section.figures.iter().filter(|figure| figure.timing == timing) {
+            self.page.figure(&figure.id, Caption::new(&figure.title, &figure.caption), plot::draw(figure));
+        }
     }
 
-    /// Writes a table as CSV and LaTeX, and returns a caption that links to both.
+    /// Keeps a table as CSV and LaTeX, and returns a caption that links to both.
     fn export(&mut self, table: &Table) -> Caption {
-        let mut caption = Caption::new(&table.title, with_profile(&table.caption, self.study));
+        let caption = Caption::new(&table.title, with_profile(&table.caption, self.study));
         let stem = format!("tables/{}", file_name(&table.id));
-        caption.files = vec![
-            ("CSV", self.keep(format!("{stem}.csv"), table::csv::render(table, &self.study.profile))),
-            ("LaTeX", self.keep(format!("{stem}.tex"), table::latex::render(table, &caption.text))),
-        ];
-        caption
-    }
-
-    fn figure(&mut self, figure: &Figure) {
-        let drawing = svg::draw(figure);
-        let mut caption = Caption::new(&figure.title, &figure.caption);
-        let name = format!("figures/{}.svg", file_name(&figure.id));
-        caption.files.push(("SVG", self.keep(name, drawing.element(&figure.title).to_string())));
-        self.page.figure(&caption, &drawing);
-    }
-
-    fn keep(&mut self, name: String, contents: String) -> String {
-        self.files.push(File::new(&name, contents));
-        name
-    }
-
-    fn finish(mut self, name: &str) -> Vec<File> {
-        self.files.insert(0, File::new(name, self.page.finish()));
-        self.files
+        let csv = table::csv::render(table, Some(&self.study.profile));
+        let latex = table::latex::render(table, &caption.text);
+        let caption = self.page.attach(caption, "CSV", format!("{stem}.csv"), csv);
+        self.page.attach(caption, "LaTeX", format!("{stem}.tex"), latex)
     }
 }
 
@@ -150,9 +125,4 @@ fn holds(section: &Section, timing: bool) -> bool {
 
 fn with_profile(caption: &str, study: &Document) -> String {
     format!("{} Profile: {}", sentence(caption), sentence(&study.profile)).trim_start().to_owned()
-}
-
-/// Ids are meant to be safe already. Whatever they hold, no file or link leaves the output folder.
-fn file_name(id: &str) -> String {
-    id.replace(|symbol: char| !symbol.is_alphanumeric() && !"-_.".contains(symbol), "-")
 }

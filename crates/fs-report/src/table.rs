@@ -8,7 +8,7 @@ use crate::document::{Table, Value};
 
 /// What all formats need to know to set a column.
 #[derive(Clone, Copy, PartialEq)]
-enum Column {
+enum Typesetting {
     /// Aligned right.
     Numbers,
     /// Aligned left, and kept on one line.
@@ -17,18 +17,18 @@ enum Column {
     Sentences,
 }
 
-fn columns(table: &Table) -> Vec<Column> {
+fn typesettings(table: &Table) -> Vec<Typesetting> {
     const LONGEST_UNWRAPPED: usize = 32;
     let is_long =
         |value: &Value| matches!(value, Value::Text(text) if text.chars().count() > LONGEST_UNWRAPPED);
     let kind = |column: usize| {
         let cells = || table.rows.iter().filter_map(|row| row.get(column));
         if cells().any(is_long) {
-            Column::Sentences
+            Typesetting::Sentences
         } else if column >= table.key_columns && (cells().any(is_figure) || cells().all(is_missing)) {
-            Column::Numbers
+            Typesetting::Numbers
         } else {
-            Column::Words
+            Typesetting::Words
         }
     };
     (0..table.columns.len()).map(kind).collect()

@@ -25,6 +25,17 @@ pub struct Table {
     pub timing: bool,
 }
 
+impl Table {
+    /// An untitled table whose first column names the row.
+    pub fn of(
+        columns: impl IntoIterator<Item = impl Into<String>>,
+        rows: impl IntoIterator<Item = Vec<Value>>,
+    ) -> Self {
+        let (columns, rows) = (columns.into_iter().map(Into::into).collect(), rows.into_iter().collect());
+        Self { columns, key_columns: 1, rows, ..Self::default() }
+    }
+}
+
 /// One cell. `Display` gives it as it should be printed.
 ///
 /// ```

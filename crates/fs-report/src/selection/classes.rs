@@ -6,10 +6,8 @@ use fs_select::HeldOut;
 use fs_select::answer::{DataSummary, Details};
 
 use super::class_name;
-use crate::element::{Element, tag};
 use crate::page::{Caption, Page};
-use crate::table::html::{self, assemble};
-use crate::words::grouped;
+use crate::table::html::{Cell, HtmlTable};
 
 /// With longer names than this in all, the columns of a confusion matrix are numbered instead.
 const MOST_HEADING_LETTERS: usize = 80;
@@ -22,7 +20,7 @@ pub(super) fn tables(page: &mut Page, data: &DataSummary, held_out: &HeldOut, de
     if let Cv::KFold { repeats: repeats @ 2.., .. } = held_out.cv {
         text += &format!(" A sample counts once in each of the {repeats} repeats.");
     }
-    page.table(&Caption::new("Confusion matrix", text), confusion_matrix(data, confusion));
+    confusion_matrix(page, Caption::new("Confusion matrix", text), data, confusion);
 
     let text = format!(
         "Sensitivity is the share of the class that was recognised, and specificity the share of the rest that \
@@ -32,41 +30,39 @@ pub(super) fn tables(page: &mut Page, data: &DataSummary, held_out: &HeldOut, de
         held_out.scores.mcc,
         details.brier.map(|brier| format!(" and the Brier score {brier:.3}")).unwrap_or_default()
     );
-    page.table(&Caption::new("Sensitivity and specificity", text), html::render(&by_class(data, confusion)));
+    page.table("by-class", Caption::new("Sensitivity and specificity", text), &by_class(data, confusion));
 }
 
-fn confusion_matrix(data: &DataSummary, confusion: &Confusion) -> Element {
-    let classes = 0..confusion.n_classes();
-    let numbered =
-        data.classes.iter().map(|name| name.chars().count() + 3).sum::<usize>() > MOST_HEADING_LETTERS;
-    let headings = classes.clone().map(|class| {
-        if numbered {
-            tag("th").text(format!("[{}]", class + 1))
-        } else {
-            tag("th").text(class_name(data, class))
-        }
-    });
-    let rows = classes.map(|class| {
-        let number = if numbered { format!("[{}] ", class + 1) } else { String::new() };
-        let cells = confusion.row(class).iter().map(|&calls| shaded(calls, confusion.support(class)));
-        tag("tr").child(tag("th").text(number).text(class_name(data, class))).children(cells)
-    });
-    let corner = tag("th").text("True ↓ Predicted →");
-    assemble([corner].into_iter().chain(headings), rows).class(if numbered {
-        "confusion dense"
-    } else {
-        "confusion"
-    })
-}
-
-fn shaded(calls: usize, of: usize) -> Element {
+fn confusion_matrix(page: &mut Page, caption: Caption, data: &DataSummary, confusion: &Confusion) {
     /// Dark text stays legible up to this opacity.
     const DARKEST: f64 = 0.5;
-    if calls == 0 {
-        return tag("td").class("faint").text(0);
-    }
-    let opacity = DARKEST * calls as f64 / of as f64;
-    tag("td").attr("style", format!("background:rgba(0,114,178,{opacity:.2})")).text(grouped(calls))
+    let classes = 0..confusion.n_classes();
+    let names = classes.clone().map(|class| class_name(data, class));
+    let row = |class| {
+        let counts = confusion.row(class).iter().map(|&calls| Value::Count(calls));
+        [Value::text(class_name(data, class))].into_iter().chain(counts).collect()
+    };
+    let table = Table::of(["True ↓ Predicted →"].into_iter().chain(names.clone()), classes.clone().map(row));
+    let caption = page.with_csv("confusion", caption, &table);
+
+    let is_numbered =
+        names.clone().map(|name| name.chars().count() + 3).sum::<usize>() > MOST_HEADING_LETTERS;
+    let heading =
+        |class| if is_numbered { format!("[{}]", class + 1) } else { class_name(data, class).to_owned() };
+    let headings =
+        [table.columns[0].clone()].into_iter().chain(classes.clone().map(heading)).map(Cell::heading);
+    let shaded = |class| {
+        let name =
+            if is_numbered { format!("[{}] {}", class + 1, class_name(data, class)) } else { heading(class) };
+        let cells = confusion.row(class).iter().map(|&calls| {
+            let mut cell = Cell::of(&Value::Count(calls)).class(if calls == 0 { "faint" } else { "" });
+            cell.shade = (calls > 0).then(|| DARKEST * calls as f64 / confusion.support(class) as f64);
+            cell
+        });
+        [Cell::heading(name)].into_iter().chain(cells).collect()
+    };
+    let style = if is_numbered { "confusion dense" } else { "confusion" };
+    page.html_table(caption, HtmlTable::new(style, headings, classes.map(shaded)));
 }
 
 /// Each class against the rest; of two classes only the positive one, since the other mirrors it.
@@ -89,10 +85,5 @@ fn by_class(data: &DataSummary, confusion: &Confusion) -> Table {
     let only = data.positive.filter(|_| confusion.n_classes() == 2);
     let classes = (0..confusion.n_classes()).zip(&data.class_counts);
     let columns = ["Class", "Samples", "Sensitivity (%)", "Specificity (%)", "PPV (%)", "NPV (%)", "F1 (%)"];
-    Table {
-        columns: columns.map(str::to_owned).into(),
-        key_columns: 1,
-        rows: classes.filter(|&(class, _)| only.is_none_or(|only| class == only)).map(row).collect(),
-        ..Table::default()
-    }
+    Table::of(columns, classes.filter(|&(class, _)| only.is_none_or(|only| class == only)).map(row))
 }

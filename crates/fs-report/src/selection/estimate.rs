@@ -4,22 +4,17 @@ use fs_eval::Interval;
 use fs_select::{Answer, HeldOut};
 
 use crate::page::{Caption, Page};
-use crate::svg::Drawing;
-use crate::svg::axis::Axis;
-use crate::svg::bands::Bands;
-use crate::svg::drawing::WIDE;
-use crate::svg::ink::{BLACK, BLUE, GREY, Ink};
-use crate::svg::shapes::{Anchor, curve, dot, label, line};
-use crate::words::{capitalised, count, percent};
+use crate::plot::forest::{self, Mark, Row};
+use crate::plot::{Axis, Drawing};
+use crate::words::{capitalised, count};
 
 const TITLE: &str = "Balanced accuracy of the panel and of simpler procedures";
-/// The width of the column of numbers to the right of the plot.
-const NUMBERS: f64 = 150.0;
 
 /// The report's first figure as a standalone SVG: the held-out estimate and its interval, beside the
 /// baselines and the optimistic search score. `None` if the selection was not assessed.
 pub fn estimate_svg(answer: &Answer) -> Option<String> {
-    Some(draw(answer, answer.held_out.as_ref()?).element(TITLE).to_string())
+    let held_out = answer.held_out.as_ref()?;
+    Some(draw(&rows(answer, held_out), held_out).svg())
 }
 
 pub(super) fn section(page: &mut Page, answer: &Answer) {
@@ -36,79 +31,36 @@ pub(super) fn section(page: &mut Page, answer: &Answer) {
         "Balanced accuracy is the share of each class that is recognised, averaged over the classes. Lines are \
          95% intervals, and the dashed line is chance. All rows but the last are scored on held-out samples.",
     );
-    page.figure(&caption, &draw(answer, held_out));
-}
-
-/// One row of the figure.
-struct Row {
-    name: String,
-    mark: Mark,
-}
-
-enum Mark {
-    HeldOut { score: f64, interval: Option<Interval>, colour: &'static str },
-    Shuffled(Vec<f64>),
-    Optimistic(f64),
+    let rows = rows(answer, held_out);
+    let caption = page.with_csv("estimate", caption, &forest::table(&rows, "Balanced accuracy (%)", 1));
+    page.figure("estimate", caption, draw(&rows, held_out));
 }
 
 fn rows(answer: &Answer, held_out: &HeldOut) -> Vec<Row> {
-    let (score, interval) = (held_out.scores.balanced_accuracy, Some(held_out.scores.interval));
-    let mut rows = vec![Row {
-        name: "This procedure".to_owned(),
-        mark: Mark::HeldOut { score, interval, colour: BLUE },
-    }];
+    let ends = |Interval { low, high }| [100.0 * low, 100.0 * high];
+    let scores = &held_out.scores;
+    let mut rows = vec![Row::new(
+        "This procedure",
+        Mark::Main(100.0 * scores.balanced_accuracy, Some(ends(scores.interval))),
+    )];
     for baseline in answer.details.iter().flat_map(|details| details.baselines.iter().rev()) {
-        let mark =
-            Mark::HeldOut { score: baseline.balanced_accuracy, interval: baseline.interval, colour: GREY };
-        rows.push(Row { name: capitalised(&baseline.name), mark });
+        let mark = Mark::Other(100.0 * baseline.balanced_accuracy, baseline.interval.map(ends));
+        rows.push(Row::new(capitalised(&baseline.name), mark));
     }
     if let Some(test) = &answer.permutation {
-        let name = "This procedure on shuffled labels".to_owned();
-        rows.push(Row { name, mark: Mark::Shuffled(test.shuffled.clone()) });
+        let shuffled = test.shuffled.iter().map(|score| 100.0 * score).collect();
+        rows.push(Row::new(
+            "This procedure on shuffled labels",
+            Mark::Rug(shuffled, count(test.shuffled.len(), "shuffle")),
+        ));
     }
-    let name = "Search score (optimistic, not held out)".to_owned();
-    rows.push(Row { name, mark: Mark::Optimistic(answer.search.balanced_accuracy) });
+    rows.push(Row::new(
+        "Search score (optimistic, not held out)",
+        Mark::Optimistic(100.0 * answer.search.balanced_accuracy),
+    ));
     rows
 }
 
-fn draw(answer: &Answer, held_out: &HeldOut) -> Drawing {
-    const PITCH: f64 = 27.0;
-    let rows = rows(answer, held_out);
-    let names: Vec<&str> = rows.iter().map(|row| row.name.as_str()).collect();
-    let mut bands = Bands::new(&names, Axis::percentages("Balanced accuracy"), WIDE - NUMBERS, PITCH);
-    let chance = bands.x.at(held_out.scores.chance);
-    let (top, bottom) = (bands.middle(0) - PITCH / 2.0, bands.middle(rows.len() - 1) + PITCH / 2.0);
-    bands.drawing.add(curve([[chance, top], [chance, bottom]], Ink::GUIDE, 1.0));
-    for (index, row) in rows.iter().enumerate() {
-        let y = bands.middle(index);
-        let numbers = label([WIDE - NUMBERS + 4.0, y], &draw_mark(&mut bands, y, &row.mark), Anchor::Start);
-        bands.drawing.add(if index == 0 { numbers.attr("font-weight", "bold") } else { numbers });
-    }
-    bands.drawing.width = WIDE;
-    bands.drawing
-}
-
-/// Draws a row's mark, and returns it in words.
-fn draw_mark(Bands { drawing, x, .. }: &mut Bands, y: f64, mark: &Mark) -> String {
-    match mark {
-        &Mark::HeldOut { score, interval, colour } => {
-            drawing.add(dot([x.at(score), y], 4.5, colour));
-            let Some(Interval { low, high }) = interval else { return percent(score) };
-            drawing.add(line([x.at(low), y], [x.at(high), y], colour).attr("stroke-width", 2));
-            format!("{} ({:.1} to {:.1})", percent(score), 100.0 * low, 100.0 * high)
-        }
-        Mark::Shuffled(scores) => {
-            let mut pixels: Vec<i32> = scores.iter().map(|&score| x.at(score).round() as i32).collect();
-            pixels.sort_unstable();
-            pixels.dedup();
-            for pixel in pixels.into_iter().map(f64::from) {
-                drawing.add(line([pixel, y - 6.0], [pixel, y + 6.0], GREY));
-            }
-            count(scores.len(), "shuffle")
-        }
-        &Mark::Optimistic(score) => {
-            drawing.add(dot([x.at(score), y], 4.0, "#fff").attr("stroke", BLACK));
-            percent(score)
-        }
-    }
+fn draw(rows: &[Row], held_out: &HeldOut) -> Drawing {
+    forest::draw(rows, Axis::percentages("Balanced accuracy"), Some(100.0 * held_out.scores.chance), 1)
 }

@@ -5,7 +5,6 @@ use fs_select::answer::{DataSummary, SampleResult};
 
 use super::class_name;
 use crate::page::{Caption, Page};
-use crate::table::html;
 use crate::words::{count, grouped};
 
 const MOST_SHOWN: usize = 20;
@@ -25,14 +24,9 @@ pub(super) fn table(page: &mut Page, data: &DataSummary, samples: &[SampleResult
     }
     hard.sort_by(|(_, a), (_, b)| belief(a).total_cmp(&belief(b)));
     let columns = ["Sample", "Row", "Label", "Predicted", "Probability of its label (%)", "Times held out"];
-    let table = Table {
-        columns: columns.map(str::to_owned).into(),
-        key_columns: 1,
-        rows: hard.iter().take(MOST_SHOWN).map(|&numbered| row(data, numbered)).collect(),
-        ..Table::default()
-    };
+    let table = Table::of(columns, hard.iter().take(MOST_SHOWN).map(|&numbered| row(data, numbered)));
     let title = "Samples misclassified whenever they were held out";
-    page.table(&Caption::new(title, caption(&hard, samples.len())), html::render(&table));
+    page.table("hard-samples", Caption::new(title, caption(&hard, samples.len())), &table);
 }
 
 /// The probability that a sample was given of its own label.

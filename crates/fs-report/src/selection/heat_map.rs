@@ -5,12 +5,9 @@ use std::ops::Range;
 use fs_select::Answer;
 use fs_select::answer::HeatMap;
 
-use crate::element::tag;
 use crate::page::{Caption, Page};
-use crate::svg::Drawing;
-use crate::svg::drawing::{Swatch, WIDE};
-use crate::svg::ink::Ink;
-use crate::svg::shapes::{Anchor, bar, label, px, rectangle, shortened, text_width, widest};
+use crate::plot::ink::BLACK;
+use crate::plot::{Anchor, Axis, Chart, Drawing, Ink, Swatch, WIDE};
 use crate::words::grouped;
 
 /// Brewer's red-blue scale, in steps of half a standard deviation from -2 to 2, and then the colour of a gap.
@@ -19,22 +16,15 @@ const COLOURS: [&str; 10] = [
     "#8a8a8a",
 ];
 const GAP: usize = COLOURS.len() - 1;
-const TOP: f64 = 28.0;
-const ROW: f64 = 15.0;
-const BETWEEN_CLASSES: f64 = 3.0;
+const SCALE: [(usize, &str); 6] =
+    [(0, "−2 SD"), (2, "−1 SD"), (4, "mean"), (6, "+1 SD"), (8, "+2 SD"), (GAP, "missing")];
+/// About how many letters fit across all columns.
+const LETTERS_ACROSS: usize = 85;
 
-const CAPTION: &str = "Each column is a sample. Colours show how far a value lies from the feature's mean; grey is a \
-    missing value. The features were chosen to separate these very samples, so the picture flatters them.";
+const CAPTION: &str = "Each column is a sample. Colours show how far a value lies from the feature's mean, in \
+    standard deviations. The features were chosen on these very samples, so the picture flatters them.";
 
-/// The columns of one class, and where they are drawn.
-struct Block {
-    class: usize,
-    columns: Range<usize>,
-    left: f64,
-    right: f64,
-}
-
-pub(super) fn figure(page: &mut Page, answer: &Answer, map: &HeatMap) {
+pub(super) fn figure(page: &mut Page, answer: &Answer, map: &HeatMap, groups: &[String]) {
     if map.features.is_empty() || map.classes.is_empty() {
         return;
     }
@@ -45,84 +35,64 @@ pub(super) fn figure(page: &mut Page, answer: &Answer, map: &HeatMap) {
     if map.features.len() < answer.features.len() {
         text += " Only the panel's first features fit.";
     }
-    page.figure(&Caption::new("Heat map of the panel", text), &draw(map, &answer.data.classes));
+    page.figure("heat-map", Caption::new("Heat map of the panel", text), draw(map, groups));
 }
 
-fn draw(map: &HeatMap, classes: &[String]) -> Drawing {
-    let names = map.features.iter().map(|name| shortened(name, 230.0));
-    let mut rows: Vec<(String, &[Option<f32>])> = names.zip(map.values.iter().map(Vec::as_slice)).collect();
-    let left = widest(rows.iter().map(|(name, _)| name)) + 8.0;
-    let blocks = blocks(&map.classes, left);
+fn draw(map: &HeatMap, groups: &[String]) -> Drawing {
+    let blocks = blocks(&map.classes);
+    let mut rows = Vec::from_iter(map.features.iter().zip(&map.values));
     rows.sort_by_cached_key(|(_, values)| highest_block(values, &blocks));
+    let names = Vec::from_iter(rows.iter().map(|(name, _)| name));
+    let mut chart = Chart::of_rows(&names, Axis::hidden(0.0, map.classes.len() as f64), WIDE, 15.0);
+    let (top, bottom) = (chart.y.high, chart.y.low);
+    SCALE.iter().for_each(|&(shade, name)| chart.key(name, Ink::solid(COLOURS[shade]), Swatch::Rect));
 
-    let mut drawing = Drawing::new(WIDE, TOP + ROW * rows.len() as f64 + 6.0);
-    for (row, (name, _)) in rows.iter().enumerate() {
-        drawing.add(label([left - 6.0, TOP + ROW * (row as f64 + 0.5)], name, Anchor::End));
-    }
-    let mut all_named = true;
-    for block in &blocks {
-        draw_cells(&mut drawing, block, rows.iter().map(|(_, values)| *values));
-        drawing.add(bar([block.left, TOP - 9.0], [block.right, TOP - 3.0], Ink::nth(block.class)));
-        match classes.get(block.class).filter(|name| text_width(name) <= block.right - block.left) {
-            Some(name) => drawing.add(label([block.left.midpoint(block.right), 9.0], name, Anchor::Middle)),
-            None => all_named = false,
+    let name_of = |group: usize| groups.get(group).map_or("?", String::as_str);
+    let names_fit = blocks.iter().all(|(group, columns)| {
+        name_of(*group).chars().count() * map.classes.len() <= LETTERS_ACROSS * columns.len()
+    });
+    for (group, columns) in &blocks {
+        let [left, right] = [columns.start, columns.end].map(|column| column as f64);
+        chart.block([left, bottom - 0.55], [right, bottom - 0.15], Ink::nth(*group));
+        if !names_fit {
+            chart.key(name_of(*group), Ink::nth(*group), Swatch::Circle);
         }
     }
-    if !all_named {
-        drawing.legend(classes, Swatch::Area, left);
+
+    let mut drawing = chart.draw();
+    for (shade, colour) in COLOURS.iter().enumerate() {
+        let cells = rows.iter().enumerate().flat_map(|(row, (_, values))| {
+            (0..values.len())
+                .filter(move |&column| shade_of(values[column]) == shade)
+                .map(move |column| [column, row])
+        });
+        drawing.cells([0.0, top], cells, colour);
     }
-    draw_scale(&mut drawing);
+    for (group, columns) in blocks.iter().filter(|_| names_fit) {
+        let middle = (columns.start + columns.end) as f64 / 2.0;
+        drawing.label(drawing.pixel([middle, bottom - 1.15]), name_of(*group), Anchor::Middle, BLACK);
+    }
     drawing
 }
 
-fn blocks(classes: &[usize], left: f64) -> Vec<Block> {
-    let runs = || classes.chunk_by(|a, b| a == b);
-    let cell = (WIDE - left - BETWEEN_CLASSES * (runs().count() - 1) as f64) / classes.len() as f64;
-    let mut start = 0;
-    let block = |(index, run): (usize, &[usize])| {
-        let (columns, left) =
-            (start..start + run.len(), left + cell * start as f64 + BETWEEN_CLASSES * index as f64);
-        start = columns.end;
-        Block { class: run[0], columns, left, right: left + cell * run.len() as f64 }
-    };
-    runs().enumerate().map(block).collect()
+fn shade_of(value: Option<f32>) -> usize {
+    value.map_or(GAP, |value| (value.clamp(-2.0, 2.0) * 2.0 + 4.0).round() as usize)
 }
 
-/// Rows are gathered by the class in which they are highest, which makes the pattern visible.
-fn highest_block(values: &[Option<f32>], blocks: &[Block]) -> Option<usize> {
-    let level = |block: &Block| {
-        values.get(block.columns.clone()).into_iter().flatten().flatten().sum::<f32>()
-            / block.columns.len() as f32
+/// Each group of samples, with its columns.
+fn blocks(groups: &[usize]) -> Vec<(usize, Range<usize>)> {
+    let mut end = 0;
+    let block = |run: &[usize]| {
+        end += run.len();
+        (run[0], end - run.len()..end)
+    };
+    groups.chunk_by(|a, b| a == b).map(block).collect()
+}
+
+/// Rows are gathered by the group in which they are highest, which makes the pattern visible.
+fn highest_block(values: &[Option<f32>], blocks: &[(usize, Range<usize>)]) -> Option<usize> {
+    let level = |(_, columns): &(usize, Range<usize>)| {
+        values.get(columns.clone()).into_iter().flatten().flatten().sum::<f32>() / columns.len() as f32
     };
     (0..blocks.len()).max_by(|&a, &b| level(&blocks[a]).total_cmp(&level(&blocks[b])))
-}
-
-/// One path for each colour, in units of cells: a tenth of the size of one rectangle for each cell.
-fn draw_cells<'a>(drawing: &mut Drawing, block: &Block, rows: impl Iterator<Item = &'a [Option<f32>]>) {
-    let mut paths = vec![String::new(); COLOURS.len()];
-    for (row, values) in rows.enumerate() {
-        for (column, value) in values.get(block.columns.clone()).into_iter().flatten().enumerate() {
-            let shade = value.map_or(GAP, |value| (value.clamp(-2.0, 2.0) * 2.0 + 4.0).round() as usize);
-            paths[shade] += &format!("M{column} {row}h1");
-        }
-    }
-    let cell = (block.right - block.left) / block.columns.len() as f64;
-    let place = format!("translate({} {}) scale({cell:.3} {ROW})", px(block.left), TOP + ROW / 2.0);
-    let used = paths.iter().zip(COLOURS).filter(|(path, _)| !path.is_empty());
-    let paths = used.map(|(path, colour)| tag("path").attr("d", path).attr("stroke", colour));
-    drawing.add(tag("g").attr("transform", place).attr("shape-rendering", "crispEdges").children(paths));
-}
-
-fn draw_scale(drawing: &mut Drawing) {
-    const STEP: f64 = 22.0;
-    let (left, top) = (WIDE - STEP * GAP as f64, drawing.height + 6.0);
-    drawing.add(label([left - 8.0, top + 5.0], "Standard deviations from the mean", Anchor::End));
-    for (shade, colour) in COLOURS[..GAP].iter().enumerate() {
-        let x = left + STEP * shade as f64;
-        drawing.add(rectangle([x, top], [x + STEP, top + 10.0], colour));
-    }
-    for (shade, text) in [(0.5, "−2"), (2.5, "−1"), (4.5, "0"), (6.5, "+1"), (8.5, "+2")] {
-        drawing.add(label([left + STEP * shade, top + 20.0], text, Anchor::Middle));
-    }
-    drawing.height = top + 28.0;
 }

@@ -7,7 +7,6 @@ use fs_select::{Answer, Recipe, ResolvedStage, Toolbox};
 
 use super::table_in_words;
 use super::verdict::{p_value, with_interval};
-use crate::element::tag;
 use crate::page::Page;
 use crate::words::{count, grouped, listed};
 
@@ -38,10 +37,10 @@ pub fn methods_paragraph(answer: &Answer, toolbox: &Toolbox) -> String {
 
 pub(super) fn section(page: &mut Page, answer: &Answer, toolbox: &Toolbox) {
     page.section("Methods");
-    page.add(tag("p").class("prose").text(methods_paragraph(answer, toolbox)));
+    page.styled("prose", &methods_paragraph(answer, toolbox));
     if !answer.data.source.command.is_empty() {
         page.paragraph("To run it again:");
-        page.add(tag("pre").text(&answer.data.source.command));
+        page.code(&answer.data.source.command);
     }
 }
 

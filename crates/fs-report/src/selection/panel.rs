@@ -5,9 +5,8 @@ use fs_select::Answer;
 use fs_select::answer::{DataSummary, Details, Gene};
 
 use super::{class_in_words, heat_map};
-use crate::element::{Element, tag};
 use crate::page::{Caption, Page};
-use crate::table::html::{assemble, fill};
+use crate::table::html::{Cell, HtmlTable};
 use crate::words::{count, grouped, listed};
 
 /// A larger panel is cut short on the page; `features.csv` always has all of it.
@@ -34,9 +33,10 @@ pub(super) fn section(page: &mut Page, answer: &Answer, details: &Details) {
          (Hedges' g); it is measured on the samples that chose the feature, so expect less in new ones. \
          Substitutes correlate closely with the feature (Pearson's r).{cut}"
     );
-    page.table(&Caption::new("The features of the panel", text), table(&answer.data, shown));
+    let caption = Caption::new("The features of the panel", text).linking("CSV", "features.csv");
+    page.html_table(caption, table(&answer.data, shown));
     page.paragraph(&across_folds(details));
-    heat_map::figure(page, answer, &details.heat_map);
+    heat_map::figure(page, answer, &details.heat_map, &answer.data.classes);
 }
 
 /// Which way a feature differs in its class.
@@ -48,45 +48,44 @@ pub(super) fn direction(gene: &Gene) -> &'static str {
     }
 }
 
-fn table(data: &DataSummary, genes: &[Gene]) -> Element {
+fn table(data: &DataSummary, genes: &[Gene]) -> HtmlTable {
     let has_substitutes = genes.iter().any(|gene| !gene.substitutes.is_empty());
-    let number = |heading: &str| tag("th").class("number").text(heading);
-    let headings = [tag("th").text("Feature"), number("Chosen"), tag("th").text("Direction")]
+    let number = |heading: &str| Cell::heading(heading).class("number");
+    let headings = [Cell::heading("Feature"), number("Chosen"), Cell::heading("Direction")]
         .into_iter()
         .chain(["Effect", "Mean in class", "Mean in rest"].map(number))
-        .chain(has_substitutes.then(|| tag("th").text("Close substitutes (r)")));
+        .chain(has_substitutes.then(|| Cell::heading("Close substitutes (r)")));
     let rows = genes.iter().map(|gene| {
+        let direction = Value::Text(direction_in_words(gene, &class_in_words(data, gene.class)));
         let numbers = [Value::number(gene.effect, 2)].into_iter().chain(means(gene));
-        tag("tr")
-            .child(words_cell(tag("th"), &gene.name))
-            .child(frequency_cell(gene.frequency))
-            .child(words_cell(tag("td"), &direction_in_words(gene, &class_in_words(data, gene.class))))
-            .children(numbers.map(|value| fill(tag("td").class("number"), &value)))
-            .children(has_substitutes.then(|| substitutes_cell(gene)))
+        [fitted(Cell::heading(&gene.name)), frequency_cell(gene.frequency), fitted(Cell::of(&direction))]
+            .into_iter()
+            .chain(numbers.map(|value| Cell::of(&value).class("number")))
+            .chain(has_substitutes.then(|| substitutes_cell(gene)))
+            .collect()
     });
-    assemble(headings, rows).class(if has_substitutes { "genes dense" } else { "genes" })
+    HtmlTable::new(if has_substitutes { "genes dense" } else { "genes" }, headings, rows)
 }
 
 /// Short texts stay on one line; long ones may break anywhere, so that the table fits the page.
-fn words_cell(cell: Element, text: &str) -> Element {
+fn fitted(cell: Cell) -> Cell {
     const LONGEST_UNBROKEN: usize = 36;
-    cell.class(if text.chars().count() <= LONGEST_UNBROKEN { "short" } else { "long" }).text(text)
+    let is_short = cell.text.chars().count() <= LONGEST_UNBROKEN;
+    cell.class(if is_short { "short" } else { "long" })
 }
 
-fn substitutes_cell(gene: &Gene) -> Element {
+fn substitutes_cell(gene: &Gene) -> Cell {
     if gene.substitutes.is_empty() {
-        return fill(tag("td"), &Value::Missing);
+        return Cell::of(&Value::Missing);
     }
     let names = gene.substitutes.iter().map(|(name, r)| format!("{name}\u{a0}({r:.2})"));
-    tag("td").class("long").text(names.collect::<Vec<_>>().join(", "))
+    Cell::of(&Value::Text(Vec::from_iter(names).join(", "))).class("long")
 }
 
-fn frequency_cell(frequency: Option<f64>) -> Element {
-    let cell = tag("td").class("number");
-    let Some(frequency) = frequency else { return fill(cell, &Value::Missing) };
-    let share = whole_percent(frequency);
-    cell.text(&share)
-        .child(tag("span").class("meter").child(tag("span").attr("style", format!("width:{share}"))))
+fn frequency_cell(frequency: Option<f64>) -> Cell {
+    let mut cell = Cell::of(&frequency.map(whole_percent).map_or(Value::Missing, Value::Text));
+    cell.meter = frequency.map(|share| 100.0 * share);
+    cell.class("number")
 }
 
 fn direction_in_words(gene: &Gene, class: &str) -> String {

@@ -34,11 +34,11 @@ impl Csv {
     }
 }
 
-/// The table, with the profile that made it as a last column.
-pub(crate) fn render(table: &Table, profile: &str) -> String {
-    let mut file = Csv::new(table.columns.iter().map(String::as_str).chain(["profile"]));
+/// The table, with the profile of the experiment that made it, if one did, as a last column.
+pub(crate) fn render(table: &Table, profile: Option<&str>) -> String {
+    let mut file = Csv::new(table.columns.iter().map(String::as_str).chain(profile.map(|_| "profile")));
     for row in &table.rows {
-        file.row(row.iter().map(ToString::to_string).chain([profile.to_owned()]));
+        file.row(row.iter().map(ToString::to_string).chain(profile.map(str::to_owned)));
     }
     file.finish()
 }

@@ -1,58 +1,108 @@
 //! Tables for a page.
 
-use crate::document::{Table, Value};
+use askama::Template;
 
-use super::{Column, Grouping, columns, groupings, headings};
-use crate::element::{Element, tag};
+use super::{Grouping, Typesetting, groupings, headings, typesettings};
+use crate::document::{Table, Value};
 
 /// Beyond this many columns a table is set in smaller type, to fit the page.
 const MOST_ROOMY_COLUMNS: usize = 9;
 
-pub(crate) fn render(table: &Table) -> Element {
-    let (kinds, (spans, headings)) = (columns(table), headings(table));
-    let upper = spans.iter().map(|span| {
-        let cell = tag("th").attr("colspan", span.width);
-        if span.name.is_empty() { cell } else { cell.child(tag("span").text(span.name)) }
-    });
-    let upper = (!spans.is_empty()).then(|| tag("tr").class("spans").children(upper));
-    let lower = headings.iter().zip(&kinds).map(|(heading, &kind)| {
-        tag("th").class(if kind == Column::Numbers { "number" } else { "" }).text(heading)
-    });
-    let rows = groupings(table).into_iter().zip(0..table.rows.len());
-    let body = tag("tbody").children(rows.map(|(grouping, row)| body_row(table, &kinds, row, grouping)));
-    tag("table")
-        .class(if kinds.len() > MOST_ROOMY_COLUMNS { "dense many-columns" } else { "" })
-        .child(tag("thead").children(upper).child(tag("tr").children(lower)))
-        .child(body)
+/// A table with its styles. Its template escapes all text.
+#[derive(Template)]
+#[template(path = "table.html")]
+pub(crate) struct HtmlTable {
+    pub(crate) class: &'static str,
+    pub(crate) head: Vec<Row>,
+    pub(crate) body: Vec<Row>,
 }
 
-/// A table from its heading cells and its rows.
-pub(crate) fn assemble(
-    headings: impl IntoIterator<Item = Element>,
-    rows: impl IntoIterator<Item = Element>,
-) -> Element {
-    tag("table").child(tag("thead").child(tag("tr").children(headings))).child(tag("tbody").children(rows))
+pub(crate) struct Row {
+    pub(crate) class: &'static str,
+    pub(crate) cells: Vec<Cell>,
 }
 
-/// Puts a value in a cell, with a true minus sign, and a dash for a gap.
-pub(crate) fn fill(cell: Element, value: &Value) -> Element {
-    match value {
-        Value::Missing => cell.child(tag("span").class("faint").text("–")),
-        Value::Text(text) => cell.text(text),
-        number => cell.text(number.to_string().replace('-', "−")),
+#[derive(Default)]
+pub(crate) struct Cell {
+    tag: &'static str,
+    classes: Vec<&'static str>,
+    columns: usize,
+    pub(crate) text: String,
+    /// Smaller words below the text.
+    pub(crate) remark: String,
+    /// The opacity of a blue background.
+    pub(crate) shade: Option<f64>,
+    /// The length of a small bar beside the text, in per cent.
+    pub(crate) meter: Option<f64>,
+}
+
+impl Cell {
+    pub(crate) fn heading(text: impl Into<String>) -> Self {
+        Self { tag: "th", text: text.into(), ..Self::default() }
+    }
+
+    /// A value, with a true minus sign, and a dash for a gap.
+    pub(crate) fn of(value: &Value) -> Self {
+        let cell = |text: String| Self { tag: "td", text, ..Self::default() };
+        match value {
+            Value::Missing => cell("–".to_owned()).class("faint"),
+            Value::Text(text) => cell(text.clone()),
+            number => cell(number.to_string().replace('-', "−")),
+        }
+    }
+
+    pub(crate) fn class(mut self, class: &'static str) -> Self {
+        self.classes.extend((!class.is_empty()).then_some(class));
+        self
     }
 }
 
-fn body_row(table: &Table, kinds: &[Column], row: usize, grouping: Grouping) -> Element {
+impl HtmlTable {
+    /// A table from its heading cells and the cells of its rows.
+    pub(crate) fn new(
+        class: &'static str,
+        headings: impl IntoIterator<Item = Cell>,
+        rows: impl IntoIterator<Item = Vec<Cell>>,
+    ) -> Self {
+        let row = |cells| Row { class: "", cells };
+        Self {
+            class,
+            head: vec![row(headings.into_iter().collect())],
+            body: rows.into_iter().map(row).collect(),
+        }
+    }
+
+    pub(crate) fn of(table: &Table) -> Self {
+        let (kinds, (spans, headings)) = (typesettings(table), headings(table));
+        let headings = headings.iter().zip(&kinds).map(|(&heading, &kind)| {
+            Cell::heading(heading).class(if kind == Typesetting::Numbers { "number" } else { "" })
+        });
+        let class = if kinds.len() > MOST_ROOMY_COLUMNS { "dense many-columns" } else { "" };
+        let mut html = Self::new(class, headings, []);
+        if !spans.is_empty() {
+            let cells = spans.iter().map(|span| Cell { columns: span.width, ..Cell::heading(span.name) });
+            html.head.insert(0, Row { class: "spans", cells: cells.collect() });
+        }
+        let rows = groupings(table).into_iter().zip(0..table.rows.len());
+        html.body = rows.map(|(grouping, row)| body_row(table, &kinds, row, grouping)).collect();
+        html
+    }
+}
+
+impl askama::filters::HtmlSafe for HtmlTable {}
+
+fn body_row(table: &Table, kinds: &[Typesetting], row: usize, grouping: Grouping) -> Row {
     let cells = table.rows[row].iter().zip(kinds).enumerate().map(|(column, (value, kind))| {
-        let cell = tag(if column < table.key_columns { "th" } else { "td" });
+        if column < grouping.blank {
+            return Cell::heading("");
+        }
         let setting = match kind {
-            Column::Numbers => "number",
-            Column::Words => "short",
-            Column::Sentences => "",
+            Typesetting::Numbers => "number",
+            Typesetting::Words => "short",
+            Typesetting::Sentences => "",
         };
-        let weight = if table.best.contains(&(row, column)) { "best" } else { "" };
-        if column < grouping.blank { cell } else { fill(cell.class(&format!("{setting} {weight}")), value) }
+        let cell = Cell { tag: if column < table.key_columns { "th" } else { "td" }, ..Cell::of(value) };
+        cell.class(setting).class(if table.best.contains(&(row, column)) { "best" } else { "" })
     });
-    tag("tr").class(if grouping.starts_group { "group" } else { "" }).children(cells)
+    Row { class: if grouping.starts_group { "group" } else { "" }, cells: cells.collect() }
 }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::document::{Table, Value};
 
-use super::{Column, Grouping, columns, groupings, headings};
+use super::{Grouping, Typesetting, groupings, headings, typesettings};
 use crate::words::sentence;
 
 /// The lines that fit on a page below a caption. A longer table continues in further floats, which unlike a
@@ -14,8 +14,9 @@ const LINES_ON_A_PAGE: usize = 36;
 const LETTERS_ON_A_LINE: usize = 36;
 
 pub(crate) fn render(table: &Table, caption: &str) -> String {
-    let (kinds, groupings) = (columns(table), groupings(table));
-    let layout: String = kinds.iter().map(|&kind| if kind == Column::Numbers { 'r' } else { 'l' }).collect();
+    let (kinds, groupings) = (typesettings(table), groupings(table));
+    let layout: String =
+        kinds.iter().map(|&kind| if kind == Typesetting::Numbers { 'r' } else { 'l' }).collect();
     let (title, head) = (escape(&sentence(&table.title)), head(table));
     let mut latex = "% Needs \\usepackage{booktabs,graphicx}.\n".to_owned();
     for rows in pages(table) {
@@ -69,10 +70,10 @@ fn head(table: &Table) -> String {
     head + &line(headings.into_iter().map(escape)) + "\\midrule\n"
 }
 
-fn body_row(table: &Table, kinds: &[Column], row: usize, grouping: Grouping) -> String {
+fn body_row(table: &Table, kinds: &[Typesetting], row: usize, grouping: Grouping) -> String {
     let cells = table.rows[row].iter().zip(kinds).enumerate().map(|(column, (value, &kind))| {
         let mut text = if column < grouping.blank { String::new() } else { cell(value) };
-        if kind == Column::Sentences {
+        if kind == Typesetting::Sentences {
             // Lists of parameters have commas but no spaces.
             let breakable = text.replace(',', ",\\allowbreak{}");
             text = format!("\\parbox[t]{{6cm}}{{\\raggedright {breakable}\\strut}}");

@@ -1,23 +1,22 @@
-//! Figures as SVG. They use no style sheet, id or embedded font, so each looks the same inside a page, as a
-//! file, and in a drawing program.
+//! Figures, drawn by kuva as SVG. They use no style sheet, id or embedded font, so each looks the same inside a page,
+//! as a file, and in a drawing program.
 
-pub(crate) mod axis;
-pub(crate) mod bands;
+mod axis;
 mod bars;
 mod boxes;
-pub(crate) mod chart;
-pub(crate) mod drawing;
-mod histogram;
+mod chart;
+mod drawing;
+pub(crate) mod forest;
 pub(crate) mod ink;
 mod ranks;
 pub(crate) mod series;
-pub(crate) mod shapes;
+
+pub(crate) use axis::{Axis, shortened};
+pub(crate) use chart::{Chart, HALF, Point, Swatch, THIRD, WIDE};
+pub(crate) use drawing::{Anchor, Drawing};
+pub(crate) use ink::Ink;
 
 use crate::document::{Figure, Plot};
-pub(crate) use drawing::Drawing;
-
-use self::axis::Axis;
-use self::ink::Ink;
 
 /// Draws a figure of an experiment.
 pub(crate) fn draw(figure: &Figure) -> Drawing {
@@ -31,7 +30,7 @@ pub(crate) fn draw(figure: &Figure) -> Drawing {
         Plot::Scatter { series, reference } => series::scatter(series, *reference, ink, x_label, y_label),
         Plot::Boxes(boxes) => boxes::draw(boxes, scale(y_label), ink),
         Plot::Bars { categories, series } => bars::draw(categories, series, x_label, scale(y_label)),
-        Plot::Histogram { edges, series } => histogram::draw(edges, series, scale(x_label), y_label, ink),
+        Plot::Histogram { edges, series } => bars::histogram(edges, series, scale(x_label), y_label, ink),
         Plot::CriticalDifference { methods, critical_difference, cliques } => {
             ranks::draw(methods, *critical_difference, cliques, ink)
         }

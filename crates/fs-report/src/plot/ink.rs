@@ -4,7 +4,7 @@ use crate::document::{Origin, Protocol};
 
 pub(crate) const BLACK: &str = "#1d232a";
 pub(crate) const GREY: &str = "#7b848e";
-pub(crate) const GRID: &str = "#e6e9ed";
+pub(super) const GRID: &str = "#e6e9ed";
 pub(crate) const BLUE: &str = "#0072b2";
 const VERMILION: &str = "#d55e00";
 
@@ -13,24 +13,43 @@ const COLOURS: [&str; 7] = [BLUE, VERMILION, "#009e73", "#cc79a7", "#e69f00", "#
 /// Seven more, from those and Paul Tol's, that leave blue and vermilion to the protocols.
 const OTHER_COLOURS: [&str; 7] =
     ["#332288", "#009e73", "#e69f00", "#cc79a7", "#88ccee", "#882255", "#999933"];
-pub(super) const SOLID: &str = "none";
-const DASHES: [&str; 5] = [SOLID, "6 3", "1.5 2.5", "8 2.5 1.5 2.5", "12 4"];
+const DASHES: [Option<&str>; 5] = [None, Some("6 3"), Some("1.5 2.5"), Some("8 2.5 1.5 2.5"), Some("12 4")];
 const OPACITIES: [f64; 3] = [1.0, 0.5, 0.25];
 
 /// How one series is drawn. When colours run out, lines gain dashes and areas turn paler.
 #[derive(Clone, Copy)]
 pub(crate) struct Ink {
     pub(crate) colour: &'static str,
-    pub(crate) dashes: &'static str,
+    pub(crate) dashes: Option<&'static str>,
     pub(crate) opacity: f64,
 }
 
 impl Ink {
     /// For lines that only guide the eye, such as chance.
-    pub(crate) const GUIDE: Self = Self { colour: GREY, dashes: "4 3", opacity: 1.0 };
+    pub(crate) const GUIDE: Self = Self { colour: GREY, dashes: Some("4 3"), opacity: 1.0 };
 
     /// How many series get a colour of their own.
     pub(crate) const DISTINCT: usize = COLOURS.len();
+
+    pub(crate) const fn solid(colour: &'static str) -> Self {
+        Self { colour, dashes: None, opacity: 1.0 }
+    }
+
+    pub(crate) fn with_opacity(self, opacity: f64) -> Self {
+        Self { opacity, ..self }
+    }
+
+    /// The colour of an area.
+    pub(super) fn fill(self) -> String {
+        let alpha =
+            if self.opacity < 1.0 { format!("{:02x}", (255.0 * self.opacity) as u8) } else { String::new() };
+        format!("{}{alpha}", self.colour)
+    }
+
+    /// The colour of a line, which dashes lighten enough.
+    pub(super) fn stroke(self) -> String {
+        if self.dashes.is_some() { self.colour.to_owned() } else { self.fill() }
+    }
 
     pub(crate) fn nth(series: usize) -> Self {
         Self::from_palette(COLOURS, series)
@@ -49,7 +68,7 @@ impl Ink {
             Origin::Ours(Protocol::Nested) => BLUE,
             Origin::Ours(Protocol::Shuffled) => "#a9b1ba",
         };
-        Self { colour, ..Self::nth(0) }
+        Self::solid(colour)
     }
 
     fn from_palette(colours: [&'static str; Self::DISTINCT], series: usize) -> Self {
