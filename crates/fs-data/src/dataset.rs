@@ -1,10 +1,11 @@
 //! A table with an outcome for each sample.
 
 use std::collections::BTreeSet;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use indexmap::IndexSet;
 
+use crate::depth::Referenced;
 use crate::outcome::pick;
 use crate::{DataError, Outcome, Table, natural_order, shuffle};
 
@@ -206,7 +207,15 @@ impl Dataset {
     /// A view of these rows, in this order.
     pub fn rows(&self, rows: Vec<usize>) -> View<'_> {
         let [groups, batches] = [self.groups(), self.batches()].map(|all| all.map(|all| pick(all, &rows)));
-        View { outcome: self.outcome.select(&rows), groups, batches, data: self, rows }
+        View {
+            outcome: self.outcome.select(&rows),
+            groups,
+            batches,
+            data: self,
+            rows,
+            reference: None,
+            shares: OnceLock::new(),
+        }
     }
 }
 
@@ -214,8 +223,10 @@ impl Dataset {
 /// other rows.
 #[derive(Clone, Debug)]
 pub struct View<'a> {
-    data: &'a Dataset,
-    rows: Vec<usize>,
+    pub(crate) data: &'a Dataset,
+    pub(crate) rows: Vec<usize>,
+    pub(crate) reference: Option<Arc<Referenced>>,
+    pub(crate) shares: OnceLock<Vec<f64>>,
     outcome: Outcome,
     groups: Option<Vec<usize>>,
     batches: Option<Vec<usize>>,
@@ -292,26 +303,16 @@ impl<'a> View<'a> {
         self.outcome.class_counts()
     }
 
-    /// A weight for each row in view. They add up to 1, and to the same for every class that has rows.
-    pub fn balanced_shares(&self) -> Vec<f64> {
-        let counts = self.class_counts();
-        if counts.is_empty() {
-            return vec![1.0 / self.n_samples() as f64; self.n_samples()];
-        }
-        let present = counts.iter().filter(|&&count| count > 0).count();
-        self.labels().iter().map(|&label| 1.0 / (present * counts[label]) as f64).collect()
-    }
-
     /// One feature's values for the rows in view.
     #[inline]
     pub fn values(&self, feature: usize) -> impl ExactSizeIterator<Item = f64> + Clone {
-        let column = self.data.table.column(feature);
-        self.rows.iter().map(move |&row| column[row])
+        let (column, depths) = (self.data.table.column(feature), self.depths_for(feature));
+        self.rows.iter().map(move |&row| depths.map_or(column[row], |depths| column[row] / depths[row]))
     }
 
     /// A narrower view; `rows` index into this one.
     pub fn rows(&self, rows: &[usize]) -> View<'a> {
-        self.data.rows(rows.iter().map(|&row| self.rows[row]).collect())
+        View { reference: self.reference.clone(), ..self.data.rows(pick(&self.rows, rows)) }
     }
 }
 

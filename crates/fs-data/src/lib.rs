@@ -1,7 +1,9 @@
 #![doc = include_str!("../README.md")]
 
+mod credit;
 mod dataset;
 mod dates;
+mod depth;
 mod error;
 mod folds;
 mod inspect;

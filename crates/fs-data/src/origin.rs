@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
+use crate::depth::Depth;
 use crate::{DataError, Feature, Table};
 use fs_core::wording::{count, listed, quoted};
 
@@ -18,41 +19,67 @@ pub struct Origin {
     /// If some names repeated, those of all columns, before the repeats were numbered.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) layout: Vec<String>,
-    /// If each sample was divided by its total, the features in that total, with their mean counts per million.
+    /// If each sample was brought to one total, the features in that total, with their mean counts per million.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) profile: Vec<(String, u32)>,
+    /// How counts were freed of their depth, unless to counts per million.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) depth: Option<Depth>,
 }
 
 impl Origin {
     /// Whether each sample was divided by its total, to counts per million.
     pub fn is_per_million(&self) -> bool {
-        !self.profile.is_empty()
+        !self.profile.is_empty() && self.depth.is_none()
     }
 
-    /// The features that make up that total.
+    /// The total that each sample of sparse counts was thinned to.
+    pub fn thinned_to(&self) -> Option<u64> {
+        if let Some(Depth::Thinning { total }) = self.depth { Some(total) } else { None }
+    }
+
+    /// The genes by which a panel of bulk counts measures each sample's depth.
+    pub fn reference(&self) -> Vec<&str> {
+        if let Some(Depth::Reference(reference)) = &self.depth {
+            reference.genes().collect()
+        } else {
+            Vec::new()
+        }
+    }
+
+    /// The features that give a sample's depth: those that make up its total, or the reference genes.
     pub fn profile(&self) -> impl Iterator<Item = &str> {
-        self.profile.iter().map(|(name, _)| name.as_str())
+        self.profile.iter().map(|(name, _)| name.as_str()).chain(self.reference())
     }
 
     /// As much of this as a panel of `features` needs.
     #[must_use]
     pub fn for_panel(&self, features: &[Feature]) -> Self {
         let layout = if self.repeated(features).is_empty() { Vec::new() } else { self.layout.clone() };
-        Self { id: self.id.clone(), layout, profile: self.profile.clone() }
+        Self { layout, ..self.clone() }
     }
 
     /// New samples on the scale of the training table. Fails if they cannot be put on it, or if it is unclear
     /// which of their columns are the `wanted` ones.
     pub fn conform<'a>(&self, new: &'a Table, wanted: &[Feature]) -> Result<Cow<'a, Table>, DataError> {
         self.check_repeats(new.origin(), wanted)?;
-        match (self.is_per_million(), new.origin().is_per_million()) {
+        if let Some(depth) = &self.depth {
+            let mut scaled = new.clone();
+            depth.apply(&mut scaled, &self.find_profile(new)?)?;
+            return Ok(Cow::Owned(scaled));
+        }
+        let is_divided =
+            |feature: &Feature| new.position(&feature.name).is_some_and(|place| new.is_count(place));
+        let is_new_scaled =
+            !new.origin().profile.is_empty() || new.counts().is_some() && wanted.iter().any(is_divided);
+        match (self.is_per_million(), is_new_scaled) {
             (true, _) => {
                 let mut scaled = new.clone();
                 scaled.make_per_million(&self.find_profile(new)?)?;
                 Ok(Cow::Owned(scaled))
             }
             (false, true) => Err(DataError(
-                "these samples were divided by their totals, but those of training were not\n\
+                "these samples were brought to a common depth, but those of training were not\n\
                  help: read them with --normalize none"
                     .to_owned(),
             )),
@@ -113,7 +140,7 @@ impl Origin {
         }
         if let Some(row) = lacking.iter().position(|&(_, share)| share > MOST_LACKING) {
             return Err(DataError(format!(
-                "the panel divides each sample by its total over {}, but the data for sample {} lack {} of them, \
+                "the panel measures the depth of each sample by its total over {}, but the data for sample {} lack {} of them, \
                  which held {:.0}% of the counts in training\n\
                  help: give the counts of all genes; a panel that needs only its own is selected with --normalize none",
                 count(self.profile.len(), "feature"),

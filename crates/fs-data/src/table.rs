@@ -5,8 +5,10 @@ use std::sync::OnceLock;
 use foldhash::{HashSet, HashSetExt};
 use fs_formats::lists::numbered;
 use ndarray::{Array2, ArrayView2, ShapeBuilder};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
+use crate::depth::{Counts, Depth, Kind};
 use crate::{DataError, Origin};
 use fs_core::wording::quoted;
 
@@ -42,6 +44,7 @@ pub struct Table {
     /// Column after column.
     values: Vec<f64>,
     origin: Origin,
+    counts: Option<Counts>,
 }
 
 impl Table {
@@ -72,8 +75,14 @@ impl Table {
             )));
         }
         let sample_ids = sample_ids.map(OnceLock::from).unwrap_or_default();
-        let table =
-            Self { features, n_samples, sample_ids, values: column_major(values), origin: Origin::default() };
+        let table = Self {
+            features,
+            n_samples,
+            sample_ids,
+            values: column_major(values),
+            origin: Origin::default(),
+            counts: None,
+        };
         table.check()?;
         Ok(table)
     }
@@ -172,14 +181,47 @@ impl Table {
     /// Scales these features so that they add up to a million in each sample. Doing so twice changes nothing.
     pub(crate) fn make_per_million(&mut self, features: &[usize]) -> Result<(), DataError> {
         let totals = self.totals(features)?;
-        self.origin.profile.clear();
         for &feature in features {
-            let column = &mut self.values[feature * self.n_samples..][..self.n_samples];
-            column.iter_mut().zip(&totals).for_each(|(value, total)| *value = *value * 1e6 / total);
-            let mean = column.iter().map(|value| value.max(0.0)).sum::<f64>() / self.n_samples as f64;
-            self.origin.profile.push((self.features[feature].name.clone(), mean.round() as u32));
+            self.column_mut(feature)
+                .iter_mut()
+                .zip(&totals)
+                .for_each(|(value, total)| *value = *value * 1e6 / total);
         }
+        self.record_profile(features, None);
         Ok(())
+    }
+
+    /// Notes that each sample has been brought to one total over these features: by thinning, or else a million.
+    pub(crate) fn record_profile(&mut self, features: &[usize], thinning: Option<Depth>) {
+        let total = if let Some(Depth::Thinning { total }) = thinning { total as f64 } else { 1e6 };
+        let share = |&feature: &usize| {
+            let mean =
+                self.column(feature).iter().map(|value| value.max(0.0)).sum::<f64>() / self.n_samples as f64;
+            (self.features[feature].name.clone(), (mean * (1e6 / total)).round() as u32)
+        };
+        (self.origin.profile, self.origin.depth) = (features.iter().map(share).collect(), thinning);
+    }
+
+    pub(crate) fn record_counts(&mut self, counts: Counts) {
+        self.counts = Some(counts);
+    }
+
+    pub(crate) fn counts(&self) -> Option<&Counts> {
+        self.counts.as_ref()
+    }
+
+    /// Whether the feature is a bulk count, and has been divided by each sample's depth.
+    #[inline]
+    pub fn is_count(&self, feature: usize) -> bool {
+        self.counts.as_ref().is_some_and(|counts| counts.kinds[feature] != Kind::Clinical)
+    }
+
+    pub(crate) fn column_mut(&mut self, feature: usize) -> &mut [f64] {
+        &mut self.values[feature * self.n_samples..][..self.n_samples]
+    }
+
+    pub(crate) fn par_columns_mut(&mut self) -> impl IndexedParallelIterator<Item = &mut [f64]> {
+        self.values.par_chunks_exact_mut(self.n_samples.max(1))
     }
 
     /// Each sample's sum over these features, which must be counts.

@@ -36,7 +36,11 @@ impl Labelled {
         let (table, mut notes) = values::into_table(grid, identity.ids)?;
         let mut table = table.with_origin(origin);
         let labels: Vec<usize> = classes.codes.iter().flatten().map(|&code| code as usize).collect();
-        notes.extend(counts::normalize(&mut table, &labels, options)?);
+        let note = match options.literal {
+            true => counts::normalize_literally(&mut table, &labels, options)?,
+            false => counts::normalize(&mut table, options)?,
+        };
+        notes.extend(note.map(|note| note.to_string()));
         let mut data = Dataset::from_codes(table, classes.levels, labels)?;
         if let Some(groups) = &identity.groups {
             data = data.with_groups(groups)?;

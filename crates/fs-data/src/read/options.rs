@@ -53,7 +53,7 @@ pub struct ReadOptions {
     pub as_feature: Vec<String>,
     /// The decimal mark, `.` or `,`, for a file whose numbers do not show it.
     pub decimal: Option<char>,
-    /// Whether each sample is divided by its own total.
+    /// What is done about the depth of counts.
     pub normalize: Normalize,
     /// Take the table as its authors did, as the reproduction of a study must: only ids and dates are left out,
     /// and only ids that repeat group the samples. Nothing looks for batches, near-twins or follow-up times.
@@ -65,7 +65,7 @@ pub struct ReadOptions {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub enum Normalize {
-    /// As [`Self::Cpm`] if the table plainly holds raw counts whose depth differs between the classes.
+    /// Counts, recognised by their noise, are divided by their depth or, if sparse, thinned to a common one.
     #[default]
     Auto,
     /// Counts per million of the sample's total. New samples then need the whole profile.

@@ -50,7 +50,8 @@ pub fn read_for_prediction(
 }
 
 fn check_normalize(asked: Normalize, origin: &Origin) -> Result<()> {
-    let used = if origin.is_per_million() { Normalize::Cpm } else { Normalize::None };
+    let unless_per_million = if origin.depth.is_some() { Normalize::Auto } else { Normalize::None };
+    let used = if origin.is_per_million() { Normalize::Cpm } else { unless_per_million };
     if asked == Normalize::Auto || asked == used {
         return Ok(());
     }

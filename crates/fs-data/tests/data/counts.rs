@@ -4,25 +4,6 @@ use fs_data::Normalize;
 
 use super::*;
 
-/// 12 samples, of which the odd ones are cases, by `n_genes`.
-fn table(n_genes: usize, value: impl Fn(usize, usize) -> usize) -> String {
-    let header: String = (0..n_genes).map(|gene| format!("G{gene},")).collect();
-    let row = |sample: usize| {
-        let values: String = (0..n_genes).map(|gene| format!("{},", value(sample, gene))).collect();
-        format!("{values}c{}\n", sample % 2)
-    };
-    format!("{header}class\n{}", (0..12).map(row).collect::<String>())
-}
-
-/// From 0 to tens of thousands, in samples whose depths vary a little.
-fn count(sample: usize, gene: usize) -> usize {
-    (10 + sample / 2) * (gene * 7 % 300) * if gene % 50 == 1 { 100 } else { 1 } / 10
-}
-
-fn deeper_in_cases(sample: usize, gene: usize) -> usize {
-    count(sample, gene) * (1 + 2 * (sample % 2))
-}
-
 fn normalized(normalize: Normalize) -> ReadOptions {
     ReadOptions { normalize, ..ReadOptions::default() }
 }
@@ -38,34 +19,6 @@ fn counts_per_million_leave_categories_and_covariates_alone() {
 }
 
 #[test]
-fn counts_are_normalised_if_their_depth_follows_the_classes() {
-    let Reading { data, notes, .. } = reading(table(300, deeper_in_cases));
-    assert_mentions(&notes.concat(), &["3.0-fold", "--normalize none"]);
-    assert_eq!(data.table().column(7)[0], data.table().column(7)[1]);
-    let raw = reading_with(table(300, deeper_in_cases), &normalized(Normalize::None));
-    assert_eq!((raw.data.table().column(7)[1], raw.notes.len()), (147.0, 0));
-}
-
-#[test]
-fn a_few_strong_genes_are_no_difference_in_depth() {
-    let strong = |sample, gene| count(sample, gene) * if gene == 51 && sample % 2 == 1 { 100 } else { 1 };
-    let Reading { data, notes, .. } = reading(table(300, strong));
-    assert!(!data.table().origin().is_per_million());
-    assert_mentions(&notes.concat(), &["--normalize cpm"]);
-}
-
-#[test]
-fn genotypes_intensities_and_narrow_tables_are_no_counts() {
-    for text in [
-        table(300, |sample, gene| (gene + sample) % 2 + sample % 2),
-        table(300, |sample, gene| 20 + deeper_in_cases(sample, gene)),
-        table(60, deeper_in_cases),
-    ] {
-        assert_eq!(reading(text).notes, [""; 0]);
-    }
-}
-
-#[test]
 fn new_samples_are_divided_by_their_totals_over_the_profile_of_training() {
     let text = "A,B,rare,class\n250,749,1,a\n500,499,1,b\n";
     let training = reading_with(text, &normalized(Normalize::Cpm)).data;
@@ -77,34 +30,6 @@ fn new_samples_are_divided_by_their_totals_over_the_profile_of_training() {
     }
     let of_raw_panel = Origin::default().conform(training.table(), &[]);
     assert_mentions(&of_raw_panel.unwrap_err().to_string(), &["--normalize none"]);
-}
-
-/// The table with one more column in front.
-fn with_column(table: &str, heading: &str, cell: impl Fn(usize) -> String) -> String {
-    let cells = std::iter::once(heading.to_owned()).chain((0..).map(cell));
-    cells.zip(table.lines()).map(|(cell, line)| format!("{cell},{line}\n")).collect()
-}
-
-#[test]
-fn clinical_columns_among_counts_stay_as_they_are() {
-    type Cell = fn(usize) -> String;
-    let cases: [(&str, Cell, f64); 3] = [
-        ("Sex", |sample| (1 + sample / 2 % 2).to_string(), 1.0),
-        ("albumin", |sample| format!("4.{}", 5 + sample % 5), 4.5),
-        ("platelets", |sample| (250 + sample * 7 % 11).to_string(), 250.0),
-    ];
-    for (heading, cell, first) in cases {
-        let Reading { data, notes, .. } = reading(with_column(&table(300, deeper_in_cases), heading, cell));
-        assert_eq!(data.table().column(0)[0], first);
-        assert_mentions(&notes.concat(), &["3.0-fold", &format!("not taken for counts: `{heading}`")]);
-    }
-}
-
-#[test]
-fn a_large_clinical_column_does_not_turn_genotypes_into_counts() {
-    let genotypes = table(300, |sample, gene| (gene + sample) % 3);
-    let cholesterol = |sample: usize| (200 + sample * 7 % 11 + 100 * (sample % 2)).to_string();
-    assert_eq!(reading(with_column(&genotypes, "cholesterol", cholesterol)).notes, [""; 0]);
 }
 
 #[test]

@@ -2,6 +2,7 @@
 
 mod counts;
 mod defaults;
+mod depth;
 mod findings;
 mod formats;
 mod fuzz;
