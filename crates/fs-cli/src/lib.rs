@@ -17,6 +17,9 @@ use std::num::NonZero;
 use clap::Parser;
 use fs_select::Toolbox;
 pub use signals::finish_files_on_signals;
+use tracing::Level;
+use tracing_subscriber::fmt::format::FmtSpan;
+use tracing_subscriber::fmt::time::uptime;
 
 const SUCCESS: u8 = 0;
 const FAILURE: u8 = 1;
@@ -82,10 +85,15 @@ fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<std::io::Error>().is_some_and(|error| error.kind() == ErrorKind::BrokenPipe)
 }
 
-/// Shows the libraries' events on stderr: warnings, or whatever level `GENESIFT_LOG` names.
+/// Shows the libraries' warnings on stderr or, at the level that `GENESIFT_LOG` names, each span with its time.
 fn start_log() {
     let level = std::env::var("GENESIFT_LOG").ok().and_then(|level| level.parse().ok());
-    let log = tracing_subscriber::fmt().with_writer(std::io::stderr).with_ansi(false).without_time();
+    let log = tracing_subscriber::fmt().with_writer(std::io::stderr).with_ansi(false).with_target(false);
     // A host program may have installed its own log already.
-    let _ = log.with_target(false).with_max_level(level.unwrap_or(tracing::Level::WARN)).try_init();
+    let _ = match level {
+        Some::<Level>(level) => {
+            log.with_max_level(level).with_timer(uptime()).with_span_events(FmtSpan::CLOSE).try_init()
+        }
+        None => log.with_max_level(Level::WARN).without_time().try_init(),
+    };
 }

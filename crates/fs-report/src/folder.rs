@@ -88,6 +88,7 @@ impl ResultFolder {
         panel: &Panel,
         toolbox: &Toolbox,
     ) -> Result<(), FolderError> {
+        let _span = tracing::info_span!("save").entered();
         let summary = serde_json::to_string_pretty(answer).map_err(io::Error::from)? + "\n";
         let mut files = vec![File::new(PANEL_FILE, panel.to_json()), File::new(SUMMARY_FILE, summary)];
         files.extend(selection_files(answer, toolbox));

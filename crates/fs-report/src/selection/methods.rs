@@ -2,13 +2,12 @@
 
 use fs_core::{Registry, Spec};
 use fs_data::{Balance, Impute, Scale};
-use fs_eval::Cv;
-use fs_select::{Answer, Recipe, ResolvedStage, Toolbox};
+use fs_select::{Answer, ResolvedRecipe, ResolvedStage, Toolbox};
 
 use super::table_in_words;
 use super::verdict::{p_value, with_interval};
 use crate::page::Page;
-use crate::words::{count, grouped, listed};
+use crate::words::{capitalised, count, grouped, listed, sentence};
 
 /// What was done and found, with the version, the seed and the data's checksum. The `toolbox` describes and
 /// cites the methods.
@@ -21,7 +20,7 @@ pub fn methods_paragraph(answer: &Answer, toolbox: &Toolbox) -> String {
     )];
     sentences.extend(preparation(answer));
     sentences.extend(answer.resolved.stages.iter().flat_map(|stage| steps(stage, answer, toolbox)));
-    sentences.extend(limits(&answer.recipe));
+    sentences.extend(limits(&answer.resolved));
     sentences.push(format!(
         "The final panel of {} was chosen from all samples, and its classifier was {}.",
         count(answer.features.len(), "feature"),
@@ -69,7 +68,7 @@ fn short_citation(citation: &str) -> String {
 }
 
 fn preparation(answer: &Answer) -> Vec<String> {
-    let recipe = &answer.recipe;
+    let recipe = &answer.resolved;
     let depth = (answer.data.per_million)
         .then(|| "Each sample's counts were divided by their total, to counts per million.".to_owned());
     let gaps = (answer.data.missing > 0).then(|| {
@@ -81,7 +80,7 @@ fn preparation(answer: &Answer) -> Vec<String> {
         let missing = grouped(answer.data.missing);
         format!("Missing values ({missing} in all) were replaced by {filling}, or by the commonest category.")
     });
-    let scaling = match answer.resolved.scale {
+    let scaling = match recipe.scale {
         Scale::None => None,
         Scale::MinMax => Some("scaled to their training range"),
         Scale::Standard => Some("standardised"),
@@ -103,12 +102,8 @@ fn preparation(answer: &Answer) -> Vec<String> {
 fn steps(stage: &ResolvedStage, answer: &Answer, toolbox: &Toolbox) -> Vec<String> {
     let filter = stage.filter.as_ref().map(|filter| {
         let filter = described(filter, &toolbox.filters).unwrap_or_else(|| filter.to_string());
-        let kept = match (stage.keep, &stage.search, answer.recipe.size) {
-            (Some(keep), ..) => format!(", and the top {keep} were kept"),
-            (None, None, None) => ", and the number to keep was chosen on the training samples".to_owned(),
-            _ => ", and the best were kept".to_owned(),
-        };
-        format!("Features were ranked by the filter {filter}{kept}.")
+        let kept = stage.keep.map_or("best".to_owned(), |keep| format!("top {keep}"));
+        format!("Features were ranked by the filter {filter}, and the {kept} were kept.")
     });
     let search = stage.search.as_ref().map(|search| {
         if let Some(selector) = described(search, &toolbox.selectors) {
@@ -117,14 +112,12 @@ fn steps(stage: &ResolvedStage, answer: &Answer, toolbox: &Toolbox) -> Vec<Strin
         let search = described(search, &toolbox.optimizers).unwrap_or_else(|| search.to_string());
         format!("Subsets were searched by {search}{}.", search_settings(stage, answer))
     });
-    filter.into_iter().chain(search).collect()
+    let substitutions = stage.substitutions.iter().map(|part| sentence(&capitalised(&part.to_string())));
+    filter.into_iter().chain(search).chain(substitutions).collect()
 }
 
 fn search_settings(stage: &ResolvedStage, answer: &Answer) -> String {
-    let recipe = &answer.recipe;
-    let is_only_search = recipe.stages.iter().filter(|stage| stage.search.is_some()).count() == 1;
-    let evaluations = stage.evaluations.or(is_only_search.then_some(answer.search.evaluations));
-    let budget = match (stage.iterations, evaluations) {
+    let budget = match (stage.iterations, stage.evaluations) {
         (Some(iterations), _) => format!(" for up to {}", count(iterations, "iteration")),
         (None, Some(evaluations)) => format!(" for up to {}", count(evaluations, "evaluation")),
         (None, None) => String::new(),
@@ -132,17 +125,15 @@ fn search_settings(stage: &ResolvedStage, answer: &Answer) -> String {
     let tuned = listed(stage.tune.keys().cloned());
     let tuned = if tuned.is_empty() { tuned } else { format!(", whose {tuned} were searched too,") };
     let penalty = if stage.size_weight == 0.0 { "" } else { ", with a penalty on its size" };
-    let patients = answer.data.patients.unwrap_or(answer.data.samples);
-    let inner = stage.inner.unwrap_or(Cv::k_fold(patients.min(5)));
+    let inner = stage.inner.map(|inner| format!(" under {}", inner.in_words())).unwrap_or_default();
     format!(
-        "{budget}, each subset being scored by the {} of the classifier “{}”{tuned} under {}{penalty}",
+        "{budget}, each subset being scored by the {} of the classifier “{}”{tuned}{inner}{penalty}",
         answer.resolved.measure.in_words(),
         stage.model,
-        inner.in_words()
     )
 }
 
-fn limits(recipe: &Recipe) -> Option<String> {
+fn limits(recipe: &ResolvedRecipe) -> Option<String> {
     let size = recipe.size.map(|size| format!("exactly {}", count(size, "feature")));
     let size = size.or_else(|| recipe.max_size.map(|size| format!("at most {}", count(size, "feature"))));
     let included =
