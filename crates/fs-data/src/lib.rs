@@ -30,7 +30,7 @@ pub use names::find_name;
 pub use origin::Origin;
 pub use outcome::{Outcome, Survival};
 pub use planted::Planted;
-pub use prepare::{Balance, Encode, Impute, Magnitude, Preparation, Scale, Transform};
+pub use prepare::{Balance, Curve, Encode, Impute, Magnitude, Preparation, Scale, Term, Transform};
 pub use read::{
     ColumnValues, EXAMPLE, NewSamples, Normalize, ReadError, ReadOptions, Reading, checksum, read,
     read_bytes, read_for_prediction,

@@ -5,6 +5,7 @@ mod calibration;
 mod confusion;
 mod curves;
 mod cv;
+mod diagnostic;
 mod grader;
 mod interval;
 mod metric;
@@ -13,12 +14,14 @@ mod ranking;
 mod split;
 mod stability;
 pub mod stats;
+mod usefulness;
 
 pub use auc::{auc, class_auc, out_of_fold_auc};
 pub use calibration::{CalibrationBin, brier_score, calibration_curve};
 pub use confusion::{Average, Confusion};
 pub use curves::{average_precision, precision_recall_curve, roc_curve};
 pub use cv::{Cv, CvError};
+pub use diagnostic::{PredictiveValues, Rate, auc_interval, score_with_share_below};
 pub use fs_core::Seed;
 pub use fs_data::Folds;
 pub use grader::Grader;
@@ -28,5 +31,6 @@ pub use interval::{
 pub use metric::{Metric, UnknownMetric};
 pub use protocol::Protocol;
 pub use stability::{Stability, stability};
+pub use usefulness::{CalibrationLine, NetBenefit, decision_curve};
 
 const ROW_FOR_EACH: &str = "every sample needs one row of probabilities";

@@ -58,6 +58,11 @@ pub trait Classifier: Send + Sync {
         None
     }
 
+    /// For a linear model, each class's intercept and weights. The probabilities are the softmax of those scores.
+    fn linear_scores(&self) -> Option<Vec<(f64, Vec<f64>)>> {
+        None
+    }
+
     /// Training loss and accuracy after each epoch, for models that have epochs.
     fn history(&self) -> &[(f32, f32)] {
         &[]

@@ -5,6 +5,7 @@ mod rule;
 mod smote;
 mod soft;
 mod summary;
+mod term;
 #[cfg(test)]
 mod tests;
 mod transform;
@@ -16,6 +17,7 @@ use rayon::prelude::*;
 use rule::Rule;
 use serde::{Deserialize, Serialize};
 pub use soft::Magnitude;
+pub use term::{Curve, Term};
 pub use transform::Transform;
 
 use crate::{Matrix, Samples, View};

@@ -8,8 +8,8 @@ use fs_core::simd::*;
 use fs_core::{math, vectorized};
 use serde::{Deserialize, Serialize};
 
-use super::Column;
 use super::summary::{deviation, mean, range, weighted_sum};
+use super::{Column, Curve};
 
 /// The clip levels off at this many mean absolute deviations from the centre.
 const CLIP_DEVIATIONS: f64 = 3.0;
@@ -100,6 +100,24 @@ impl Soft {
         self.standardise(out, values.len());
     }
 
+    /// The curve up to the clip, with the mean and deviation that then standardise it.
+    pub(super) fn written_out(&self) -> (Curve, f64, f64) {
+        let ((origin, unit), [centre, width]) =
+            (self.origin_and_unit(), [self.centre, self.width].map(f64::from));
+        let curve = match self.logarithmic {
+            true => Curve { unit: Some(unit), centre, width, clips: true },
+            false => Curve { unit: None, centre: origin + unit * centre, width: unit * width, clips: true },
+        };
+        (curve, self.mean.into(), self.deviation.into())
+    }
+
+    #[inline(always)]
+    fn origin_and_unit(&self) -> (f64, f64) {
+        let Magnitude { mean, level, spread } = self.magnitude;
+        let (origin, unit) = if self.logarithmic { (0.0, level) } else { (mean, spread) };
+        (origin, if unit.is_normal() { unit } else { 1.0 })
+    }
+
     /// The last step, on a padded column of clipped values.
     #[inline(always)]
     pub(super) fn standardise(&self, column: &mut [f32], n_rows: usize) {
@@ -111,9 +129,8 @@ impl Soft {
 
     #[inline(always)]
     fn bend(&self, values: &[f64], fill: f64, out: &mut [f32]) {
-        let Magnitude { mean, level, spread } = self.magnitude;
-        let (origin, unit) = if self.logarithmic { (0.0, level) } else { (mean, spread) };
-        let per_unit = if unit.is_normal() { unit.recip() } else { 1.0 };
+        let (origin, unit) = self.origin_and_unit();
+        let per_unit = unit.recip();
         for (out, &value) in out.iter_mut().zip(values) {
             let scaled = ((if value.is_nan() { fill } else { value }) - origin) * per_unit;
             *out = (scaled as f32).clamp(-FARTHEST, FARTHEST);

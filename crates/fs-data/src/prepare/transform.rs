@@ -4,8 +4,8 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::rule::Rule;
-use super::{Magnitude, take_columns, tasks};
-use crate::{Matrix, Samples, Table, View};
+use super::{Magnitude, Term, take_columns, tasks};
+use crate::{Feature, Matrix, Samples, Table, View};
 
 /// What a [`Preparation`](super::Preparation) learnt from training rows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -32,6 +32,23 @@ impl Transform {
             Rule::Soft { curve, .. } => Some(curve.magnitude),
             _ => None,
         })
+    }
+
+    /// The score `intercept + weights · prepared columns`, as an intercept and a term for each of the `features`
+    /// that were fitted. `None` unless there is a weight for each column.
+    pub fn terms(
+        &self,
+        features: &[Feature],
+        mut intercept: f64,
+        mut weights: &[f64],
+    ) -> Option<(f64, Vec<Term>)> {
+        let mut terms = Vec::new();
+        for (rule, feature) in self.rules.iter().zip(features) {
+            let (term, constant) = rule.term(feature, weights.split_off(..rule.width())?);
+            intercept += constant;
+            terms.push(term);
+        }
+        weights.is_empty().then_some((intercept, terms))
     }
 
     /// Prepares other rows of the data set that it was fitted on.

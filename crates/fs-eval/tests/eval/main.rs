@@ -1,5 +1,6 @@
 //! The promises of `fs-eval`, checked through its public interface.
 
+mod diagnostic;
 mod metrics;
 mod published;
 mod recorded;

@@ -95,6 +95,11 @@ impl Classifier for Linear {
         serde_json::json!(self)
     }
 
+    fn linear_scores(&self) -> Option<Vec<(f64, Vec<f64>)>> {
+        let scores = self.scores.iter().map(|score| (score.intercept, score.weights.clone()));
+        (self.scores.len() == self.n_classes).then(|| scores.collect())
+    }
+
     fn importances(&self) -> Option<Vec<f64>> {
         let squares = |column: usize| self.scores.iter().map(|score| score.weights[column].powi(2)).sum();
         Some((0..self.scores[0].weights.len()).map(squares).collect())

@@ -141,6 +141,15 @@ impl Classifier for Fitted {
         serde_json::json!(self)
     }
 
+    /// Only with two classes: more are told apart by votes.
+    fn linear_scores(&self) -> Option<Vec<(f64, Vec<f64>)>> {
+        let (Machines::Planes(planes), [_, _]) = (&self.machines, &self.class_counts[..]) else {
+            return None;
+        };
+        let Plane { weights, bias } = planes.first()?;
+        Some(vec![(*bias, weights.clone()), (-bias, weights.iter().map(|weight| -weight).collect())])
+    }
+
     fn importances(&self) -> Option<Vec<f64>> {
         let Machines::Planes(planes) = &self.machines else { return None };
         let total = |column: usize| planes.iter().map(|plane| plane.weights[column].powi(2)).sum();

@@ -1,0 +1,110 @@
+//! What a diagnostic test's paper must report: intervals of AUC, sensitivity and specificity, predictive values,
+//! and the threshold that gives a wanted rate.
+
+use fs_core::numeric::quantile;
+use serde::{Deserialize, Serialize};
+
+use crate::Interval;
+use crate::interval::Z_95;
+
+/// Newcombe's (2006) 95% score interval of an AUC between so many patients `inside` and `outside` a class. Unlike
+/// DeLong's, it keeps a width when every pair is in the right order.
+///
+/// ```
+/// let interval = fs_eval::auc_interval(1.0, 10.0, 10.0);
+/// assert!(interval.high == 1.0 && (0.75..0.85).contains(&interval.low));
+/// ```
+pub fn auc_interval(auc: f64, inside: f64, outside: f64) -> Interval {
+    const HALVINGS: usize = 50;
+    let others = (inside.midpoint(outside) - 1.0).max(0.0);
+    let is_plausible = |area: f64| {
+        let shared = (1.0 - area) / (2.0 - area) + area / (1.0 + area);
+        let variance = area * (1.0 - area) * (1.0 + others * shared) / (inside * outside);
+        (area - auc).powi(2) <= Z_95 * Z_95 * variance
+    };
+    let end_towards = |limit: f64| {
+        let (mut near, mut far) = (auc, limit);
+        for _ in 0..HALVINGS {
+            let middle = near.midpoint(far);
+            *(if is_plausible(middle) { &mut near } else { &mut far }) = middle;
+        }
+        near
+    };
+    Interval { low: end_towards(0.0), high: end_towards(1.0) }
+}
+
+/// A rate with its 95% interval.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Rate {
+    /// The estimate.
+    pub value: f64,
+    /// Its interval.
+    pub interval: Interval,
+}
+
+/// How often a call is right, where the class has a given prevalence.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub struct PredictiveValues {
+    /// The share of patients that have the positive class.
+    pub prevalence: f64,
+    /// The share of positive calls that are right; `None` if no call is positive.
+    pub ppv: Option<Rate>,
+    /// The share of negative calls that are right; `None` if no call is negative.
+    pub npv: Option<Rate>,
+}
+
+impl PredictiveValues {
+    /// By Bayes' rule. Each interval runs from the value at both rates' lower ends to that at both upper ends, so
+    /// it errs on the wide side.
+    ///
+    /// ```
+    /// # use fs_eval::{Interval, PredictiveValues, Rate};
+    /// // Of 1,000 people, 9 of the 10 who are ill are found, and 99 of the 990 others are false alarms.
+    /// let rate = Rate { value: 0.9, interval: Interval { low: 0.8, high: 0.95 } };
+    /// let ppv = PredictiveValues::at(0.01, rate, rate).ppv.unwrap();
+    /// assert!((ppv.value - 9.0 / 108.0).abs() < 1e-12);
+    /// ```
+    pub fn at(prevalence: f64, sensitivity: Rate, specificity: Rate) -> Self {
+        let right_calls = |share: f64, own: Rate, other: Rate| {
+            let at = |own: f64, other: f64| share * own / (share * own + (1.0 - share) * (1.0 - other));
+            let (low, high) =
+                (at(own.interval.low, other.interval.low), at(own.interval.high, other.interval.high));
+            let rate = Rate { value: at(own.value, other.value), interval: Interval { low, high } };
+            [rate.value, low, high].iter().all(|value| value.is_finite()).then_some(rate)
+        };
+        Self {
+            prevalence,
+            ppv: right_calls(prevalence, sensitivity, specificity),
+            npv: right_calls(1.0 - prevalence, specificity, sensitivity),
+        }
+    }
+}
+
+/// The score below which, on average, this `share` of new patients falls, given the `scores` of so many earlier
+/// `patients` like them. A patient may have several scores. `None` without any.
+///
+/// A new score is equally likely to fall in each of the `n + 1` gaps among `n` earlier ones, so the plain quantile
+/// would be too near the middle. Where even the most extreme score is not far enough out, the tail is taken to fall
+/// off exponentially.
+pub fn score_with_share_below(scores: &[f64], patients: usize, share: f64) -> Option<f64> {
+    /// The part of the scores that shows how fast the tail falls.
+    const TAIL: f64 = 0.3;
+    if scores.is_empty() {
+        return None;
+    }
+    if share > 0.5 {
+        let mirrored = Vec::from_iter(scores.iter().map(|score| -score));
+        return score_with_share_below(&mirrored, patients, 1.0 - share).map(|score| -score);
+    }
+    let (mut scores, n) = (scores.to_vec(), patients.clamp(1, scores.len()) as f64);
+    let (n_scores, first_gap) = (scores.len() as f64, 1.0 / (n + 1.0));
+    let mut at = |share: f64| {
+        let below = (share * (n + 1.0) - 0.5) / n * n_scores - 0.5;
+        quantile(&mut scores, (below / (n_scores - 1.0).max(1.0)).clamp(0.0, 1.0))
+    };
+    if share >= first_gap || first_gap >= TAIL {
+        return Some(at(share));
+    }
+    let (lowest, inner) = (at(first_gap), at(TAIL));
+    Some(lowest - (inner - lowest) * libm::log(first_gap / share) / libm::log(TAIL / first_gap))
+}
