@@ -9,11 +9,13 @@ mod diagnostic;
 mod grader;
 mod interval;
 mod metric;
+mod numbers;
 mod protocol;
 mod ranking;
 mod split;
 mod stability;
 pub mod stats;
+pub mod survival;
 mod usefulness;
 
 pub use auc::{auc, class_auc, out_of_fold_auc};
@@ -29,6 +31,8 @@ pub use interval::{
     Interval, balanced_accuracy_interval, external_balanced_accuracy_interval, patients_per_class,
 };
 pub use metric::{Metric, UnknownMetric};
+pub use ndarray;
+pub use numbers::{r_squared, rmse};
 pub use protocol::Protocol;
 pub use stability::{Stability, stability};
 pub use usefulness::{CalibrationLine, NetBenefit, decision_curve};

@@ -12,7 +12,11 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 
     let filters = fs_filters::registry();
     for entry in filters.entries() {
-        let best = filters.parse(entry.name)?.rank(&samples, 5);
+        let filter = filters.parse(entry.name)?;
+        if !filter.handles(samples.outcome().kind()) {
+            continue;
+        }
+        let best = filter.rank(&samples, 5);
         let names: Vec<&str> = best.iter().map(|ranked| features[ranked.feature].name.as_str()).collect();
         println!("{:12} {}", entry.name, names.join(", "));
     }

@@ -19,6 +19,7 @@ mod mrmr;
 mod neighbours;
 mod ranking;
 mod redundancy;
+mod regression;
 mod relief;
 mod sorting;
 mod split;
@@ -29,13 +30,14 @@ pub use chi2::ChiSquared;
 pub use correlation::{ClassScale, Correlation};
 pub use fcbf::Fcbf;
 pub use fs_core::{Entry, OutcomeKind, Param, Params, Registry, Settings, Spec, SpecError};
-pub use fs_data::Samples;
+pub use fs_data::{Matrix, Outcome, Samples, Survival};
 pub use gini::Gini;
 pub use information_gain::InformationGain;
 pub use moderated::ModeratedF;
 pub use mrmr::Mrmr;
 pub use ndarray;
 use ndarray::Array1;
+pub use regression::{CoxScore, FRegression};
 pub use relief::Relief;
 
 /// A way to rank features without fitting a classifier.
@@ -100,6 +102,8 @@ pub fn registry() -> Registry<dyn Filter> {
             mrmr::ENTRY,
             fcbf::ENTRY,
             cfs::ENTRY,
+            regression::COX_SCORE,
+            regression::F_REGRESSION,
         ],
     )
 }

@@ -13,6 +13,8 @@ pub enum FitError {
     WrongOutcome { handles: OutcomeKind, given: OutcomeKind },
     /// The solver of a `model` with the parameter `c` ran out of steps on so many `rows` and `columns`.
     NotConverged { model: &'static str, rows: usize, columns: usize, c: f64 },
+    /// A regression did not converge on so many `rows` and `columns`.
+    Unsolved { rows: usize, columns: usize },
     /// A network's loss stopped being finite in this `epoch`.
     Diverged { epoch: usize },
     /// The fitted weights are not finite.
@@ -31,6 +33,9 @@ impl Explain for FitError {
             Self::NotConverged { model, rows, columns, .. } => {
                 format!("{model} did not converge on {rows} rows and {columns} columns")
             }
+            Self::Unsolved { rows, columns } => {
+                format!("the regression did not converge on {rows} rows and {columns} columns")
+            }
             Self::Diverged { epoch } => format!("the network diverged in epoch {epoch}"),
             Self::NotFinite => "the model's weights are not finite".into(),
             Self::Other(cause) => cause.clone(),
@@ -42,6 +47,7 @@ impl Explain for FitError {
             Self::Setting(error) => error.remedy(),
             Self::WrongOutcome { .. } => Some(Remedy::new("choose another ").setting("model")),
             Self::NotConverged { c, .. } => Some(format!("scale the features, or lower `c` from {c}").into()),
+            Self::Unsolved { .. } => Some("use fewer covariates, or raise `penalty`".into()),
             Self::Diverged { .. } => Some("scale the features, or lower `rate`".into()),
             Self::NotFinite => Some("scale the features".into()),
             Self::Other(_) => None,

@@ -9,6 +9,7 @@ mod model;
 mod nb;
 mod present;
 mod refit;
+mod regression;
 mod stored;
 mod strips;
 mod svm;
@@ -20,13 +21,17 @@ pub use abilities::{Abilities, Workload};
 pub use dnn::{Activation, Dnn, StepRule};
 pub use error::FitError;
 pub use fs_core::{Entry, OutcomeKind, Param, Params, Registry, Seed, Settings, Spec, SpecError};
-pub use fs_data::{Folds, Matrix, Samples};
+pub use fs_data::{Folds, Matrix, Outcome, Samples, Survival};
 pub use knn::Knn;
+pub use linear::cox::{Cox, HazardRatio, hazard_ratios};
 pub use linear::lda::Lda;
 pub use linear::logistic::Logistic;
+pub use linear::ridge::Ridge;
+pub use linear::score_test::{ScoreTest, score_tests};
 pub use model::{Classifier, Model, OutOfFold, Prediction, Scorer, Validator};
 pub use nb::NaiveBayes;
 use refit::Refit;
+pub use regression::{BaselineHazard, Equation, Regression, RegressionValidator};
 pub use svm::{Svm, SvmKernel};
 pub use tree::dt::DecisionTree;
 pub use tree::rf::RandomForest;
@@ -46,6 +51,8 @@ pub fn registry() -> Registry<dyn Model> {
             dnn::ENTRY,
             linear::lda::ENTRY,
             linear::logistic::ENTRY,
+            linear::cox::ENTRY,
+            linear::ridge::ENTRY,
         ],
     )
 }

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use fs_core::Seed;
+use fs_core::{OutcomeKind, Seed};
 use fs_data::{Folds, Matrix, Samples};
 use ndarray::{Array2, ArrayView2};
 
-use crate::{Abilities, FitError, Refit, Workload};
+use crate::{Abilities, FitError, Refit, Regression, Workload};
 
 /// A kind of model, with its settings.
 pub trait Model: Send + Sync {
@@ -21,11 +21,21 @@ pub trait Model: Send + Sync {
         work.fits * work.trained() * work.columns * (5.0 + 0.05 * work.columns.min(work.trained()))
     }
 
+    /// The model as a regression, if it predicts survival or numbers. Such a model needs none of the methods
+    /// below, which are for classes.
+    fn regression(&self) -> Option<&dyn Regression> {
+        None
+    }
+
     /// Fits every row and column of `train`.
-    fn fit(&self, train: &Samples, seed: Seed) -> Result<Box<dyn Classifier>, FitError>;
+    fn fit(&self, _train: &Samples, _seed: Seed) -> Result<Box<dyn Classifier>, FitError> {
+        Err(FitError::WrongOutcome { handles: self.abilities().outcome, given: OutcomeKind::Classes })
+    }
 
     /// Restores what [`Classifier::save`] stored.
-    fn load(&self, saved: &serde_json::Value) -> Result<Box<dyn Classifier>, serde_json::Error>;
+    fn load(&self, _saved: &serde_json::Value) -> Result<Box<dyn Classifier>, serde_json::Error> {
+        Err(serde::de::Error::custom("the saved model is not a classifier"))
+    }
 
     /// Does, once, the work that all subsets of columns share. Fold `f` predicts as would a
     /// [`fit`](Self::fit) of its training rows with `seed.child(f)`, which is what the default does.
@@ -39,7 +49,15 @@ pub trait Model: Send + Sync {
     }
 }
 
-/// A fitted model.
+/// Refuses samples whose outcome a classifier cannot fit.
+pub(crate) fn require_classes(train: &Samples) -> Result<(), FitError> {
+    match train.outcome().kind() {
+        OutcomeKind::Classes => Ok(()),
+        given => Err(FitError::WrongOutcome { handles: OutcomeKind::Classes, given }),
+    }
+}
+
+/// A fitted classifier.
 pub trait Classifier: Send + Sync {
     /// Classifies each row of `rows`, whose columns are those that were fitted.
     fn predict(&self, rows: &Matrix) -> Prediction;

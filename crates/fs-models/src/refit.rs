@@ -29,11 +29,13 @@ impl<M: Model + ?Sized> Validator for Refit<'_, M> {
 impl<M: Model + ?Sized> Scorer for Refit<'_, M> {
     fn predict(&mut self, columns: &[usize], mut out: OutOfFold<'_>) -> Result<(), FitError> {
         let (matrix, n_classes) = (self.samples.matrix(), self.samples.n_classes());
+        let n_free = columns.partition_point(|&column| column < self.samples.n_covariate_columns());
         let mut written = 0;
         for fold in 0..self.folds.n_folds() {
             let (rows, held_out) = (self.folds.train(fold), self.folds.test(fold));
             let labels = rows.iter().map(|&row| self.samples.labels()[row]).collect();
-            let train = Samples::new(matrix.select(&rows, columns), labels, n_classes);
+            let train =
+                Samples::new(matrix.select(&rows, columns), labels, n_classes).with_covariates(n_free);
             let fitted = self.model.fit(&train, self.seed.child(fold))?;
             let prediction = fitted.predict(&matrix.select(held_out, columns));
             out.labels[written..][..held_out.len()].copy_from_slice(&prediction.labels);

@@ -51,19 +51,35 @@ pub fn every_method() -> Vec<Recipe> {
         recipe
     };
     let mut recipes = Vec::from_iter(Preset::ALL.iter().map(preset));
-    recipes.extend(toolbox.filters.entries().iter().map(|entry| filter(entry.name)));
+    recipes.extend(
+        toolbox
+            .filters
+            .entries()
+            .iter()
+            .map(|entry| entry.name)
+            .filter(|name| toolbox.filters.parse(name).unwrap().handles(fs_core::OutcomeKind::Classes))
+            .map(filter),
+    );
     recipes.extend(toolbox.selectors.entries().iter().map(|entry| searching(entry.name)));
     recipes.extend(toolbox.optimizers.entries().iter().map(|entry| searching(entry.name)));
     recipes
 }
 
-/// A short search around every registered model.
+/// A short search around every registered classifier.
 pub fn every_model() -> Vec<Recipe> {
     let around = |name| {
         let stage = Stage { search: Some(Spec::new("random")), evaluations: Some(5), ..Stage::default() };
         Recipe { model: Some(Spec::new(name)), ..one_stage(stage) }
     };
-    Toolbox::default().models.entries().iter().map(|entry| around(entry.name)).collect()
+    let toolbox = Toolbox::default();
+    toolbox
+        .models
+        .entries()
+        .iter()
+        .map(|entry| entry.name)
+        .filter(|name| toolbox.models.parse(name).unwrap().regression().is_none())
+        .map(around)
+        .collect()
 }
 
 /// A short search under every scaling, imputation, encoding, resampling and metric.

@@ -6,3 +6,4 @@ mod published;
 mod recorded;
 mod splits;
 mod stats;
+mod survival;

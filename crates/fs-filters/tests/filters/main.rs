@@ -4,11 +4,12 @@ mod categories;
 mod conformance;
 mod oracles;
 mod plain;
+mod regression;
 mod witnesses;
 
 use fs_core::Seed;
 use fs_data::Samples;
-use fs_filters::{Ranked, registry};
+use fs_filters::{OutcomeKind, Ranked, registry};
 use ndarray::Array2;
 use rand::Rng;
 
@@ -29,7 +30,8 @@ fn scores(spec: &str, samples: &Samples) -> Vec<f64> {
 }
 
 fn filter_names() -> Vec<&'static str> {
-    registry().entries().iter().map(|entry| entry.name).collect()
+    let handles_classes = |name: &&str| registry().parse(name).unwrap().handles(OutcomeKind::Classes);
+    registry().entries().iter().map(|entry| entry.name).filter(handles_classes).collect()
 }
 
 fn from_columns(columns: &[Vec<f64>], labels: &[usize]) -> Samples {

@@ -18,6 +18,7 @@ use self::grid::Grid;
 use self::network::{Backward, Network, Pass};
 pub use self::optimizer::StepRule;
 use self::optimizer::{Optimizer, Schedule};
+use crate::model::require_classes;
 use crate::present::Present;
 use crate::stored::require;
 use crate::weights::Weights;
@@ -67,6 +68,7 @@ impl Model for Dnn {
     }
 
     fn fit(&self, train: &Samples, seed: Seed) -> Result<Box<dyn Classifier>, FitError> {
+        require_classes(train)?;
         self.check()?;
         let Present { n_classes, classes, labels, .. } = Present::new(train, Weights::None);
         let inputs = Grid::of(train.matrix(), 0..train.n_rows());

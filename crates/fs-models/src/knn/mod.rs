@@ -12,6 +12,7 @@ use fs_data::{Folds, Matrix, Samples};
 use serde::{Deserialize, Serialize};
 
 use self::search::{Neighbours, Roster};
+use crate::model::require_classes;
 use crate::stored::require;
 use crate::strips::Strips;
 use crate::{Classifier, FitError, Model, Prediction, Refit, Validator, Workload};
@@ -39,6 +40,7 @@ impl Model for Knn {
     }
 
     fn fit(&self, train: &Samples, _: Seed) -> Result<Box<dyn Classifier>, FitError> {
+        require_classes(train)?;
         self.check()?;
         let (labels, rows) = (train.labels().to_vec(), train.matrix().clone());
         Ok(Box::new(Fitted { k: self.k, n_classes: train.n_classes(), labels, rows }))

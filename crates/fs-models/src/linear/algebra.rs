@@ -19,6 +19,13 @@ impl Vectors {
         Self { count, len, values: Aligned::zeroed(count * len.max(1).next_multiple_of(WIDTH)) }
     }
 
+    /// A single vector.
+    pub fn one(values: impl ExactSizeIterator<Item = f64>) -> Self {
+        let mut vectors = Self::zeros(1, values.len());
+        vectors.get_mut(0).iter_mut().zip(values).for_each(|(to, from)| *to = from);
+        vectors
+    }
+
     #[inline(always)]
     pub fn count(&self) -> usize {
         self.count

@@ -52,6 +52,12 @@ pub(super) trait Columns {
         })
     }
 
+    /// Writes each whole column to the next of `targets`.
+    fn copy_to<'a>(&self, targets: impl Iterator<Item = &'a mut [f64]>) {
+        let (n_rows, n_columns) = self.shape();
+        (0..n_columns).zip(targets).for_each(|(column, target)| self.read(column, 0..n_rows, target));
+    }
+
     /// Hands each whole column to `visit`, in order.
     fn each(&self, mut visit: impl FnMut(usize, &[f64])) {
         let (n_rows, n_columns) = self.shape();

@@ -39,7 +39,7 @@ impl Plane {
 
 /// The plane between the first `n_positive` rows and the rest, whose margin errors have these costs.
 pub(crate) fn solve(rows: &Matrix, n_positive: usize, costs: [f64; 2]) -> Option<Plane> {
-    let centred = Centred::new(rows);
+    let centred = Centred::new(rows, 0..rows.n_columns());
     let (n_rows, n_columns) = centred.shape();
     let costs = Vec::from_iter((0..n_rows).map(|row| costs[usize::from(row >= n_positive)]));
     let weights = if n_columns <= n_rows {

@@ -13,6 +13,7 @@ use super::Linear;
 use super::algebra::{Vectors, dot};
 use super::cholesky::Cholesky;
 use super::gram::Columns;
+use crate::model::require_classes;
 use crate::present::Present;
 use crate::weights::Weights;
 use crate::{Abilities, Classifier, FitError, Model};
@@ -48,6 +49,7 @@ impl Model for Lda {
     }
 
     fn fit(&self, train: &Samples, _: Seed) -> Result<Box<dyn Classifier>, FitError> {
+        require_classes(train)?;
         self.check()?;
         let present = Present::new(train, self.weights);
         let residuals = Residuals::new(train.matrix(), &present);

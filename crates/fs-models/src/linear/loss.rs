@@ -1,102 +1,27 @@
-//! The weighted cross-entropy as a function of the rows' scores, with its first two derivatives.
-//!
-//! Nothing here subtracts a probability from 1, which would cancel once a row is classified with confidence.
-
-use fs_core::simd::*;
-use fs_core::vectorized;
+//! What the solvers need to know of a likelihood.
 
 use super::algebra::Vectors;
-use super::softmax::Softmax;
-use crate::present::Present;
 
-pub(super) struct CrossEntropy {
-    /// For each class, 1 in its rows.
-    members: Vectors,
-    /// One vector, of each row's weight.
-    weights: Vectors,
-}
+/// A convex function of the rows' scores, with its first two derivatives. Scores come as one vector for each
+/// class, or as a single vector.
+pub(super) trait Loss: Sync {
+    /// What [`evaluate`](Self::evaluate) keeps for the derivatives.
+    type State: Sync;
 
-impl CrossEntropy {
-    pub fn new(present: &Present) -> Self {
-        let n_rows = present.labels.len();
-        let (mut members, mut weights) =
-            (Vectors::zeros(present.classes.len(), n_rows), Vectors::zeros(1, n_rows));
-        for (row, &label) in present.labels.iter().enumerate() {
-            members.get_mut(label)[row] = 1.0;
-            weights.get_mut(0)[row] = present.weights[label];
-        }
-        Self { members, weights }
-    }
+    /// The number of vectors of scores. Two or more add up to zero.
+    fn n_scores(&self) -> usize;
 
-    /// A vector of zeros for each class.
-    pub fn zero_scores(&self) -> Vectors {
-        Vectors::zeros(self.members.count(), self.weights.get(0).len())
-    }
+    /// Whether [`root_curvatures`](Self::root_curvatures) tell the whole Hessian.
+    fn is_diagonal(&self) -> bool;
 
-    pub fn value(&self, scores: &Vectors, softmax: &Softmax) -> f64 {
-        vectorized!(simd => {
-            let mut total = f64x8::splat(simd, 0.0);
-            for line in 0..scores.n_lines() {
-                let losses = softmax.loss(self.of_true_class(simd, scores, line), line);
-                total = losses.mul_add(self.weights.line(simd, 0, line), total);
-            }
-            total.reduce_sum()
-        })
-    }
+    fn evaluate(&self, scores: &Vectors) -> (f64, Self::State);
 
     /// The derivative by each score.
-    pub fn gradient(&self, probabilities: &Vectors) -> Vectors {
-        let mut gradient = self.zero_scores();
-        vectorized!(simd => for line in 0..gradient.n_lines() {
-            let (weight, mut wrong) = (self.weights.line(simd, 0, line), f64x8::splat(simd, 0.0));
-            for class in 0..gradient.count() {
-                let is_other = self.members.line(simd, class, line).simd_eq(0.0);
-                wrong = is_other.select(wrong + probabilities.line(simd, class, line), wrong);
-            }
-            for class in 0..gradient.count() {
-                let is_other = self.members.line(simd, class, line).simd_eq(0.0);
-                let error = is_other.select(probabilities.line(simd, class, line), -wrong);
-                gradient.set_line(class, line, error * weight);
-            }
-        });
-        gradient
-    }
+    fn gradient(&self, state: &Self::State) -> Vectors;
 
     /// The change in the gradient that goes with these `changes` in the scores.
-    pub fn hessian_times(&self, probabilities: &Vectors, mut changes: Vectors) -> Vectors {
-        vectorized!(simd => for line in 0..changes.n_lines() {
-            let (own, mut mean) = (self.of_true_class(simd, &changes, line), f64x8::splat(simd, 0.0));
-            for class in 0..changes.count() {
-                mean = probabilities.line(simd, class, line).mul_add(changes.line(simd, class, line) - own, mean);
-            }
-            for class in 0..changes.count() {
-                let weight = self.weights.line(simd, 0, line) * probabilities.line(simd, class, line);
-                changes.set_line(class, line, weight * (changes.line(simd, class, line) - own - mean));
-            }
-        });
-        changes
-    }
+    fn hessian_times(&self, state: &Self::State, changes: Vectors) -> Vectors;
 
-    /// One vector, of the root of the mean non-zero eigenvalue of each row's Hessian.
-    pub fn root_curvatures(&self, probabilities: &Vectors) -> Vectors {
-        let (mut roots, per_pair) = (self.weights.clone(), 2.0 / (probabilities.count() - 1) as f64);
-        vectorized!(simd => for line in 0..roots.n_lines() {
-            let (mut pairs, mut earlier) = (f64x8::splat(simd, 0.0), f64x8::splat(simd, 0.0));
-            for class in 0..probabilities.count() {
-                let probability = probabilities.line(simd, class, line);
-                (pairs, earlier) = (probability.mul_add(earlier, pairs), earlier + probability);
-            }
-            roots.set_line(0, line, (roots.line(simd, 0, line) * per_pair * pairs).sqrt());
-        });
-        roots
-    }
-
-    #[inline(always)]
-    fn of_true_class<S: Simd>(&self, simd: S, values: &Vectors, line: usize) -> f64x8<S> {
-        let mut own = f64x8::splat(simd, 0.0);
-        for class in 0..values.count() {
-            own = self.members.line(simd, class, line).mul_add(values.line(simd, class, line), own);
-        }
-        own
-    }
+    /// One vector, of the root of each row's typical curvature.
+    fn root_curvatures(&self, state: &Self::State) -> Vectors;
 }

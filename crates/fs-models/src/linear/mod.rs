@@ -1,17 +1,25 @@
-//! Models that give each class a linear score, and take the scores' softmax as probabilities.
+//! Models that give each row linear scores. For classes, the scores' softmax gives the probabilities.
 
 mod algebra;
 mod centred;
 mod cholesky;
+pub(crate) mod cox;
+mod cross_entropy;
 mod gram;
 pub(crate) mod hinge;
 pub(crate) mod lda;
 pub(crate) mod logistic;
 mod loss;
 mod newton;
+mod partial_likelihood;
+mod penalised;
 mod preconditioner;
 mod products;
+pub(crate) mod ridge;
+pub(crate) mod score_test;
+mod single_score;
 mod softmax;
+mod squared_error;
 
 use fs_core::numeric::add_scaled;
 use fs_data::Matrix;

@@ -1,17 +1,14 @@
-//! Newton's method for the penalised cross-entropy. Its steps do not depend on the columns' units.
+//! Newton's method for a loss with a ridge penalty. Its steps do not depend on the columns' units.
 //!
-//! Conjugate gradients find each step. All vectors over classes add up to zero, so the last class is derived
-//! from the others.
+//! Conjugate gradients find each step. Vectors over classes add up to zero, so the last class is derived from
+//! the others.
 
 use fs_core::numeric::add_scaled;
 
 use super::algebra::{Vectors, dot};
-use super::gram::Columns;
-use super::loss::CrossEntropy;
+use super::loss::Loss;
 use super::preconditioner::{Preconditioner, ScaledRows};
 use super::products::{combine, project};
-use super::softmax::Softmax;
-use crate::present::Present;
 
 const MAX_STEPS: usize = 200;
 const MAX_PRODUCTS: usize = 250;
@@ -22,59 +19,35 @@ const STEP_TOLERANCE: f64 = 1e-2;
 /// A full preconditioner costs about as much as one product for one class for every so many columns.
 const COLUMNS_PER_PRODUCT: usize = 4;
 
-/// The weights and the intercept of each class that minimise `Σ weight · cross-entropy + ½ penalty |W|²`.
-pub(super) fn minimise(
-    columns: &impl Columns,
-    present: &Present,
-    penalty: f64,
-) -> Option<(Vectors, Vec<f64>)> {
-    let (n_rows, n_columns) = columns.shape();
-    let mut design = Vectors::zeros(n_columns + 1, n_rows);
-    (0..n_columns).for_each(|column| columns.read(column, 0..n_rows, design.get_mut(column)));
-    design.get_mut(n_columns).fill(1.0);
-    let problem = Problem {
-        design,
-        loss: CrossEntropy::new(present),
-        penalty,
-        n_columns,
-        n_classes: present.classes.len(),
-    };
-    let weights = problem.solve()?;
-    let intercepts = weights.iter().map(|weights| weights[n_columns]).collect();
-    Some((weights, intercepts))
+/// For each score, the weights that minimise `loss + ½ Σ penalty · weight²`. The `design` has a column for each
+/// of the `penalties`, and then one of ones for the intercept.
+pub(super) fn minimise(design: &Vectors, penalties: &[f64], loss: &impl Loss) -> Option<Vectors> {
+    Problem { design, loss, penalties, n_scores: loss.n_scores() }.solve()
 }
 
-struct Problem {
-    /// The columns, and then one of ones for the intercept.
-    design: Vectors,
-    loss: CrossEntropy,
-    penalty: f64,
-    n_columns: usize,
-    n_classes: usize,
+struct Problem<'a, L> {
+    design: &'a Vectors,
+    loss: &'a L,
+    penalties: &'a [f64],
+    n_scores: usize,
 }
 
-/// Weights for each class, and what follows from them.
-struct Point {
+/// Weights for each score, and what follows from them.
+struct Point<L: Loss> {
     weights: Vectors,
     scores: Vectors,
-    softmax: Softmax,
+    state: L::State,
     objective: f64,
 }
 
-impl Problem {
+impl<L: Loss> Problem<'_, L> {
     fn solve(&self) -> Option<Vectors> {
-        if self.n_classes < 2 {
-            return Some(self.zero_weights());
-        }
-        let mut point = self.evaluate(self.zero_weights(), self.loss.zero_scores());
+        let mut point = self.evaluate(self.zero_weights(), self.zero_scores());
         let (mut full, mut products) = (None, 0);
         for _ in 0..MAX_STEPS {
-            let rows = || ScaledRows {
-                design: &self.design,
-                roots: self.loss.root_curvatures(&point.softmax.probabilities),
-            };
-            // A full preconditioner is bought once the products without a fresh one have cost as much.
-            let is_due = (products + 1) * self.n_classes * COLUMNS_PER_PRODUCT >= self.n_columns;
+            let rows = || ScaledRows { design: self.design, roots: self.loss.root_curvatures(&point.state) };
+            // A full preconditioner is computed once the products since the last one have cost as much as it would.
+            let is_due = (products + 1) * self.n_scores * COLUMNS_PER_PRODUCT >= self.penalties.len();
             if is_due {
                 (full, products) = (Some(Preconditioner::full(&rows(), |column| self.penalty_on(column))), 0);
             }
@@ -83,7 +56,7 @@ impl Problem {
                 None => &Preconditioner::diagonal(&rows(), |column| self.penalty_on(column)),
             };
             let gradient = self.gradient(&point);
-            let (step, spent) = if self.n_classes == 2 && is_due {
+            let (step, spent) = if self.loss.is_diagonal() && is_due {
                 (precondition(preconditioner, &gradient), 1)
             } else {
                 self.conjugate_gradients(&point, preconditioner, &gradient)
@@ -100,51 +73,58 @@ impl Problem {
     }
 
     fn zero_weights(&self) -> Vectors {
-        Vectors::zeros(self.n_classes, self.n_columns + 1)
+        Vectors::zeros(self.n_scores, self.design.count())
     }
 
-    fn evaluate(&self, weights: Vectors, scores: Vectors) -> Point {
-        let softmax = Softmax::of(&scores);
-        let squares: f64 = weights.iter().map(|weights| dot(&weights[..self.n_columns], weights)).sum();
-        let objective = self.loss.value(&scores, &softmax) + 0.5 * self.penalty * squares;
-        Point { weights, scores, softmax, objective }
+    fn zero_scores(&self) -> Vectors {
+        Vectors::zeros(self.n_scores, self.design.len())
+    }
+
+    fn evaluate(&self, weights: Vectors, scores: Vectors) -> Point<L> {
+        let (loss, state) = self.loss.evaluate(&scores);
+        let mut pull = self.zero_weights();
+        self.add_penalties(&mut pull, &weights);
+        Point { objective: loss + 0.5 * dot(pull.flat(), weights.flat()), weights, scores, state }
     }
 
     fn scores(&self, weights: &Vectors) -> Vectors {
-        let mut scores = self.loss.zero_scores();
-        combine(&self.design, weights, self.n_classes - 1, &mut scores);
+        let mut scores = self.zero_scores();
+        combine(self.design, weights, n_independent(weights), &mut scores);
         with_last_class(scores)
     }
 
-    /// `Xᵀ by_row + penalty · weights`, the form of the gradient and of a product with the Hessian.
+    /// `Xᵀ by_row + penalties · weights`, the form of the gradient and of a product with the Hessian.
     fn pull_back(&self, by_row: &Vectors, weights: &Vectors) -> Vectors {
         let mut result = self.zero_weights();
-        project(&self.design, by_row, self.n_classes - 1, &mut result);
-        for (result, weights) in result.iter_mut().zip(weights.iter()) {
-            add_scaled(&mut result[..self.n_columns], self.penalty, weights);
-        }
+        project(self.design, by_row, n_independent(by_row), &mut result);
+        self.add_penalties(&mut result, weights);
         with_last_class(result)
     }
 
+    fn add_penalties(&self, targets: &mut Vectors, weights: &Vectors) {
+        for (targets, weights) in targets.iter_mut().zip(weights.iter()) {
+            for ((target, weight), penalty) in targets.iter_mut().zip(weights).zip(self.penalties) {
+                *target += penalty * weight;
+            }
+        }
+    }
+
     fn penalty_on(&self, column: usize) -> f64 {
-        if column < self.n_columns { self.penalty } else { 0.0 }
+        self.penalties.get(column).copied().unwrap_or_default()
     }
 
-    fn gradient(&self, point: &Point) -> Vectors {
-        self.pull_back(&self.loss.gradient(&point.softmax.probabilities), &point.weights)
+    fn gradient(&self, point: &Point<L>) -> Vectors {
+        self.pull_back(&self.loss.gradient(&point.state), &point.weights)
     }
 
-    fn hessian_times(&self, point: &Point, direction: &Vectors) -> Vectors {
-        self.pull_back(
-            &self.loss.hessian_times(&point.softmax.probabilities, self.scores(direction)),
-            direction,
-        )
+    fn hessian_times(&self, point: &Point<L>, direction: &Vectors) -> Vectors {
+        self.pull_back(&self.loss.hessian_times(&point.state, self.scores(direction)), direction)
     }
 
     /// Roughly `Hessian⁻¹ gradient`, and the number of products that it took.
     fn conjugate_gradients(
         &self,
-        point: &Point,
+        point: &Point<L>,
         preconditioner: &Preconditioner,
         gradient: &Vectors,
     ) -> (Vectors, usize) {
@@ -167,7 +147,7 @@ impl Problem {
     }
 
     /// Moves against `step`, along which the objective starts to fall at the rate `slope`.
-    fn line_search(&self, from: &Point, step: &Vectors, slope: f64) -> Option<Point> {
+    fn line_search(&self, from: &Point<L>, step: &Vectors, slope: f64) -> Option<Point<L>> {
         const MAX_HALVINGS: usize = 60;
         let score_step = self.scores(step);
         let moved = |length: f64| {
@@ -176,11 +156,12 @@ impl Problem {
             add_scaled(scores.flat_mut(), -length, score_step.flat());
             (length, self.evaluate(weights, scores))
         };
-        let gain = |point: &Point| (from.objective - point.objective) / slope;
+        let gain = |point: &Point<L>| (from.objective - point.objective) / slope;
         let mut trials =
             std::iter::successors(Some(1.0), |length| Some(length / 2.0)).take(MAX_HALVINGS).map(moved);
         let (length, point) = trials.find(|(length, point)| gain(point) >= 1e-4 * length)?;
-        // A quadratic gains one half. Far more means an exponential tail, on which whole steps fall short.
+        // On a quadratic the gain would be one half. Much more means that the loss falls off exponentially
+        // here, so that a Newton step is too short, and a double one is tried.
         let further = (gain(&point) > 0.58).then(|| moved(2.0 * length).1);
         Some(further.filter(|further| further.objective < point.objective).unwrap_or(point))
     }
@@ -188,12 +169,19 @@ impl Problem {
 
 fn precondition(preconditioner: &Preconditioner, vectors: &Vectors) -> Vectors {
     let mut solved = vectors.clone();
-    preconditioner.solve(solved.iter_mut().take(vectors.count() - 1));
+    preconditioner.solve(solved.iter_mut().take(n_independent(vectors)));
     with_last_class(solved)
 }
 
-/// Sets the last vector to minus the sum of the others.
+fn n_independent(vectors: &Vectors) -> usize {
+    (vectors.count() - 1).max(1)
+}
+
+/// Sets the last of several vectors to minus the sum of the others.
 fn with_last_class(mut vectors: Vectors) -> Vectors {
+    if vectors.count() == 1 {
+        return vectors;
+    }
     let (stride, last) = (vectors.stride(), vectors.count() - 1);
     let (others, last) = vectors.flat_mut().split_at_mut(last * stride);
     last.fill(0.0);

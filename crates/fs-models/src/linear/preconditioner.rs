@@ -1,6 +1,6 @@
-//! Cheap stand-ins for the inverse Hessian of logistic regression.
+//! Cheap stand-ins for the inverse Hessian.
 //!
-//! A row's curvature is a matrix over classes. Replacing it by its mean eigenvalue gives one small matrix
+//! In logistic regression, a row's curvature is a matrix over classes. Replacing it by its mean eigenvalue gives one small matrix
 //! that serves every class, and is the exact Hessian for two.
 
 use std::ops::Range;

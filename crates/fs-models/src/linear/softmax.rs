@@ -9,7 +9,7 @@ use fs_core::vectorized;
 use super::algebra::Vectors;
 
 /// Lower differences of scores are raised to this, which keeps products clear of slow subnormal numbers.
-const LOWEST: f64 = -300.0;
+pub(super) const LOWEST: f64 = -300.0;
 const MANTISSA_BITS: u32 = f64::MANTISSA_DIGITS - 1;
 
 /// The softmax over classes of each row's scores.
@@ -72,7 +72,7 @@ impl Softmax {
 
 /// `e^x` for `x` from [`LOWEST`] to 0, to a relative 1e-13: a power of two times Taylor's series.
 #[inline(always)]
-fn exp<S: Simd>(x: f64x8<S>) -> f64x8<S> {
+pub(super) fn exp<S: Simd>(x: f64x8<S>) -> f64x8<S> {
     /// Added to a small number, this leaves its nearest integer in the low bits.
     const ROUNDER: f64 = 1.5 * (1_u64 << MANTISSA_BITS) as f64;
     let shifted = x.mul_add(LOG2_E, ROUNDER);

@@ -15,6 +15,7 @@ use serde::{Deserialize, Serialize};
 
 use self::gaussian::{Gaussian, Moments};
 use self::scores::Scores;
+use crate::model::require_classes;
 use crate::stored::require;
 use crate::{Classifier, FitError, Model, Prediction, Validator, Workload};
 
@@ -40,6 +41,7 @@ impl Model for NaiveBayes {
     }
 
     fn fit(&self, train: &Samples, _: Seed) -> Result<Box<dyn Classifier>, FitError> {
+        require_classes(train)?;
         let mut members = vec![Vec::new(); train.n_classes()];
         train.labels().iter().enumerate().for_each(|(row, &label)| members[label].push(row));
         let fit_column = |column| {

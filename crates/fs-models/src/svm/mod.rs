@@ -26,6 +26,7 @@ use self::fitted::Fitted;
 use self::kernel::{Gram, Kernel, MAX_GRAM_ROWS, Spread};
 use self::pairs::{ByClass, Pair};
 use crate::linear::hinge::{self, Plane};
+use crate::model::require_classes;
 use crate::weights::Weights;
 use crate::{Abilities, Classifier, FitError, Model, Refit, Validator, Workload};
 
@@ -100,6 +101,7 @@ impl Model for Svm {
     }
 
     fn fit(&self, train: &Samples, _: Seed) -> Result<Box<dyn Classifier>, FitError> {
+        require_classes(train)?;
         self.check()?;
         let sorted = ByClass::new(train);
         let (n_rows, n_columns) = (train.n_rows(), train.matrix().n_columns());

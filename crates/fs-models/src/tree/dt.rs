@@ -4,6 +4,7 @@ use fs_core::{Entry, Seed, Settings, WordOr};
 use fs_data::{Folds, Samples};
 
 use super::{COUNT, Ensemble, Forest};
+use crate::model::require_classes;
 use crate::{Abilities, Classifier, FitError, Model, Validator, Weights, Workload};
 
 pub(crate) const ENTRY: Entry<dyn Model> = Entry {
@@ -51,6 +52,7 @@ impl Model for DecisionTree {
     }
 
     fn fit(&self, train: &Samples, seed: Seed) -> Result<Box<dyn Classifier>, FitError> {
+        require_classes(train)?;
         self.check()?;
         Ok(self.ensemble().fit(train, seed))
     }

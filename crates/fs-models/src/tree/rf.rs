@@ -6,6 +6,7 @@ use fs_core::{Entry, Seed, Settings, WordOr};
 use fs_data::{Folds, Samples};
 
 use super::{COUNT, Ensemble, Forest};
+use crate::model::require_classes;
 use crate::{Abilities, Classifier, FitError, Model, Validator, Weights, Workload};
 
 pub(crate) const ENTRY: Entry<dyn Model> = Entry {
@@ -61,6 +62,7 @@ impl Model for RandomForest {
     }
 
     fn fit(&self, train: &Samples, seed: Seed) -> Result<Box<dyn Classifier>, FitError> {
+        require_classes(train)?;
         self.check()?;
         Ok(self.ensemble().fit(train, seed))
     }

@@ -17,10 +17,11 @@ const VARIANTS: [&str; 5] = [
     "svm:gamma=1,c=20,weights=balanced",
 ];
 
-/// Every registered model, and the variants.
+/// Every registered classifier, and the variants.
 fn models() -> Vec<(&'static str, Box<dyn Model>)> {
     let names = Vec::from_iter(fs_models::registry().entries().iter().map(|entry| entry.name));
-    names.into_iter().chain(VARIANTS).map(|spec| (spec, model(spec))).collect()
+    let models = names.into_iter().chain(VARIANTS).map(|spec| (spec, model(spec)));
+    models.filter(|(_, model)| model.regression().is_none()).collect()
 }
 
 fn assert_sound(spec: &str, prediction: &Prediction) {

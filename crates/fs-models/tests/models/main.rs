@@ -7,6 +7,7 @@ mod kernels;
 mod knn;
 mod linear;
 mod nb;
+mod regressions;
 mod support;
 mod svm;
 mod trees;

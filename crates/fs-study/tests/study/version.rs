@@ -22,10 +22,22 @@ fn recipes() -> BTreeMap<String, String> {
     for name in toolbox.selectors.entries().iter().map(|entry| entry.name) {
         add(name, format!("size = 3, stages = [{{ search = '{name}' }}]"));
     }
-    for name in toolbox.filters.entries().iter().map(|entry| entry.name) {
+    for name in toolbox
+        .filters
+        .entries()
+        .iter()
+        .map(|entry| entry.name)
+        .filter(|name| toolbox.filters.parse(name).unwrap().handles(fs_core::OutcomeKind::Classes))
+    {
         add(name, format!("stages = [{{ filter = '{name}', keep = 5 }}]"));
     }
-    for name in toolbox.models.entries().iter().map(|entry| entry.name) {
+    for name in toolbox
+        .models
+        .entries()
+        .iter()
+        .map(|entry| entry.name)
+        .filter(|name| toolbox.models.parse(name).unwrap().regression().is_none())
+    {
         add(name, format!("model = '{name}'"));
     }
     add("smote", "scale = 'robust', impute = 'mean', balance = 'smote'".to_owned());

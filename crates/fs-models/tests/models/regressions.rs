@@ -1,0 +1,171 @@
+//! Cox and ridge regression, and unpenalised covariates, against `witness/regressions.py`.
+
+use fs_models::*;
+use ndarray::Array2;
+
+use crate::support::{all_columns, random_folds};
+
+const COX: Cox = Cox { penalty: Some(3.0) };
+const RIDGE: Ridge = Ridge { penalty: Some(3.0) };
+const N_FREE: usize = 2;
+
+struct Recorded(serde_json::Value);
+
+impl Recorded {
+    /// A tall case, one with heavy ties and zero times, and a wide one.
+    fn all() -> Vec<Self> {
+        let cases: Vec<_> = serde_json::from_str(include_str!("../witness/regressions.json")).unwrap();
+        cases.into_iter().map(Self).collect()
+    }
+
+    fn get<T: serde::de::DeserializeOwned>(&self, name: &str) -> Vec<T> {
+        serde_json::from_value(self.0[name].clone()).unwrap()
+    }
+
+    fn with(&self, outcome: Outcome) -> Samples {
+        let rows: Vec<Vec<f64>> = self.get("x");
+        let values = Array2::from_shape_vec((rows.len(), rows[0].len()), rows.concat()).unwrap();
+        Samples::with_outcome(Matrix::from_array(values.view()), outcome)
+    }
+
+    fn survival(&self) -> Samples {
+        self.with(Outcome::Survival(Survival { time: self.get("time"), event: self.get("event") }))
+    }
+
+    fn numbers(&self) -> Samples {
+        self.with(Outcome::Numbers(self.get("number")))
+    }
+}
+
+#[track_caller]
+fn assert_close(ours: impl IntoIterator<Item = f64>, theirs: &[f64]) {
+    let ours = Vec::from_iter(ours);
+    let is_close = |(a, b): (&f64, &f64)| (a - b).abs() < 2e-4 * b.abs().max(1.0);
+    assert!(ours.len() == theirs.len() && ours.iter().zip(theirs).all(is_close), "{ours:?}\n{theirs:?}");
+}
+
+#[test]
+fn cox_has_the_recorded_weights_survival_and_standard_errors() {
+    for case in Recorded::all() {
+        let samples = case.survival();
+        let equation = Regression::fit(&COX, &samples).unwrap();
+        assert_close(equation.weights.clone(), &case.get("cox"));
+        let risks = equation.predict(samples.matrix());
+        assert_close([risks.iter().sum()], &[0.0]);
+        for (risk, chances) in risks.iter().zip(case.get::<Vec<f64>>("survival")) {
+            assert_close([0.5, 2.0, 4.0].map(|time| equation.survival(*risk, time)), &chances);
+        }
+        assert_eq!(serde_json::from_value::<Equation>(serde_json::json!(equation)).unwrap(), equation);
+        let ratios = hazard_ratios(&samples.select_features(&[0, 1, 2, 3])).unwrap();
+        assert_close(ratios.iter().map(|ratio| ratio.coefficient), &case.get("coefficients"));
+        assert_close(ratios.iter().map(|ratio| ratio.standard_error), &case.get("standard_errors"));
+    }
+}
+
+#[test]
+fn ridge_has_the_recorded_predictions() {
+    for case in Recorded::all() {
+        let samples = case.numbers();
+        assert_close(
+            Regression::fit(&RIDGE, &samples).unwrap().predict(samples.matrix()),
+            &case.get("ridge"),
+        );
+    }
+}
+
+#[test]
+fn covariates_bear_no_penalty() {
+    for case in Recorded::all() {
+        let weights = |model: &dyn Regression, samples: Samples| {
+            model.fit(&samples.with_covariates(N_FREE)).unwrap().weights
+        };
+        assert_close(weights(&COX, case.survival()), &case.get("cox_freed"));
+        assert_close(weights(&RIDGE, case.numbers()), &case.get("ridge_freed"));
+        let labels = case.get("number").into_iter().map(|number: f64| usize::from(number > 10.0)).collect();
+        let samples = case.with(Outcome::Classes { labels, n_classes: 2 }).with_covariates(N_FREE);
+        let fitted = Logistic { c: 1.0 / 3.0, ..Logistic::default() }.fit(&samples, Seed(1)).unwrap();
+        let chances = fitted.predict(samples.matrix()).probabilities;
+        assert_close(chances.column(1).iter().map(|&chance| chance.into()), &case.get("logistic_freed"));
+    }
+}
+
+#[test]
+fn score_tests_have_the_recorded_statistics() {
+    for case in Recorded::all() {
+        let statistics =
+            |samples: Samples| score_tests(&samples).unwrap().into_iter().map(|test| test.statistic);
+        assert_close(statistics(case.survival()), &case.get("scores"));
+        assert_close(statistics(case.numbers()), &case.get("f"));
+        let given_covariates = [vec![0.0; N_FREE], case.get("scores_freed")].concat();
+        assert_close(statistics(case.survival().with_covariates(N_FREE)), &given_covariates);
+    }
+}
+
+#[test]
+fn a_validator_predicts_as_a_fit_of_each_fold() {
+    for case in Recorded::all() {
+        for (model, samples) in
+            [(&Cox::default() as &dyn Regression, case.survival()), (&RIDGE, case.numbers())]
+        {
+            let samples = samples.with_covariates(N_FREE);
+            let folds = random_folds(samples.n_rows(), 4, 3, 2, 1);
+            for columns in [vec![0, 1], vec![0, 1, 4], vec![3, 5], all_columns(&samples)] {
+                let refit = |fold: usize| {
+                    let equation = model.fit(&samples.select(&folds.train(fold), &columns)).unwrap();
+                    equation.predict(&samples.matrix().select(folds.test(fold), &columns))
+                };
+                let mut scores = vec![0.0; folds.n_held_out()];
+                model.validator(&samples, &folds).predict(&columns, &mut scores).unwrap();
+                assert_eq!(scores, Vec::from_iter((0..folds.n_folds()).flat_map(refit)));
+            }
+        }
+    }
+}
+
+#[test]
+fn awkward_columns_and_outcomes_give_finite_fits() {
+    // A column that orders the times perfectly, its copy in huge units, a constant, and a full set of indicators.
+    let value = |(row, column): (usize, usize)| {
+        [row as f64, 1e6 * row as f64, 7.0, f64::from(row < 3), f64::from(row >= 3)][column]
+    };
+    let matrix = Matrix::from_array(Array2::from_shape_fn((40, 5), value).view());
+    let times = Vec::from_iter((0..40).map(f64::from));
+    let survival =
+        |time: &[f64], event| Outcome::Survival(Survival { time: time.to_vec(), event: vec![event; 40] });
+    let outcomes = [
+        survival(&times, true),
+        survival(&times, false),
+        survival(&[0.0; 40], true),
+        Outcome::Numbers(times.clone()),
+        Outcome::Numbers(vec![0.1; 40]),
+    ];
+    for (outcome, n_free) in outcomes.iter().flat_map(|outcome| [(outcome, 0), (outcome, 2), (outcome, 5)]) {
+        let samples = Samples::with_outcome(matrix.clone(), outcome.clone()).with_covariates(n_free);
+        let model: &dyn Regression = if outcome.survival().is_some() { &COX } else { &RIDGE };
+        let equation =
+            model.fit(&samples).unwrap_or_else(|error| panic!("{n_free} free, {outcome:?}: {error}"));
+        assert!(equation.predict(&matrix).iter().all(|score| score.is_finite()));
+        assert_eq!(serde_json::from_value::<Equation>(serde_json::json!(equation)).unwrap(), equation);
+        assert!(score_tests(&samples).unwrap().iter().all(|test| test.statistic.is_finite()));
+    }
+}
+
+#[test]
+fn a_model_refuses_another_outcome_and_impossible_settings() {
+    let case = &Recorded::all()[0];
+    assert!(matches!(Regression::fit(&COX, &case.numbers()), Err(FitError::WrongOutcome { .. })));
+    assert!(matches!(Knn::default().fit(&case.survival(), Seed(1)), Err(FitError::WrongOutcome { .. })));
+    assert!(matches!(
+        Regression::fit(&Cox { penalty: Some(-1.0) }, &case.survival()),
+        Err(FitError::Setting(_))
+    ));
+    let (samples, folds) = (crate::support::planted(20, 3, 2, 1.0, 1), random_folds(20, 2, 2, 1, 1));
+    let forest = RandomForest { trees: 0, ..RandomForest::default() };
+    for model in [&Knn { k: 0 } as &dyn Model, &Svm { c: f64::NAN, ..Svm::default() }, &forest] {
+        let out = OutOfFold { labels: &mut [0; 20], probabilities: None };
+        assert!(matches!(
+            model.validator(&samples, &folds, Seed(1)).scorer().predict(&[0], out),
+            Err(FitError::Setting(_))
+        ));
+    }
+}
