@@ -17,8 +17,9 @@ mod stability;
 pub mod stats;
 pub mod survival;
 mod usefulness;
+mod weighted;
 
-pub use auc::{auc, class_auc, out_of_fold_auc};
+pub use auc::{auc, class_auc, out_of_fold_auc, weighted_out_of_fold_auc};
 pub use calibration::{CalibrationBin, brier_score, calibration_curve};
 pub use confusion::{Average, Confusion};
 pub use curves::{average_precision, precision_recall_curve, roc_curve};
@@ -36,5 +37,6 @@ pub use numbers::{r_squared, rmse};
 pub use protocol::Protocol;
 pub use stability::{Stability, stability};
 pub use usefulness::{CalibrationLine, NetBenefit, decision_curve};
+pub use weighted::{effective_patients, weighted_confusion};
 
 const ROW_FOR_EACH: &str = "every sample needs one row of probabilities";

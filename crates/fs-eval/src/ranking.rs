@@ -38,7 +38,7 @@ impl Ranking {
 
 /// Confident probabilities all round to 1, but what they leave to the other classes still tells them apart.
 #[inline]
-fn odds(probabilities: ArrayView1<'_, f32>, class: usize) -> f64 {
+pub(crate) fn odds(probabilities: ArrayView1<'_, f32>, class: usize) -> f64 {
     /// Below this, the probability itself has all the precision that there is.
     const CONFIDENT: f64 = 0.999;
     let own = f64::from(probabilities[class]);
