@@ -79,7 +79,8 @@ pub fn weighted_out_of_fold_auc(
             }));
             ranked.sort_by(|a, b| a.batch.cmp(&b.batch).then(a.odds.total_cmp(&b.odds)));
             let tie = odds_drift(labels, repeat, class);
-            let batches = ranked.chunk_by(|a, b| a.batch == b.batch).filter_map(|batch| weighted_wins(batch, tie));
+            let batches =
+                ranked.chunk_by(|a, b| a.batch == b.batch).filter_map(|batch| weighted_wins(batch, tie));
             let (wins, weight) = batches.fold((0.0, 0.0), |sums, own| (sums.0 + own.0, sums.1 + own.1));
             (weight > 0.0).then(|| wins / weight)
         }))
@@ -102,7 +103,8 @@ fn weighted_wins(ascending: &[Ranked], tie: f64) -> Option<(f64, f64)> {
         below[outside.partition_point(|other| other.odds * tie < row.odds)]
             + below[outside.partition_point(|other| other.odds <= row.odds * tie)]
     };
-    let (halves, total) = (inside.iter().map(|row| row.weight * beaten(row)).sum::<f64>(), below[outside.len()]);
+    let (halves, total) =
+        (inside.iter().map(|row| row.weight * beaten(row)).sum::<f64>(), below[outside.len()]);
     (total > 0.0).then(|| (halves / (2.0 * total), inside.iter().map(|row| row.weight).sum()))
 }
 
@@ -144,8 +146,10 @@ mod tests {
     fn weights_and_batches_match_a_hand_calculation() {
         let (labels, risks) = ([0, 1, 0, 1, 0, 1], [0.1, 0.2, 0.6, 0.9, 0.8, 0.7]);
         let folds = Folds::new(6, vec![vec![vec![0, 1], vec![2, 3], vec![4, 5]]]).unwrap();
-        let rows = ndarray::Array2::from_shape_fn((6, 2), |(row, class)| [1.0 - risks[row], risks[row]][class]);
-        let area = |weights, batches| weighted_out_of_fold_auc(&labels, rows.view(), &folds, weights, batches);
+        let rows =
+            ndarray::Array2::from_shape_fn((6, 2), |(row, class)| [1.0 - risks[row], risks[row]][class]);
+        let area =
+            |weights, batches| weighted_out_of_fold_auc(&labels, rows.view(), &folds, weights, batches);
         assert_eq!(area(&[1.0; 6], None), out_of_fold_auc(&labels, rows.view(), &folds));
         // The first control weighs 2 of 4, so the cases outrank 2, 4 and 3 of those 4.
         assert_abs_diff_eq!(area(&[2.0, 1.0, 1.0, 1.0, 1.0, 1.0], None).unwrap(), 9.0 / 12.0);

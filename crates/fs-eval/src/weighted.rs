@@ -18,7 +18,12 @@ const RESOLUTION: f64 = (1_u64 << 40) as f64;
 ///
 /// # Panics
 /// If a label is not below the number of classes.
-pub fn weighted_confusion(n_classes: usize, truth: &[usize], predicted: &[usize], weights: &[f64]) -> Confusion {
+pub fn weighted_confusion(
+    n_classes: usize,
+    truth: &[usize],
+    predicted: &[usize],
+    weights: &[f64],
+) -> Confusion {
     let mut sums = vec![vec![0.0; n_classes]; n_classes];
     for ((&truth, &predicted), weight) in truth.iter().zip(predicted).zip(weights) {
         sums[truth][predicted] += weight;

@@ -12,13 +12,18 @@ const MIN_FEATURES: usize = 128;
 const MAX_FEATURES: usize = 512;
 /// From this many features, a row's overall level is taken out: two runs of one sample may differ in depth.
 const MIN_FEATURES_TO_CENTRE: usize = 40;
-/// A tall column is ranked against this many of its values.
-const MAX_RUNGS: usize = 256;
+/// A column is ranked against this many of its values.
+const MAX_RUNGS: usize = 48;
+/// A feature with fewer distinct ranks is a flag or a score, on which strangers often agree.
+const MIN_GRADES: usize = 8;
 /// Rows whose distances to all others are measured in one pass over the table.
 pub const AT_ONCE: usize = 8;
 
 /// Ranks, with one column of the matrix for each row of the table. A gap takes the middle rank.
-pub struct Profiles(Matrix);
+pub struct Profiles {
+    matrix: Matrix,
+    n_graded: usize,
+}
 
 impl Profiles {
     pub fn of(table: &Table) -> Self {
@@ -33,16 +38,21 @@ impl Profiles {
                 profile.iter_mut().for_each(|value| *value -= level);
             }
         }
-        Self(matrix)
+        Self { matrix, n_graded: ranked.iter().filter(|ranks| is_graded(ranks)).count() }
     }
 
     pub fn n_rows(&self) -> usize {
-        self.0.n_columns()
+        self.matrix.n_columns()
     }
 
     /// The number of features in use, all of which vary.
     pub fn n_features(&self) -> usize {
-        self.0.n_rows()
+        self.matrix.n_rows()
+    }
+
+    /// How many of those are measured finely.
+    pub fn n_graded(&self) -> usize {
+        self.n_graded
     }
 
     /// The squared distance between two rows.
@@ -63,7 +73,7 @@ impl Profiles {
 
     #[inline(always)]
     fn distances<S: Simd, const N: usize>(&self, simd: S, rows: [usize; N], other: usize) -> [f32; N] {
-        let profile = |row: usize| self.0.padded_column(row).as_chunks::<LANES>().0;
+        let profile = |row: usize| self.matrix.padded_column(row).as_chunks::<LANES>().0;
         let (own, mut sums) = (rows.map(profile), [f32x16::splat(simd, 0.0); N]);
         for (place, lanes) in profile(other).iter().enumerate() {
             let theirs = f32x16::load_array_ref(simd, lanes);
@@ -107,4 +117,14 @@ fn ranks(column: &[f64]) -> Vec<f32> {
     let per_half = 0.5 / rungs.len().max(1) as f32;
     let rank = |(&count, value): (&u64, &f64)| if value.is_nan() { 0.5 } else { count as f32 * per_half };
     halves.iter().zip(column).map(rank).collect()
+}
+
+fn is_graded(ranks: &[f32]) -> bool {
+    let mut seen = Vec::with_capacity(MIN_GRADES);
+    ranks.iter().any(|rank| {
+        if !seen.contains(rank) {
+            seen.push(*rank);
+        }
+        seen.len() == MIN_GRADES
+    })
 }

@@ -18,7 +18,7 @@ const OUTLYING_STEPS: f32 = 8.0;
 /// only if they are the rule: most rows have one, in at least this many sets.
 const WIDE: usize = 100;
 const MIN_SETS: usize = 8;
-/// Below this many features, strangers are often alike.
+/// Below this many finely measured features, strangers are often alike.
 const MIN_FEATURES: usize = 16;
 /// The search takes time in the square of the rows. So in a tall table it first tries some rows, and goes on only
 /// if enough of those have a twin to move an estimate; and there is a limit.
@@ -33,16 +33,16 @@ pub fn can_tell(n_rows: usize, n_features: usize) -> bool {
 
 pub fn find(profiles: &Profiles) -> Option<Vec<usize>> {
     let (n_rows, is_wide) = (profiles.n_rows(), profiles.n_features() >= WIDE);
-    if !can_tell(n_rows, profiles.n_features()) {
+    if !is_wide && profiles.n_graded() < MIN_FEATURES {
         return None;
     }
     let size = NEIGHBOUR.min(n_rows / ROWS_PER_NEIGHBOUR);
-    if n_rows > TALL {
+    if n_rows > if is_wide { TALL } else { 2 * ROWS_TRIED } {
         let tried = Vec::from_iter((0..ROWS_TRIED).map(|turn| turn * n_rows / ROWS_TRIED));
         let tried = Neighbourhood::of_each(profiles, &tried, size);
         let margin = outlying_margin(&tried);
         let n_with_twin = tried.iter().filter(|own| own.nearest[0].0 < own.reach(margin)).count();
-        if n_with_twin < if is_wide { MIN_TRIED_WITH_TWIN } else { ROWS_TRIED / 2 } {
+        if n_with_twin < if is_wide { MIN_TRIED_WITH_TWIN } else { ROWS_TRIED / 3 } {
             return None;
         }
     }

@@ -41,6 +41,8 @@ fn strangers_and_tight_classes_are_no_twins() {
         let table = Table::from_array(normal(n_rows, n_features, 3)).unwrap();
         assert_eq!(Likeness::of(&table).near_twins(), None, "{n_rows} x {n_features}");
     }
+    let flags = Table::from_array(normal(300, 18, 5).mapv(|value| f64::from(value > 1.3))).unwrap();
+    assert_eq!(Likeness::of(&flags).near_twins(), None);
     for n_rows in [12, 20, 60] {
         let classes = Vec::from_iter((0..n_rows).map(|row| row % 2));
         assert_eq!(Likeness::of(&samples_of(&classes, 500, 0.3)).near_twins(), None, "{n_rows} rows");
