@@ -288,6 +288,11 @@ impl<'a> View<'a> {
         self.data.covariates()
     }
 
+    /// The covariates followed by `features`: the columns of a model, in the order that it expects.
+    pub fn after_covariates(&self, features: &[usize]) -> Vec<usize> {
+        [self.covariates(), features].concat()
+    }
+
     /// The number of patients in view; each row is one unless patients were named.
     pub fn n_patients(&self) -> usize {
         self.groups().map_or(self.n_samples(), |groups| BTreeSet::from_iter(groups).len())

@@ -32,7 +32,7 @@ pub fn selection_files(answer: &Answer, toolbox: &Toolbox) -> Vec<File> {
     let details = answer.details.as_ref().unwrap_or(&no_details);
     let mut files = vec![
         File::new("features.csv", sheets::features(answer, details)),
-        File::new("predictions.csv", sheets::held_out_predictions(&answer.data, &details.samples)),
+        File::new("predictions.csv", sheets::held_out_predictions(&answer.data, &details.own.samples)),
     ];
     files.extend(report(answer, details, toolbox).finish("report.html"));
     files
@@ -54,8 +54,8 @@ fn report(answer: &Answer, details: &Details, toolbox: &Toolbox) -> Page {
     if let Some(held_out) = &answer.held_out {
         page.section("Predictions in detail");
         classes::tables(&mut page, data, held_out, details);
-        curves::figures(&mut page, &data.classes, held_out.scores.auc, &details.curves);
-        hard_samples::table(&mut page, data, &details.samples);
+        curves::figures(&mut page, &data.classes, held_out.scores.auc, &details.own.curves);
+        hard_samples::table(&mut page, data, &details.own.samples);
     }
     size::section(&mut page, answer, details);
     methods::section(&mut page, answer, toolbox);

@@ -20,6 +20,8 @@ pub enum SelectError {
     Inconsistent(String),
     /// A `part` of the recipe is not made for this kind of `outcome`.
     WrongOutcome { part: String, outcome: OutcomeKind },
+    /// A function for the outcome `expected` was `given` another.
+    OtherOutcome { expected: OutcomeKind, given: OutcomeKind },
     /// A feature that was named is not in the table.
     NoSuchFeature(String),
     /// More features are `asked` for than the table has `available`.
@@ -27,7 +29,7 @@ pub enum SelectError {
     /// The resampled copies of so many inner folds would not fit in memory.
     TooManyResampledFolds(usize),
     /// These folds hold out too little to be scored.
-    NothingToScore(Cv),
+    NothingToScore(Cv, OutcomeKind),
     /// A stored `what` has a `format` past the `newest` that this release reads.
     TooNew { what: &'static str, format: u64, newest: u64 },
     /// A stored `what` cannot be opened, and `why`.
@@ -73,6 +75,9 @@ impl Explain for SelectError {
             Self::WrongOutcome { part, outcome } => {
                 format!("{part} does not work with the outcome `{outcome}`")
             }
+            Self::OtherOutcome { expected, given } => {
+                format!("this needs the outcome `{expected}`, not `{given}`")
+            }
             Self::NoSuchFeature(name) => {
                 format!("cannot include {}: the table has no such feature", quoted(name))
             }
@@ -82,7 +87,10 @@ impl Explain for SelectError {
             Self::TooManyResampledFolds(folds) => {
                 format!("resampling {folds} inner folds would take over 4 GB")
             }
-            Self::NothingToScore(cv) => format!("`{cv}` holds out samples of one class only"),
+            Self::NothingToScore(cv, OutcomeKind::Classes) => {
+                format!("`{cv}` holds out samples of one class only")
+            }
+            Self::NothingToScore(cv, _) => format!("`{cv}` holds out too few samples or events to score"),
             Self::TooNew { what, format, newest } => {
                 format!(
                     "the {what} has format version {format}, from a newer genesift; this one reads up to {newest}"
@@ -114,7 +122,7 @@ impl Explain for SelectError {
             Self::EmptyRecipe => "name a model, or add [[stages]]".into(),
             Self::WrongOutcome { .. } => "leave it out, and the default for this outcome is used".into(),
             Self::TooManyResampledFolds(_) => "use fewer inner folds, or filter first".into(),
-            Self::NothingToScore(_) => "hold out a larger share, or use folds".into(),
+            Self::NothingToScore(..) => "hold out a larger share, or use folds".into(),
             Self::TooNew { .. } => "upgrade genesift".into(),
             Self::Damaged { .. } => "restore it, or select and save the panel again".into(),
             Self::NoValues { feature, .. } if feature.is_category() => {
@@ -134,13 +142,4 @@ impl Explain for SelectError {
 
 fs_core::explained_error!(SelectError);
 
-macro_rules! wraps {
-    ($($variant:ident($error:ty)),+) => {
-        $(impl From<$error> for SelectError {
-            fn from(error: $error) -> Self {
-                Self::$variant(error)
-            }
-        })+
-    };
-}
-wraps!(Spec(SpecError), Cv(CvError), Data(DataError), Search(SearchError), Fit(FitError));
+wraps!(SelectError: Spec(SpecError), Cv(CvError), Data(DataError), Search(SearchError), Fit(FitError));

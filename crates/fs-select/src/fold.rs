@@ -2,26 +2,16 @@
 
 use fs_core::Seed;
 use fs_data::{Folds, Samples, View};
-use fs_models::Prediction;
 use rayon::prelude::*;
 
 use crate::error::Result;
-use crate::predictor::Decider;
-use crate::{ResolvedRecipe, Selection, Toolbox};
+use crate::{Assessment, Endpoint, FoldResult, ResolvedRecipe, Selection, Toolbox};
 
 /// The fewest training rows that are worth handing to another thread.
 const ROWS_PER_TASK: usize = 2000;
-
-/// What one fold chose from its training rows, and then predicted for the rest.
-#[derive(Clone, Debug, PartialEq)]
-pub struct FoldResult {
-    /// The features and model chosen.
-    pub selection: Selection,
-    /// For the fold's held-out rows, in order.
-    pub prediction: Prediction,
-    /// Training loss and accuracy after each epoch, for models that have epochs.
-    pub history: Vec<(f32, f32)>,
-}
+/// Above this many cells, folds run one at a time so that only one prepared copy of the table is in memory;
+/// the work inside each fold is then large enough to share out.
+const MAX_CELLS_SIDE_BY_SIDE: usize = 20_000_000;
 
 /// One fold's rows, and what every fit to them needs.
 pub(crate) struct Fold<'a> {
@@ -45,32 +35,69 @@ impl<'a> Fold<'a> {
         Self { train, held_out, recipe, toolbox, seed: seed.child(index) }
     }
 
-    pub fn result(&self, selection: Selection) -> Result<FoldResult> {
-        let (train, held_out) = selection.preparation.split(&self.train, &self.held_out, &selection.features);
-        self.of_prepared(selection, &train, &held_out)
+    pub fn result<E: Endpoint>(&self, selection: Selection) -> Result<FoldResult<E::Prediction>> {
+        let columns = self.train.after_covariates(&selection.features);
+        let (train, held_out) = selection.preparation.split(&self.train, &self.held_out, &columns);
+        self.of_prepared::<E>(selection, &train, &held_out)
     }
 
     /// The [result](Self::result) of each of `panels`, which have one preparation. A feature is prepared only once.
-    pub fn results(&self, panels: Vec<Selection>) -> Result<Vec<FoldResult>> {
+    pub fn results<E: Endpoint>(&self, panels: Vec<Selection>) -> Result<Vec<FoldResult<E::Prediction>>> {
         let Some(first) = panels.first() else { return Ok(Vec::new()) };
         let mut features = Vec::from_iter(panels.iter().flat_map(|panel| panel.features.iter().copied()));
         features.sort_unstable();
         features.dedup();
-        let (train, held_out) = first.preparation.split(&self.train, &self.held_out, &features);
+        let (train, held_out) =
+            first.preparation.split(&self.train, &self.held_out, &self.train.after_covariates(&features));
+        let covariates = 0..self.train.covariates().len();
         let result = |panel: Selection| {
-            let place = |feature: &usize| features.partition_point(|other| other < feature);
-            let places = Vec::from_iter(panel.features.iter().map(place));
-            self.of_prepared(panel, &train.select_features(&places), &held_out.select_features(&places))
+            let place = |feature: &usize| covariates.end + features.partition_point(|other| other < feature);
+            let places = Vec::from_iter(covariates.clone().chain(panel.features.iter().map(place)));
+            self.of_prepared::<E>(panel, &train.select_features(&places), &held_out.select_features(&places))
         };
         first_error_or_all(panels.into_par_iter().with_min_len(ROWS_PER_TASK / train.n_rows()).map(result))
     }
 
-    fn of_prepared(&self, selection: Selection, train: &Samples, held_out: &Samples) -> Result<FoldResult> {
-        let decider = Decider::fit(&selection.model, train, self.recipe, self.toolbox, self.seed)?;
-        let (prediction, history) =
-            (decider.predict(held_out.matrix()), decider.classifier.history().to_vec());
+    fn of_prepared<E: Endpoint>(
+        &self,
+        selection: Selection,
+        train: &Samples,
+        held_out: &Samples,
+    ) -> Result<FoldResult<E::Prediction>> {
+        self.toolbox.check_interrupt()?;
+        let fitted =
+            E::fit(self.toolbox.models.build(&selection.model)?.as_ref(), train, self.recipe, self.seed)?;
+        let (prediction, history) = (E::predict(&fitted, held_out.matrix()), E::history(&fitted).to_vec());
         Ok(FoldResult { selection, prediction, history })
     }
+}
+
+/// The `result` of each of the `folds` over `rows`, side by side if memory allows.
+pub(crate) fn each_fold<P: Send>(
+    rows: &View<'_>,
+    folds: &Folds,
+    toolbox: &Toolbox,
+    result: impl Fn(usize) -> Result<FoldResult<P>> + Sync,
+) -> Result<Assessment<P>> {
+    let watched = |fold| result(fold).inspect(|_| toolbox.watcher.fitted());
+    let results: Result<Vec<_>> = if is_large(rows) {
+        (0..folds.n_folds()).map(watched).collect()
+    } else {
+        first_error_or_all((0..folds.n_folds()).into_par_iter().with_max_len(1).map(watched))
+    };
+    Ok(Assessment::new(rows, folds, results?))
+}
+
+/// An assessment of each of several rivals, given all their `results` on one fold.
+pub(crate) fn each_rival<P: Send>(
+    rows: &View<'_>,
+    folds: &Folds,
+    results: impl Fn(usize) -> Result<Vec<FoldResult<P>>> + Sync,
+) -> Result<Vec<Assessment<P>>> {
+    let by_fold = first_error_or_all((0..folds.n_folds()).into_par_iter().with_max_len(1).map(&results))?;
+    let mut by_fold = Vec::from_iter(by_fold.into_iter().map(Vec::into_iter));
+    let next_rival = || by_fold.iter_mut().map(Iterator::next).collect::<Option<Vec<_>>>();
+    Ok(std::iter::from_fn(next_rival).map(|results| Assessment::new(rows, folds, results)).collect())
 }
 
 /// Waits for every outcome, so that the error reported is the same on any number of threads.
@@ -78,4 +105,18 @@ pub(crate) fn first_error_or_all<T: Send>(
     outcomes: impl ParallelIterator<Item = Result<T>>,
 ) -> Result<Vec<T>> {
     outcomes.collect::<Vec<_>>().into_iter().collect()
+}
+
+/// Whether fits on these rows should run one at a time, to save memory.
+pub(crate) fn is_large(rows: &View<'_>) -> bool {
+    rows.n_samples() * rows.features().len() > MAX_CELLS_SIDE_BY_SIDE
+}
+
+/// Does two jobs on `rows`, side by side if memory allows.
+pub(crate) fn both<A: Send, B: Send>(
+    rows: &View<'_>,
+    first: impl FnOnce() -> A + Send,
+    second: impl FnOnce() -> B + Send,
+) -> (A, B) {
+    if is_large(rows) { (first(), second()) } else { rayon::join(first, second) }
 }

@@ -65,12 +65,12 @@ impl Performance {
 /// How a procedure did on outer folds. It describes the procedure; the final panel, fitted on all rows, has
 /// no rows left to be tested on.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct HeldOut {
+pub struct HeldOut<S = Performance> {
     /// The outer folds.
     pub cv: Cv,
     /// The scores.
     #[serde(flatten)]
-    pub scores: Performance,
+    pub scores: S,
 }
 
 impl Assessment {

@@ -1,29 +1,48 @@
 #![doc = include_str!("../README.md")]
 
+/// Implements `From` for each variant that wraps one type.
+macro_rules! wraps {
+    ($enum:ty: $($variant:ident($inner:ty)),+) => {
+        $(impl From<$inner> for $enum {
+            fn from(inner: $inner) -> Self {
+                Self::$variant(inner)
+            }
+        })+
+    };
+}
+
+mod adjust;
 pub mod answer;
 mod assess;
+mod assessment;
 mod auto;
-mod calibration;
+mod endpoint;
 mod error;
 mod fold;
 mod held_out;
 mod panel;
 mod predictor;
+mod ranking;
 mod recipe;
 mod selection;
 mod stage;
 mod stored;
+mod subsets;
 mod toolbox;
 
-pub use answer::{Answer, Assess, Request, Source, select};
-pub use assess::{Assessment, scoring_folds};
+pub use answer::{Answer, AnyAnswer, Assess, Reportable, Request, Source, select, select_any, select_for};
+pub use assess::scoring_folds;
+pub use assessment::{Assessment, FoldResult};
+pub use endpoint::{
+    Classes, Endpoint, Estimate, Headline, NumberScores, Numbers, RiskGroup, Risks, Scores, Stored, Summary,
+    Survival, SurvivalScores,
+};
 pub use error::SelectError;
-pub use fold::FoldResult;
 pub use fs_core::{Entry, Explain, OutcomeKind, Seed, Spec};
 pub use fs_data::{Balance, Dataset, Encode, Folds, Impute, Outcome, Preparation, Scale, Table, View};
 pub use fs_eval::{Confusion, Cv, Interval, Metric};
 pub use held_out::{HeldOut, Performance};
-pub use panel::{Drift, Filled, Panel, Predictions};
+pub use panel::{Drift, Filled, Panel, Predictions, Prognosis};
 pub use predictor::Predictor;
 pub use recipe::{
     Defaults, Keep, Measure, Preset, Recipe, RecipeSettings, ResolvedRecipe, ResolvedStage, Setting, Stage,

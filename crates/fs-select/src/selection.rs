@@ -4,12 +4,12 @@ use fs_core::{OutcomeKind, Seed, Spec};
 use fs_data::{Preparation, View};
 
 use crate::error::Result;
-use crate::{Choice, Keep, Limits, Predictor, Recipe, ResolvedRecipe, Task, Toolbox};
+use crate::{Choice, Keep, Limits, Recipe, ResolvedRecipe, SelectError, Task, Toolbox};
 
 /// The features that a recipe chose, before any final model is fitted.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Selection {
-    /// Indices into the table; never empty.
+    /// Indices into the table; never empty. Covariates are in the model too, but not in this list.
     pub features: Vec<usize>,
     /// The final model, with any parameters that a search chose.
     pub model: Spec,
@@ -34,8 +34,15 @@ impl Recipe {
 impl ResolvedRecipe {
     /// Chooses features from the rows of `train`, and from those alone.
     pub fn choose(&self, train: &View<'_>, toolbox: &Toolbox, seed: Seed) -> Result<Selection> {
+        self.demand(train.outcome().kind())?;
         let limits = Limits::new(self, train)?;
-        let mut selection = self.fixed((0..train.features().len()).collect());
+        let mut candidates = [train.candidates(), limits.forced.clone()].concat();
+        candidates.sort_unstable();
+        candidates.dedup();
+        if candidates.len() < limits.min {
+            return Err(SelectError::TooFewFeatures { asked: limits.min, available: candidates.len() });
+        }
+        let mut selection = self.fixed(candidates);
         for (index, stage) in self.stages.iter().enumerate() {
             let (rows, pool) = (train.n_samples(), &selection.features);
             let _span = tracing::debug_span!("stage", index, rows, pool = pool.len()).entered();
@@ -85,11 +92,6 @@ impl ResolvedRecipe {
 }
 
 impl Selection {
-    /// Fits the final model to the chosen features of `train`.
-    pub fn fit(&self, train: &View<'_>, recipe: &Recipe, toolbox: &Toolbox, seed: Seed) -> Result<Predictor> {
-        Predictor::fit(self, train, &recipe.resolve(toolbox, train.outcome().kind())?, toolbox, seed)
-    }
-
     /// The same model and preparation, on other features.
     pub(crate) fn with_features(&self, features: Vec<usize>) -> Self {
         Self { features, model: self.model.clone(), preparation: self.preparation, stages: Vec::new() }

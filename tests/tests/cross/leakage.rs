@@ -59,7 +59,7 @@ fn pure_noise_scores_chance_held_out_and_far_more_in_the_search() {
         let (answer, _) = run(&data, recipe(toml), "5x3");
         let held_out = answer.held_out.unwrap().scores;
         assert!(held_out.interval.contains(0.5), "{toml}: {held_out:?}");
-        assert!(answer.search.accuracy > 0.8, "{toml}: {:?}", answer.search);
+        assert!(answer.search.accuracy.unwrap() > 0.8, "{toml}: {:?}", answer.search);
     }
 }
 
@@ -89,10 +89,10 @@ fn near_copies_of_a_patient_leak_unless_grouped() {
     let nearest = recipe("model = 'knn:k=1'\nsize = 50\n[[stages]]\nsearch = 'random'\nevaluations = 3");
 
     let (leaky, _) = run(&data, nearest.clone(), "5x3");
-    assert!(leaky.held_out.unwrap().scores.accuracy > 0.9 && leaky.search.accuracy > 0.9);
+    assert!(leaky.held_out.unwrap().scores.accuracy > 0.9 && leaky.search.accuracy.unwrap() > 0.9);
     let (honest, _) = run(&grouped, nearest, "5x3");
     assert!(!honest.held_out.unwrap().scores.shows_signal());
-    assert!(honest.search.accuracy < 0.85, "the inner folds ignored the groups");
+    assert!(honest.search.accuracy.unwrap() < 0.85, "the inner folds ignored the groups");
 }
 
 #[test]
@@ -103,5 +103,5 @@ fn resampling_puts_no_copy_of_a_row_on_both_sides_of_an_inner_fold() {
     // With copies across the split, one neighbour would find every rare row.
     let oversampled =
         recipe("model = 'knn:k=1'\nbalance = 'over'\n[[stages]]\nsearch = 'random'\nevaluations = 1");
-    assert!(run(&data, oversampled, "none").0.search.balanced_accuracy < 0.7);
+    assert!(run(&data, oversampled, "none").0.search.balanced_accuracy.unwrap() < 0.7);
 }

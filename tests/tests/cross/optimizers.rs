@@ -41,5 +41,5 @@ fn on_shuffled_labels_the_held_out_score_falls_to_chance_and_the_search_score_do
     let mean = |score: fn(&Answer) -> f64| answers.iter().map(score).sum::<f64>() / answers.len() as f64;
     let held_out = mean(|answer| answer.held_out.as_ref().unwrap().scores.accuracy);
     assert!((held_out - 0.5).abs() < 0.04, "{held_out}");
-    assert!(mean(|answer| answer.search.accuracy) > 0.62);
+    assert!(mean(|answer| answer.search.accuracy.unwrap()) > 0.62);
 }

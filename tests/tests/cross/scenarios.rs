@@ -81,16 +81,17 @@ fn one_panel_is_fitted_on_all_rows_and_its_genes_have_frequencies() {
     let request = Request { details: true, ..Request::new(recipe("size = 3\n[[stages]]\nfilter = 'anova'")) };
     let (answer, _) = fs_select::select(&planted(60, 300, 3, 3.0), &request, &Toolbox::default()).unwrap();
     let details = answer.details.unwrap();
-    let mut genes: Vec<_> = details.genes.iter().map(|gene| (gene.name.as_str(), gene.frequency)).collect();
+    let mut genes: Vec<_> =
+        details.own.genes.iter().map(|gene| (gene.name.as_str(), gene.frequency)).collect();
     genes.sort_by_key(|gene| gene.0);
     assert_eq!(genes, [("1", Some(1.0)), ("2", Some(1.0)), ("3", Some(1.0))]);
     assert_eq!(answer.stability, Some(1.0));
     // The second gene is raised in the positive class, and the other two in the negative one.
-    for gene in &details.genes {
+    for gene in &details.own.genes {
         let expected = if gene.name == "2" { 3.0 } else { -3.0 };
         assert!((gene.effect.unwrap() - expected).abs() < 1.0, "{gene:?}");
     }
-    assert!(details.samples.iter().all(|sample| sample.held_out == 5));
+    assert!(details.own.samples.iter().all(|sample| sample.held_out == 5));
 }
 
 #[test]

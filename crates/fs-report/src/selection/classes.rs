@@ -28,7 +28,7 @@ pub(super) fn tables(page: &mut Page, data: &DataSummary, held_out: &HeldOut, de
          precision) and against it (NPV) that were right; they hold only where the class is as common as in \
          this table. The Matthews correlation is {:.2}{}.",
         held_out.scores.mcc,
-        details.brier.map(|brier| format!(" and the Brier score {brier:.3}")).unwrap_or_default()
+        details.own.brier.map(|brier| format!(" and the Brier score {brier:.3}")).unwrap_or_default()
     );
     page.table("by-class", Caption::new("Sensitivity and specificity", text), &by_class(data, confusion));
 }

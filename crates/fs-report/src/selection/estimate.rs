@@ -44,7 +44,7 @@ fn rows(answer: &Answer, held_out: &HeldOut) -> Vec<Row> {
         Mark::Main(100.0 * scores.balanced_accuracy, Some(ends(scores.interval))),
     )];
     for baseline in answer.details.iter().flat_map(|details| details.baselines.iter().rev()) {
-        let mark = Mark::Other(100.0 * baseline.balanced_accuracy, baseline.interval.map(ends));
+        let mark = Mark::Other(100.0 * baseline.score, baseline.interval.map(ends));
         rows.push(Row::new(capitalised(&baseline.name), mark));
     }
     if let Some(test) = &answer.permutation {
@@ -56,7 +56,7 @@ fn rows(answer: &Answer, held_out: &HeldOut) -> Vec<Row> {
     }
     rows.push(Row::new(
         "Search score (optimistic, not held out)",
-        Mark::Optimistic(100.0 * answer.search.balanced_accuracy),
+        Mark::Optimistic(100.0 * answer.search.score),
     ));
     rows
 }

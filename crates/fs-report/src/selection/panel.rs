@@ -18,11 +18,11 @@ pub(super) fn section(page: &mut Page, answer: &Answer, details: &Details) {
         format!(" These are the first {MOST_SHOWN}; features.csv has all {}.", grouped(answer.features.len()))
     });
     let cut = cut.unwrap_or_default();
-    if details.genes.is_empty() {
+    if details.own.genes.is_empty() {
         page.paragraph(&format!("{}.{cut}", listed(answer.features.iter().take(MOST_SHOWN).cloned())));
         return;
     }
-    let shown = &details.genes[..details.genes.len().min(MOST_SHOWN)];
+    let shown = &details.own.genes[..details.own.genes.len().min(MOST_SHOWN)];
     let chosen = if answer.held_out.is_some() {
         "Chosen is the share of folds whose own panel had the feature. "
     } else {

@@ -33,7 +33,7 @@ pub(super) fn held_out_predictions(data: &DataSummary, samples: &[SampleResult])
 }
 
 pub(super) fn features(answer: &Answer, details: &Details) -> String {
-    if details.genes.is_empty() {
+    if details.own.genes.is_empty() {
         let mut file = Csv::new(["feature"]);
         answer.features.iter().for_each(|name| file.row([name]));
         return file.finish();
@@ -42,7 +42,7 @@ pub(super) fn features(answer: &Answer, details: &Details) -> String {
     let mut file = Csv::new(columns.split(','));
     // Single precision is ample, and spares the reader seventeen digits.
     let number = |value: Option<f64>| value.map(|value| (value as f32).to_string()).unwrap_or_default();
-    for gene in &details.genes {
+    for gene in &details.own.genes {
         let substitutes: Vec<&str> = gene.substitutes.iter().map(|(name, _)| name.as_str()).collect();
         file.row([
             &gene.name,

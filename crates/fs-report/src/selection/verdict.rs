@@ -29,7 +29,7 @@ pub fn selection_text(answer: &Answer) -> String {
 }
 
 fn search_score(search: &InnerScore) -> String {
-    let (accuracy, balanced) = (percent(search.accuracy), percent(search.balanced_accuracy));
+    let (accuracy, balanced) = (percent(search.accuracy.unwrap_or_default()), percent(search.score));
     let auc = search.auc.map(|auc| format!(", AUC {auc:.2}")).unwrap_or_default();
     format!(
         "The search score (accuracy {accuracy}, balanced {balanced}{auc}) is optimistic, as the same samples \

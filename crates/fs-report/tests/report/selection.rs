@@ -38,7 +38,7 @@ fn the_page_has_all_that_a_reviewer_asks_for() {
         Source { checksum: "c0ffee".into(), command: "genesift select a.csv".into(), ..Source::default() };
     let (mut answer, _) =
         select(&planted(1.0), &Request { permutations: 3, seed: 7, source, ..request(SEARCH) });
-    answer.details.as_mut().unwrap().genes[0].substitutes.push(("TP53".into(), 0.9));
+    answer.details.as_mut().unwrap().own.genes[0].substitutes.push(("TP53".into(), 0.9));
     let page = visible_text(contents(&files(&answer), "report.html"));
     let estimate =
         format!("{:.1}% (95% interval", 100.0 * answer.held_out.as_ref().unwrap().scores.balanced_accuracy);
@@ -105,7 +105,7 @@ fn the_page_stays_small_for_many_rows_classes_or_features() {
 #[test]
 fn hard_samples_of_one_name_are_told_apart_by_their_rows() {
     let (mut answer, _) = select(&planted(2.0), &request(SEARCH));
-    for (row, sample) in (1..).zip(&mut answer.details.as_mut().unwrap().samples) {
+    for (row, sample) in (1..).zip(&mut answer.details.as_mut().unwrap().own.samples) {
         sample.id = "twin".to_owned();
         sample.wrong = if [7, 42].contains(&row) { sample.held_out } else { 0 };
     }

@@ -1,15 +1,13 @@
 //! Simpler procedures, and other panel sizes, on the same outer folds.
 
-use fs_core::Spec;
 use fs_data::Folds;
 use fs_eval::Confusion;
 
 use super::Baseline;
-use crate::assess::both;
 use crate::error::Result;
-use crate::fold::Fold;
+use crate::fold::{Fold, both, each_fold, each_rival};
 use crate::stage::size::ladder;
-use crate::{Assessment, Recipe, SelectError, Selection, Task};
+use crate::{Assessment, Endpoint, OutcomeKind, Recipe, SelectError, Selection, Summary, Task};
 
 /// Points of the size curve beyond this many would cost more than they show.
 const MAX_SIZES: usize = 12;
@@ -18,36 +16,45 @@ const ROWS_FOR_ONE_FOLD: usize = 5000;
 
 type SizeCurve = Vec<(usize, f64)>;
 
-/// The baselines, and held-out balanced accuracy by panel size.
-pub fn compare(task: &Task<'_>, assessment: &Assessment) -> Result<(Vec<Baseline>, SizeCurve)> {
-    task.toolbox.watcher.planned(2 * assessment.folds.n_folds());
-    let every_feature = Vec::from_iter(0..task.train.features().len());
-    let dense = Recipe {
-        model: Some(Spec::new("logistic").with("weights", "balanced")),
-        impute: task.recipe.impute,
-        ..Recipe::default()
-    };
-    let all = || {
-        let selection = dense.fixed(every_feature.clone());
-        dense.evaluate(&selection, task.train, &assessment.folds, task.toolbox, task.seed)
-    };
-    let anova = || {
-        Assessment::run(task.train, &assessment.folds, task.toolbox, |index| {
-            let (fold, chosen) = (fold(task, &assessment.folds, index), &assessment.results[index].selection);
-            fold.result(chosen.with_features(best_by_anova(
+/// The baselines, and the held-out headline score by panel size.
+pub fn compare<E: Endpoint>(
+    task: &Task<'_>,
+    assessment: &Assessment<E::Prediction>,
+) -> Result<(Vec<Baseline>, SizeCurve)> {
+    let (Task { train, recipe, toolbox, seed, .. }, folds) = (*task, &assessment.folds);
+    toolbox.watcher.planned(2 * folds.n_folds());
+    let dense = Recipe { model: Some(recipe.dense_model()), impute: recipe.impute, ..Recipe::default() };
+    let dense = dense.resolve(toolbox, E::KIND)?;
+    let all = || dense.evaluate::<E>(&dense.fixed(train.candidates()), train, folds, toolbox, seed);
+    let filtered = || {
+        each_fold(train, folds, toolbox, |index| {
+            let (fold, chosen) = (fold(task, folds, index), &assessment.results[index].selection);
+            fold.result::<E>(chosen.with_features(best_alone(
                 task,
                 &fold,
-                &every_feature,
+                &fold.train.candidates(),
                 chosen.features.len(),
             )?))
         })
     };
-    let (all, (anova, curve)) =
-        both(task.train, all, || both(task.train, anova, || size_curve(task, assessment)));
-    let mut baselines = vec![majority(assessment)];
-    baselines.extend(if_fitted(all)?.map(|all| baseline("all features, logistic regression", &all)));
-    baselines
-        .extend(if_fitted(anova)?.map(|anova| baseline("ANOVA filter, same size and classifier", &anova)));
+    let (all, (filtered, curve)) =
+        both(train, all, || both(train, filtered, || size_curve::<E>(task, assessment)));
+    let names = match E::KIND {
+        OutcomeKind::Classes => {
+            ["all features, logistic regression", "ANOVA filter, same size and classifier"]
+        }
+        OutcomeKind::Number => ["all features, ridge regression", "correlation filter, same size and model"],
+        OutcomeKind::Survival => {
+            ["all features, ridge Cox regression", "Cox score filter, same size and model"]
+        }
+    };
+    let mut baselines = Vec::from_iter(majority(assessment));
+    for (name, rival) in names.into_iter().zip([all, filtered]) {
+        if let Some(rival) = if_fitted(rival)? {
+            let (headline, confusion) = (E::summary(&rival, recipe)?.headline(), E::confusion(&rival));
+            baselines.push(baseline(name, headline.value, Some(headline.interval), &confusion));
+        }
+    }
     Ok((baselines, if_fitted(curve)?.unwrap_or_default()))
 }
 
@@ -60,28 +67,28 @@ fn fold<'a>(task: &Task<'a>, folds: &Folds, index: usize) -> Fold<'a> {
     Fold::new(task.train, (folds, index), task.recipe, task.toolbox, task.seed)
 }
 
-fn best_by_anova(task: &Task<'_>, fold: &Fold<'_>, pool: &[usize], keep: usize) -> Result<Vec<usize>> {
-    let samples = task.recipe.filter_preparation().samples(&fold.train, pool);
-    let ranking = task.toolbox.filters.parse("anova")?.rank(&samples, keep);
-    Ok(ranking.iter().map(|ranked| pool[ranked.feature]).collect())
+/// The best features of `pool`, each taken on its own.
+fn best_alone(task: &Task<'_>, fold: &Fold<'_>, pool: &[usize], keep: usize) -> Result<Vec<usize>> {
+    let filter = task.toolbox.filters.build(&task.recipe.plain_filter())?;
+    Ok(task.recipe.best(filter.as_ref(), &fold.train, pool, keep))
 }
 
-fn size_curve(task: &Task<'_>, assessment: &Assessment) -> Result<SizeCurve> {
+fn size_curve<E: Endpoint>(task: &Task<'_>, assessment: &Assessment<E::Prediction>) -> Result<SizeCurve> {
     let (sizes, folds) = (common_sizes(assessment), &assessment.folds);
     let folds = match folds.test(0) {
         first if first.len() >= ROWS_FOR_ONE_FOLD => &Folds::new(folds.n_rows(), vec![vec![first.to_vec()]])?,
         _ => folds,
     };
-    let by_size = Assessment::of_rivals(task.train, folds, |index| {
+    let by_size = each_rival(task.train, folds, |index| {
         let (fold, chosen) = (fold(task, folds, index), &assessment.results[index].selection);
-        let ranking = best_by_anova(task, &fold, &chosen.features, usize::MAX)?;
+        let ranking = best_alone(task, &fold, &chosen.features, usize::MAX)?;
         let panel = |&size: &usize| {
             let known = other_sizes(chosen).iter().find(|panel| panel.len() == size);
             chosen.with_features(known.map_or_else(|| ranking[..size].to_vec(), Vec::clone))
         };
-        fold.results(sizes.iter().map(panel).collect())
+        fold.results::<E>(sizes.iter().map(panel).collect())
     })?;
-    Ok(sizes.into_iter().zip(by_size.iter().map(|resized| resized.confusion().balanced_accuracy())).collect())
+    Ok(sizes.into_iter().zip(by_size.iter().map(|resized| E::estimate(resized).value)).collect())
 }
 
 fn other_sizes(selection: &Selection) -> &[Vec<usize>] {
@@ -89,7 +96,7 @@ fn other_sizes(selection: &Selection) -> &[Vec<usize>] {
 }
 
 /// The sizes at which every fold has a panel: one that its method offers, or else the best part of its own.
-fn common_sizes(assessment: &Assessment) -> Vec<usize> {
+fn common_sizes<P>(assessment: &Assessment<P>) -> Vec<usize> {
     let selections = || assessment.results.iter().map(|result| &result.selection);
     let smallest = selections().map(|selection| selection.features.len()).min().unwrap_or(1);
     let mut sizes: Vec<usize> = selections().flat_map(other_sizes).map(Vec::len).collect();
@@ -103,25 +110,18 @@ fn common_sizes(assessment: &Assessment) -> Vec<usize> {
     sizes.rchunks(step).rev().filter_map(|chunk| chunk.last().copied()).collect()
 }
 
-fn majority(assessment: &Assessment) -> Baseline {
-    let (truth, classes) = (assessment.truth(), assessment.n_classes);
-    let count = |class: &usize| assessment.labels.iter().filter(|&label| label == class).count();
-    let commonest = (0..classes).max_by_key(count).unwrap_or(0);
-    let confusion = Confusion::from_labels(classes, &truth, &vec![commonest; truth.len()]);
-    Baseline {
-        name: "majority class".to_owned(),
-        accuracy: confusion.accuracy(),
-        balanced_accuracy: confusion.balanced_accuracy(),
-        interval: None,
-    }
+/// Always naming the commonest class; `None` for other outcomes.
+fn majority<P>(assessment: &Assessment<P>) -> Option<Baseline> {
+    let counts = assessment.outcome.class_counts();
+    let commonest = (0..counts.len()).max_by_key(|&class| counts[class])?;
+    let truth = Vec::from_iter(assessment.folds.held_out().map(|row| assessment.outcome.labels()[row]));
+    let confusion = Confusion::from_labels(counts.len(), &truth, &vec![commonest; truth.len()]);
+    Some(baseline("majority class", confusion.balanced_accuracy(), None, &confusion))
 }
 
-fn baseline(name: &str, assessment: &Assessment) -> Baseline {
-    let scores = assessment.performance();
-    Baseline {
-        name: name.to_owned(),
-        accuracy: scores.accuracy,
-        balanced_accuracy: scores.balanced_accuracy,
-        interval: Some(scores.interval),
-    }
+fn baseline(name: &str, score: f64, interval: Option<fs_eval::Interval>, confusion: &Confusion) -> Baseline {
+    let has_classes = confusion.n_classes() > 0;
+    let (accuracy, balanced_accuracy) =
+        (has_classes.then(|| confusion.accuracy()), has_classes.then_some(score));
+    Baseline { name: name.to_owned(), score, accuracy, balanced_accuracy, interval }
 }

@@ -1,52 +1,44 @@
 //! What a report shows beyond the panel and its estimate.
 
-use fs_data::Dataset;
-
-use super::{Details, baselines, curves, genes};
-use crate::assess::both;
+use super::run::{Reportable, Run};
+use super::{Details, SampleFolds, baselines, genes};
 use crate::error::Result;
-use crate::{Assessment, Panel, Selection, Task};
+use crate::fold::both;
+use crate::panel::Rule;
 
-pub fn gather(
-    data: &Dataset,
-    task: &Task<'_>,
-    selection: &Selection,
-    assessment: Option<&Assessment>,
-    panel: &Panel,
-) -> Result<Details> {
-    let (mut details, comparisons) = both(
-        task.train,
-        || describe(data, selection, assessment, panel),
-        || assessment.map(|assessment| baselines::compare(task, assessment)),
-    );
-    (details.baselines, details.size_curve) = comparisons.transpose()?.unwrap_or_default();
-    Ok(details)
-}
-
-/// The details that need no further fit.
-fn describe(
-    data: &Dataset,
-    selection: &Selection,
-    assessment: Option<&Assessment>,
-    panel: &Panel,
-) -> Details {
+pub fn gather<E: Reportable>(run: &Run<'_, E>, rule: &Rule) -> Result<Details<E>> {
+    let Run { data, selection, assessment, .. } = *run;
     let frequencies = assessment.map(|assessment| genes::frequencies(assessment, data.table().n_features()));
+    let (own, comparisons) = both(
+        run.rows(),
+        || E::details(run, rule, frequencies.as_deref()),
+        || assessment.map(|assessment| baselines::compare::<E>(&run.task, assessment)),
+    );
+    let (baselines, size_curve) = comparisons.transpose()?.unwrap_or_default();
     let searches = selection.stages.iter().filter_map(|stage| stage.search.as_ref());
-    let mut details = Details {
-        genes: genes::describe(data, &selection.features, frequencies.as_deref()),
+    let results = assessment.into_iter().flat_map(|assessment| assessment.results());
+    Ok(Details {
+        baselines,
+        size_curve,
+        fold_sizes: results.map(|result| result.selection.features.len()).collect(),
+        folds: assessment
+            .map(|assessment| by_sample(&assessment.folds, data.table().sample_ids()))
+            .unwrap_or_default(),
         runners_up: genes::runners_up(data, &selection.features, frequencies.as_deref().unwrap_or_default()),
         heat_map: genes::heat_map(data, &selection.features),
         convergence: (searches.filter(|score| !score.trace.is_empty()))
             .map(|score| score.trace.iter().copied().chain([(score.evaluations, score.fitness)]).collect())
             .collect(),
-        ..Details::default()
-    };
-    if let Some(assessment) = assessment {
-        details.fold_sizes =
-            assessment.results().iter().map(|result| result.selection.features.len()).collect();
-        let probabilities = assessment.cross_calibrated(&panel.missing_prior());
-        details.samples = curves::samples(data, assessment, probabilities.view());
-        (details.curves, details.brier) = curves::curves(assessment, probabilities.view());
+        own: own?,
+    })
+}
+
+fn by_sample(folds: &fs_data::Folds, ids: &[String]) -> Vec<SampleFolds> {
+    let unplaced = |id: &String| SampleFolds { id: id.clone(), folds: vec![None; folds.repeats().len()] };
+    let mut samples = Vec::from_iter(ids.iter().map(unplaced));
+    for fold in 0..folds.n_folds() {
+        let (repeat, number) = (fold / folds.per_repeat(), fold % folds.per_repeat());
+        folds.test(fold).iter().for_each(|&row| samples[row].folds[repeat] = Some(number));
     }
-    details
+    samples
 }

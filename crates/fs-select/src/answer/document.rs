@@ -4,25 +4,35 @@ use fs_core::{OutcomeKind, Spec};
 use fs_eval::{CalibrationBin, Cv};
 use serde::{Deserialize, Serialize};
 
+use super::{AddedValue, Reportable};
 use crate::error::Result;
-use crate::{HeldOut, Recipe, ResolvedRecipe, Toolbox, stored};
+use crate::{Classes, HeldOut, Recipe, ResolvedRecipe, Toolbox, stored};
 
 /// Raised when the layout changes; every earlier format must still open.
 pub(super) const FORMAT: u64 = 2;
 
 /// Everything that [`select`](crate::select) found. Scores are fractions.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Answer {
+#[serde(bound = "")]
+pub struct Answer<E: Reportable = Classes> {
     /// The version of this layout.
     pub format: u64,
     /// The version of genesift that made it.
     pub genesift: String,
+    /// What is predicted.
+    pub outcome: OutcomeKind,
     /// The panel, chosen from all rows.
     pub features: Vec<String>,
-    /// Its classifier.
+    /// What is in the model beside it.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub covariates: Vec<String>,
+    /// Its model.
     pub model: Spec,
     /// How the whole procedure did on outer folds, unless it was not assessed.
-    pub held_out: Option<HeldOut>,
+    pub held_out: Option<HeldOut<E::Scores>>,
+    /// What the chosen features add to covariates and included features, if there were any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub added_value: Option<AddedValue>,
     /// Nogueira's index over the outer folds' panels: 1 if all are the same, about 0 if they are random.
     pub stability: Option<f64>,
     /// The final search's own score, which is optimistic.
@@ -39,35 +49,48 @@ pub struct Answer {
     pub data: DataSummary,
     /// What the report shows beyond the above, if asked for.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub details: Option<Details>,
+    pub details: Option<Details<E>>,
 }
 
-impl Answer {
+impl<E: Reportable> Answer<E> {
     /// A copy that is short enough to print.
     #[must_use]
     pub fn without_details(&self) -> Self {
         Self { details: None, ..self.clone() }
     }
+}
 
-    /// Opens the contents of a `summary.json`.
+impl Answer {
+    /// Opens the contents of a `summary.json` about classes; see [`AnyAnswer`](super::AnyAnswer) for any.
     pub fn from_json(text: &str) -> Result<Self> {
-        stored::open(text, "summary", FORMAT, from_version_1)
+        serde_json::from_value(open(text)?).map_err(|error| stored::damaged("summary", &error))
     }
 }
 
-/// Version 1 did not store the resolved recipe.
+pub(super) fn open(text: &str) -> Result<serde_json::Value> {
+    stored::open(text, "summary", FORMAT, from_version_1)
+}
+
+/// Version 1 knew only classes, and did not store the resolved recipe.
 fn from_version_1(summary: &mut serde_json::Value) -> serde_json::Result<()> {
     let (recipe, toolbox) = (Recipe::deserialize(&summary["recipe"])?, Toolbox::default());
     let mut resolved = recipe.decide(OutcomeKind::Classes, &|search| toolbox.defaults(search));
     resolved.model = Spec::deserialize(&summary["model"])?;
-    let search = InnerScore::deserialize(&summary["search"])?;
     if let Some(last) = resolved.stages.last_mut() {
-        last.inner = Some(search.cv);
+        last.inner = Some(Cv::deserialize(&summary["search"]["cv"])?);
         if last.chooses_model {
             last.model = resolved.model.clone();
         }
     }
     summary["resolved"] = serde_json::to_value(resolved)?;
+    summary["outcome"] = serde_json::to_value(OutcomeKind::Classes)?;
+    let name_headline = |scores: &mut serde_json::Value| {
+        let score = scores["balanced_accuracy"].clone();
+        scores.as_object_mut().and_then(|scores| scores.insert("score".to_owned(), score));
+    };
+    name_headline(&mut summary["search"]);
+    let baselines = summary.pointer_mut("/details/baselines").and_then(serde_json::Value::as_array_mut);
+    baselines.into_iter().flatten().for_each(name_headline);
     Ok(())
 }
 
@@ -78,7 +101,7 @@ pub struct Source {
     pub name: String,
     /// The SHA-256 of the file; empty if there was no file.
     pub checksum: String,
-    /// The column that held the classes.
+    /// The column that held the outcome.
     pub label: String,
     /// A command that repeats the run; empty if there is none.
     pub command: String,
@@ -120,7 +143,10 @@ pub struct DataSummary {
     /// Whether each sample was divided by its total, to counts per million.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub per_million: bool,
-    /// The class names; every class index in the answer follows them.
+    /// For survival, the number of samples that had the event.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub events: Option<usize>,
+    /// The class names, which other outcomes lack; every class index in the answer follows them.
     pub classes: Vec<String>,
     /// The number of samples in each.
     pub class_counts: Vec<usize>,
@@ -133,10 +159,14 @@ pub struct DataSummary {
 /// The panel's score on the same rows that chose it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct InnerScore {
-    /// Over the inner folds.
-    pub accuracy: f64,
-    /// Over the inner folds.
-    pub balanced_accuracy: f64,
+    /// Balanced accuracy, concordance or R², over the inner folds.
+    pub score: f64,
+    /// For classes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub accuracy: Option<f64>,
+    /// For classes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub balanced_accuracy: Option<f64>,
     /// Over the inner folds, if it is what the search optimised.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub auc: Option<f64>,
@@ -146,30 +176,28 @@ pub struct InnerScore {
     pub cv: Cv,
 }
 
-/// A permutation test of the held-out balanced accuracy.
+/// A permutation test of the held-out headline score.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Permutation {
     /// `(1 + shuffles that did as well) / (1 + shuffles)`.
     pub p_value: f64,
-    /// The balanced accuracy of each shuffle.
+    /// The score of each shuffle.
     pub shuffled: Vec<f64>,
 }
 
 /// What the report shows. Whatever needs outer folds is empty without them.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Details {
-    /// Simpler procedures on the same outer folds: the majority class, all features, and ANOVA.
+#[serde(bound = "")]
+pub struct Details<E: Reportable = Classes> {
+    /// Simpler procedures on the same outer folds: any majority class, all features, and a plain filter.
     pub baselines: Vec<Baseline>,
-    /// Held-out balanced accuracy at each panel size.
+    /// The held-out headline score at each panel size.
     pub size_curve: Vec<(usize, f64)>,
     /// The size of each outer fold's panel.
     pub fold_sizes: Vec<usize>,
-    /// For the positive class, or with none for every class against the rest.
-    pub curves: Vec<ClassCurves>,
-    /// The Brier score of the calibrated held-out probabilities.
-    pub brier: Option<f64>,
-    /// The panel's features, in its order.
-    pub genes: Vec<Gene>,
+    /// Which outer folds held each sample out.
+    #[serde(default)]
+    pub folds: Vec<SampleFolds>,
     /// The features outside the panel that outer folds chose most, with the share of folds that did.
     pub runners_up: Vec<(String, f64)>,
     /// The panel's values.
@@ -177,6 +205,29 @@ pub struct Details {
     /// For each stage that searched: the evaluations used and the best fitness, at each improvement and at
     /// the end.
     pub convergence: Vec<Vec<(usize, f64)>>,
+    /// What only this kind of outcome has.
+    #[serde(flatten)]
+    pub own: E::Details,
+}
+
+/// When one sample was held out.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct SampleFolds {
+    /// Its name.
+    pub id: String,
+    /// Its fold in each repeat, from 0; `None` where it only trained.
+    pub folds: Vec<Option<usize>>,
+}
+
+/// What only the report of classes shows.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct ClassDetails {
+    /// For the positive class, or with none for every class against the rest.
+    pub curves: Vec<ClassCurves>,
+    /// The Brier score of the calibrated held-out probabilities.
+    pub brier: Option<f64>,
+    /// The panel's features, in its order.
+    pub genes: Vec<Gene>,
     /// Each sample that was held out, in the table's order.
     pub samples: Vec<SampleResult>,
 }
@@ -186,11 +237,15 @@ pub struct Details {
 pub struct Baseline {
     /// What it is, in a few words.
     pub name: String,
-    /// Held out.
-    pub accuracy: f64,
-    /// Held out.
-    pub balanced_accuracy: f64,
-    /// Of balanced accuracy; the majority class has none.
+    /// Held-out balanced accuracy, concordance or R².
+    pub score: f64,
+    /// For classes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub accuracy: Option<f64>,
+    /// For classes.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub balanced_accuracy: Option<f64>,
+    /// Of the score; the majority class has none.
     pub interval: Option<fs_eval::Interval>,
 }
 
@@ -234,14 +289,14 @@ pub struct Gene {
     pub substitutes: Vec<(String, f64)>,
 }
 
-/// Standardised values of up to 50 features and 200 samples, the samples ordered by class.
+/// Standardised values of up to 50 features and 200 samples, the samples ordered by class, number or time.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct HeatMap {
     /// The rows' names; a category has a row for each level.
     pub features: Vec<String>,
     /// The columns' names.
     pub samples: Vec<String>,
-    /// Each column's class.
+    /// Each column's class; empty for other outcomes.
     pub classes: Vec<usize>,
     /// Row by row; `None` is a gap.
     pub values: Vec<Vec<Option<f32>>>,

@@ -1,6 +1,6 @@
 //! Describing the features of a panel.
 
-use fs_data::Dataset;
+use fs_data::{Dataset, Outcome, Survival};
 use fs_eval::stats;
 use rayon::prelude::*;
 
@@ -12,7 +12,7 @@ const HEAT_MAP_ROWS: usize = 50;
 const HEAT_MAP_COLUMNS: usize = 200;
 
 /// The share of outer folds that chose each feature.
-pub fn frequencies(assessment: &Assessment, n_features: usize) -> Vec<f64> {
+pub fn frequencies<P>(assessment: &Assessment<P>, n_features: usize) -> Vec<f64> {
     let mut counts = vec![0_usize; n_features];
     assessment.results().iter().flat_map(|result| &result.selection.features).for_each(|&at| counts[at] += 1);
     counts.into_iter().map(|count| count as f64 / assessment.results().len() as f64).collect()
@@ -48,7 +48,7 @@ pub fn describe(data: &Dataset, panel: &[usize], frequencies: Option<&[f64]>) ->
 }
 
 /// A feature as numbers: itself, or an indicator of each level. Gaps stay NaN.
-fn measures(data: &Dataset, feature: usize) -> impl Iterator<Item = (Option<&str>, Vec<f64>)> {
+pub fn measures(data: &Dataset, feature: usize) -> impl Iterator<Item = (Option<&str>, Vec<f64>)> {
     let (levels, column) = (&data.table().features()[feature].levels, data.table().column(feature));
     let indicator = move |code: usize| {
         let is_level = |&value: &f64| if value.is_nan() { value } else { f64::from(value == code as f64) };
@@ -88,10 +88,15 @@ fn strength(gene: &Gene, class_counts: &[usize]) -> f64 {
 }
 
 pub fn heat_map(data: &Dataset, panel: &[usize]) -> HeatMap {
-    let mut by_class = Vec::from_iter(0..data.labels().len());
-    by_class.sort_by_key(|&row| data.labels()[row]);
-    let shown = by_class.len().min(HEAT_MAP_COLUMNS);
-    let rows: Vec<usize> = (0..shown).map(|column| by_class[column * by_class.len() / shown]).collect();
+    let mut order = Vec::from_iter(0..data.table().n_samples());
+    match data.outcome() {
+        Outcome::Classes { labels, .. } => order.sort_by_key(|&row| labels[row]),
+        Outcome::Numbers(values) | Outcome::Survival(Survival { time: values, .. }) => {
+            order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
+        }
+    }
+    let shown = order.len().min(HEAT_MAP_COLUMNS);
+    let rows: Vec<usize> = (0..shown).map(|column| order[column * order.len() / shown]).collect();
     let measures =
         panel.iter().flat_map(|&feature| measures(data, feature).map(move |measure| (feature, measure)));
     let (features, values) = (measures.take(HEAT_MAP_ROWS))
@@ -106,7 +111,7 @@ pub fn heat_map(data: &Dataset, panel: &[usize]) -> HeatMap {
     HeatMap {
         features,
         samples: rows.iter().map(|&row| data.table().sample_ids()[row].clone()).collect(),
-        classes: rows.iter().map(|&row| data.labels()[row]).collect(),
+        classes: data.outcome().select(&rows).labels().to_vec(),
         values,
     }
 }

@@ -1,26 +1,43 @@
 //! The main job: a panel, an honest estimate of it, and all that a report shows.
 
+mod added_value;
+mod any;
 mod baselines;
-mod curves;
+mod classes;
 mod details;
 mod document;
+mod effects;
 mod genes;
+mod numbers;
 mod permutation;
+mod run;
 mod substitutes;
+pub(crate) mod survival;
 
+pub use added_value::AddedValue;
+pub use any::{AnyAnswer, select_any};
 pub use document::{
-    Answer, Baseline, ClassCurves, DataSummary, Details, Gene, HeatMap, InnerScore, Permutation,
-    SampleResult, Source,
+    Answer, Baseline, ClassCurves, ClassDetails, DataSummary, Details, Gene, HeatMap, InnerScore,
+    Permutation, SampleFolds, SampleResult, Source,
 };
+pub use effects::Effect;
 use fs_core::Seed;
 use fs_data::{Dataset, View};
 use fs_eval::Cv;
+pub use numbers::{NumberDetails, NumberSample};
+pub use run::Reportable;
+use run::Run;
+pub use survival::curves::{GroupCurve, SurvivalBin};
+pub use survival::{LogRank, SurvivalDetails, SurvivalSample};
 
-use crate::assess::{both, scoring_folds};
+use crate::assess::scoring_folds;
 use crate::error::Result;
+use crate::fold::both;
+use crate::panel::Rule;
 use crate::stage::five_folds;
 use crate::{
-    Assessment, HeldOut, Limits, Panel, Recipe, ResolvedRecipe, SelectError, Selection, Task, Toolbox,
+    Assessment, Classes, Endpoint, HeldOut, Limits, Panel, Predictor, Recipe, ResolvedRecipe, SelectError,
+    Selection, Task, Toolbox,
 };
 
 /// How the procedure is assessed.
@@ -91,14 +108,23 @@ impl Request {
     }
 }
 
+/// [`select_for`] classes.
+pub fn select(data: &Dataset, request: &Request, toolbox: &Toolbox) -> Result<(Answer, Panel)> {
+    select_for::<Classes>(data, request, toolbox)
+}
+
 /// Chooses a panel from all rows, and estimates how well it will predict by repeating the whole procedure
 /// inside each outer fold.
-pub fn select(
+pub fn select_for<E: Reportable>(
     data: &Dataset,
     request: &Request,
     toolbox: &Toolbox,
-) -> std::result::Result<(Answer, Panel), SelectError> {
-    let recipe = &request.recipe.resolve(toolbox, data.outcome().kind())?;
+) -> Result<(Answer<E>, Panel)> {
+    let recipe = &request.recipe.resolve(toolbox, E::KIND)?;
+    recipe.demand(data.outcome().kind())?;
+    if let Some(truth) = data.outcome().survival() {
+        crate::endpoint::prognosis::horizon(truth, recipe.horizon)?;
+    }
     let (seed, rows) = (Seed(request.seed), data.all_rows());
     let limits = Limits::new(recipe, &rows)?;
     let cv = request.assess.cv(&rows);
@@ -114,7 +140,7 @@ pub fn select(
         .planned(outer_fits.saturating_mul(request.permutations.saturating_add(1)).saturating_add(1));
 
     let choose = || recipe.choose(&rows, toolbox, seed).inspect(|_| toolbox.watcher.fitted());
-    let assess = || cv.map(|cv| assess(&rows, cv, recipe, toolbox, seed)).transpose();
+    let assess = || cv.map(|cv| assess::<E>(&rows, cv, recipe, toolbox, seed)).transpose();
     let (selection, assessment) = both(&rows, choose, assess);
     let (selection, assessment) = (selection?, assessment?);
 
@@ -130,29 +156,41 @@ pub fn select(
         seed,
         index: 0,
     };
-    let panel = fit_panel(&task, &selection, assessment.as_ref(), &request.source.label)?;
-    let held_out =
-        cv.zip(assessment.as_ref()).map(|(cv, assessment)| HeldOut { cv, scores: assessment.performance() });
+    let assessment = assessment.as_ref();
+    let run = Run::<E> { data, task, selection: &selection, assessment, permutations: request.permutations };
+    let Predictor { model, transform, fitted } =
+        Predictor::<E>::fit(&selection, &rows, recipe, toolbox, seed)?;
+    let rule = calibrated(fitted, &run)?;
+    let scores = assessment.map(|assessment| E::summary(assessment, recipe)).transpose()?;
+    let held_out = cv.zip(scores.clone()).map(|(cv, scores)| HeldOut { cv, scores });
+    let names =
+        |features: &[usize]| features.iter().map(|&feature| rows.features()[feature].name.clone()).collect();
     let answer = Answer {
         format: document::FORMAT,
         genesift: env!("CARGO_PKG_VERSION").to_owned(),
-        features: panel.features().iter().map(|feature| feature.name.clone()).collect(),
-        model: selection.model.clone(),
-        stability: assessment.as_ref().and_then(|assessment| stability(assessment, &rows)),
+        outcome: E::KIND,
+        features: names(&selection.features),
+        covariates: names(rows.covariates()),
+        model: model.clone(),
+        added_value: assessment.map_or(Ok(None), |assessment| added_value::measure(&run, assessment))?,
+        stability: assessment.and_then(|assessment| stability(assessment, &rows)),
         search: search(&task, &selection)?,
         permutation: held_out
             .as_ref()
-            .map_or(Ok(None), |real| permutation::test(data, real, (request, recipe), toolbox))?,
+            .map_or(Ok(None), |real| permutation::test::<E>(data, real, (request, recipe), toolbox))?,
         held_out,
         recipe: request.recipe.clone(),
         resolved: recipe.as_run(&selection, &rows, toolbox),
         seed: request.seed,
         data: summarise(data, &request.source),
-        details: request
-            .details
-            .then(|| details::gather(data, &task, &selection, assessment.as_ref(), &panel))
-            .transpose()?,
+        details: request.details.then(|| details::gather(&run, &rule)).transpose()?,
     };
+    let panel = Panel::new(
+        (&rows, &request.source.label),
+        &selection.features,
+        (model, transform, rule),
+        scores.map(Into::into),
+    );
     Ok((answer, panel))
 }
 
@@ -160,39 +198,30 @@ fn outer_folds(rows: &View<'_>, cv: Cv, seed: Seed) -> Result<fs_data::Folds> {
     scoring_folds(rows, cv, seed.named("outer folds"))
 }
 
-fn assess(
+fn assess<E: Endpoint>(
     rows: &View<'_>,
     cv: Cv,
     recipe: &ResolvedRecipe,
     toolbox: &Toolbox,
     seed: Seed,
-) -> Result<Assessment> {
-    recipe.assess(rows, &outer_folds(rows, cv, seed)?, toolbox, seed.named("outer fits"))
+) -> Result<Assessment<E::Prediction>> {
+    recipe.assess::<E>(rows, &outer_folds(rows, cv, seed)?, toolbox, seed.named("outer fits"))
 }
 
-fn fit_panel(
-    task: &Task<'_>,
-    selection: &Selection,
-    assessment: Option<&Assessment>,
-    label: &str,
-) -> Result<Panel> {
-    let Task { train, recipe, toolbox, seed, .. } = *task;
-    let predictor = crate::Predictor::fit(selection, train, recipe, toolbox, seed)?;
-    let prior = predictor.decider.missing_prior();
-    let calibration = match assessment {
-        Some(assessment) => assessment.calibration(&prior),
-        None => {
-            let folds = outer_folds(train, five_folds(train, 1), seed)?;
-            recipe.evaluate(selection, train, &folds, &toolbox.unwatched(), seed)?.calibration(&prior)
-        }
-    };
-    let held_out = assessment.map(Assessment::performance);
-    Ok(Panel::new((train, label), &selection.features, predictor, calibration, held_out))
+/// The final fit, calibrated on the outer folds, or without them on folds of the panel's own features.
+fn calibrated<E: Reportable>(fitted: E::Fitted, run: &Run<'_, E>) -> Result<Rule> {
+    if let Some(assessment) = run.assessment {
+        return E::rule(fitted, assessment, run);
+    }
+    let Task { train, recipe, toolbox, seed, .. } = run.task;
+    let folds = outer_folds(train, five_folds(train, 1), seed)?;
+    E::rule(fitted, &recipe.evaluate::<E>(run.selection, train, &folds, &toolbox.unwatched(), seed)?, run)
 }
 
-fn stability(assessment: &Assessment, rows: &View<'_>) -> Option<f64> {
+fn stability<P>(assessment: &Assessment<P>, rows: &View<'_>) -> Option<f64> {
+    let n_candidates = rows.features().len() - rows.covariates().len();
     let panels: Vec<_> = assessment.results().iter().map(|result| &result.selection.features).collect();
-    let all_complete = panels.len() > 1 && panels.iter().all(|panel| panel.len() == rows.features().len());
+    let all_complete = panels.len() > 1 && panels.iter().all(|panel| panel.len() == n_candidates);
     // The index is undefined when nothing is left out, but such panels could not agree more.
     fs_eval::stability(&panels, rows.features().len())
         .map(|stability| stability.index)
@@ -205,9 +234,12 @@ fn search(task: &Task<'_>, selection: &Selection) -> Result<InnerScore> {
         None => task.score_pool(selection.preparation, &selection.model)?,
     };
     let earlier = selection.stages.iter().rev().skip(1).filter_map(|stage| stage.search.as_ref());
+    let classes = Some(&last.confusion).filter(|confusion| confusion.n_classes() > 0);
+    let balanced_accuracy = classes.map(fs_eval::Confusion::balanced_accuracy);
     Ok(InnerScore {
-        accuracy: last.confusion.accuracy(),
-        balanced_accuracy: last.confusion.balanced_accuracy(),
+        score: balanced_accuracy.unwrap_or_else(|| task.recipe.measure.with_loss(last.loss)),
+        accuracy: classes.map(fs_eval::Confusion::accuracy),
+        balanced_accuracy,
         auc: last.auc(task.recipe.metric()),
         evaluations: last.evaluations + earlier.map(|score| score.evaluations).sum::<usize>(),
         cv: task.cv(),
@@ -223,6 +255,7 @@ fn summarise(data: &Dataset, source: &Source) -> DataSummary {
         features: table.n_features(),
         missing: table.n_missing(),
         per_million: table.origin().is_per_million(),
+        events: data.outcome().survival().map(fs_data::Survival::n_events),
         classes: data.classes().to_vec(),
         positive: data.positive(),
         majority_accuracy: class_counts

@@ -21,7 +21,7 @@ pub fn find(data: &Dataset, panel: &[usize]) -> Vec<Vec<(String, f64)>> {
     let wanted: Vec<usize> =
         (0..panel.len().min(MAX_FEATURES)).filter(|&at| is_candidate[panel[at]]).collect();
     let own = standardised(&Vec::from_iter(wanted.iter().map(|&at| panel[at])));
-    panel.iter().for_each(|&feature| is_candidate[feature] = false);
+    panel.iter().chain(data.covariates()).for_each(|&feature| is_candidate[feature] = false);
     let candidates: Vec<usize> = (0..features.len()).filter(|&feature| is_candidate[feature]).collect();
 
     let blocks = candidates.par_chunks(CELLS_PER_BLOCK.div_ceil(rows.n_samples()));

@@ -17,6 +17,8 @@ const FEW_ROWS: f64 = 120.0;
 const LIGHT_PENALTY_ROWS: f32 = 4.0;
 /// The inverse strength of logistic regression's penalty.
 const LOGISTIC_C: f64 = 0.2;
+/// The same where logistic regression stands in for the discriminant.
+const CAUTIOUS_C: f64 = 0.05;
 /// Trees in the final forest, in the one that ranks features, and in each that only tries a size.
 const FINAL_TREES: usize = 200;
 const RANKING_TREES: usize = 60;
@@ -46,6 +48,10 @@ impl Approach {
             return plan.task.model();
         }
         let model = match self {
+            // The discriminant would shrink the covariates along with the genes.
+            Self::Cautious if !plan.task.train.covariates().is_empty() => {
+                Spec::new("logistic").with("c", CAUTIOUS_C)
+            }
             Self::Cautious => {
                 // Shrinking would hide what all genes share, which the discriminant can otherwise cancel.
                 let own_share = if plan.is_wide { 1.0 - plan.screening.common_share.min(0.9) } else { 1.0 };

@@ -24,8 +24,8 @@ use plan::{Plan, is_balanced};
 use verdict::Referee;
 
 use crate::error::Result;
-use crate::fold::Fold;
-use crate::{Assessment, Choice, Defaults, SearchScore, Selection, Selector, Task};
+use crate::fold::{Fold, each_rival};
+use crate::{Assessment, Choice, Classes, Defaults, Endpoint, SearchScore, Selection, Selector, Task};
 
 pub const ENTRY: Entry<dyn Selector> = Entry {
     name: "auto",
@@ -43,6 +43,12 @@ struct Auto;
 
 impl Selector for Auto {
     fn select(&self, task: &Task<'_>) -> Result<Choice> {
+        if task.recipe.outcome != Classes::KIND {
+            let filter = task.toolbox.filters.build(&task.recipe.plain_filter())?;
+            return crate::stage::size::choose(task, |rows, most| {
+                Ok(task.recipe.best(filter.as_ref(), rows, task.pool, most))
+            });
+        }
         let rows = plan::thinned(task);
         let plan = Plan::new(Task { train: &rows, ..*task })?;
         let Winner { approach, mut sizes, size, score } = match &plan.folds {
@@ -87,8 +93,12 @@ struct Winner {
 /// The approaches worth trying, with the favourite first.
 fn entrants(plan: &Plan<'_>) -> &'static [Approach] {
     match (plan.is_wide, plan.task.train.n_samples()) {
+        // A forest would have to learn the covariates from few of its splits.
+        (false, _) if !plan.task.train.covariates().is_empty() => &[Approach::Close, Approach::Cautious],
         (false, _) => &[Approach::Close, Approach::Cautious, Approach::Flexible],
-        (true, ROWS_FOR_A_WIDE_FOREST..) => &[Approach::Cautious, Approach::Close, Approach::Flexible],
+        (true, ROWS_FOR_A_WIDE_FOREST..) if plan.task.train.covariates().is_empty() => {
+            &[Approach::Cautious, Approach::Close, Approach::Flexible]
+        }
         (true, _) => &[Approach::Cautious, Approach::Close],
     }
 }
@@ -103,7 +113,7 @@ fn compete(plan: &Plan<'_>, folds: &Folds) -> Result<Winner> {
         size += referee.clearly_best(&trials[place][size..]);
         sizes.extend(&plan.larger_sizes);
     }
-    let loss = trials[place][size].loss(plan.task.recipe.metric());
+    let loss = Classes::loss(&trials[place][size], plan.task.recipe);
     let score = SearchScore {
         confusion: trials[place][size].confusion(),
         loss,
@@ -132,8 +142,8 @@ fn try_out(
                 panels.push(Selection { features, model: model.clone(), preparation, stages: Vec::new() });
             }
         }
-        fold.results(panels)
+        fold.results::<Classes>(panels)
     };
-    let mut trials = Assessment::of_rivals(train, folds, try_fold)?.into_iter();
+    let mut trials = each_rival(train, folds, try_fold)?.into_iter();
     Ok(approaches.iter().map(|_| trials.by_ref().take(sizes.len()).collect()).collect())
 }

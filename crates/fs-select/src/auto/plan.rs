@@ -6,6 +6,7 @@ use rand::seq::IndexedRandom;
 
 use super::design::Design;
 use super::screen::Screening;
+use crate::adjust::Adjustment;
 use crate::error::Result;
 use crate::stage::five_folds;
 use crate::stage::size::ladder;
@@ -77,8 +78,12 @@ impl<'a> Plan<'a> {
         let features: Vec<usize> = places.iter().map(|&place| self.pool[place]).collect();
         let rows = self.task.train.rows(&self.training_sets[set]);
         let soft = Preparation { scale: Scale::Soft, ..self.task.preparation() };
+        let mut samples = soft.samples(&rows, &features);
+        if let Some(adjustment) = Adjustment::new(&rows, soft) {
+            samples = adjustment.apply(samples);
+        }
         Shortlist {
-            design: Design::new(&rows, soft.samples(&rows, &features)),
+            design: Design::new(&rows, samples),
             trust: places.iter().map(|&place| self.screening.trust[place]).collect(),
             forced: (0..features.len()).filter(|&place| is_forced(features[place])).collect(),
             features,

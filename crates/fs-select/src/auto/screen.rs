@@ -12,6 +12,7 @@ use rayon::prelude::*;
 use super::algebra::dot_in_lanes;
 use super::design::contrasts;
 use super::trust;
+use crate::adjust::Adjustment;
 
 /// About this many features go on to the search.
 const SHORTLIST: usize = 800;
@@ -19,6 +20,9 @@ const SHORTLIST: usize = 800;
 const CELLS_PER_BATCH: usize = 1 << 15;
 /// Adding and subtracting this rounds a value to a grid, on which sums are exact in any order of columns.
 const GRID: f32 = 4096.0;
+
+/// The mean is quicker to find than the median.
+const QUICK: Preparation = Preparation { scale: Scale::Soft, impute: Impute::Mean, encode: Encode::OneHot };
 
 /// What the pass found. Features are numbered by their place in the pool.
 pub struct Screening {
@@ -86,8 +90,7 @@ impl Screening {
 
 impl Batch {
     fn new(rows: &View<'_>, features: &[usize], contrasts: &Matrix) -> Self {
-        let quick = Preparation { scale: Scale::Soft, impute: Impute::Mean, encode: Encode::OneHot };
-        let (transform, samples) = quick.fit_with_samples(rows, features);
+        let (transform, samples) = QUICK.fit_with_samples(rows, features);
         let mut scores = Vec::with_capacity(features.len() * contrasts.n_columns());
         let mut row_sums = vec![0.0; contrasts.stride()];
         vectorized!(simd => for (place, &feature) in features.iter().enumerate() {
@@ -122,10 +125,13 @@ fn contrast_weights(rows: &View<'_>, training_sets: &[Vec<usize>]) -> (Matrix, V
     let mut columns = weights.columns_mut();
     for (view, set) in views.iter().zip(training_sets) {
         let (counts, shares) = (view.class_counts(), view.balanced_shares());
+        let adjustment = Adjustment::new(view, QUICK);
         for (class, column) in contrasts(&counts).into_iter().zip(&mut columns) {
-            for ((&row, &label), share) in set.iter().zip(view.labels()).zip(&shares) {
-                column[row] = (f64::from(label == class) / counts[class] as f64 - share) as f32;
-            }
+            let weight =
+                |(&label, share): (&usize, &f64)| f64::from(label == class) / counts[class] as f64 - share;
+            let mut contrast = Vec::from_iter(view.labels().iter().zip(&shares).map(weight));
+            adjustment.iter().for_each(|adjustment| adjustment.apply_to_contrast(&mut contrast));
+            set.iter().zip(contrast).for_each(|(&row, weight)| column[row] = weight as f32);
         }
     }
     drop(columns);

@@ -40,10 +40,9 @@ impl Referee {
         let (truth, confusion) = (trial.truth(), trial.confusion());
         let weight = |&label: &usize| if is_balanced { 1.0 / confusion.support(label) as f64 } else { 1.0 };
         let total: f64 = truth.iter().map(weight).sum();
-        let patient = |row: usize| trial.groups.as_ref().map_or(row, |groups| groups[row]);
         Self {
             shares: truth.iter().map(|label| weight(label) / total).collect(),
-            patients: trial.folds.held_out().map(patient).collect(),
+            patients: trial.folds.held_out().map(|row| trial.patient(row)).collect(),
             is_wide,
         }
     }

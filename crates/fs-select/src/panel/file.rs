@@ -1,106 +1,107 @@
 //! `panel.json`.
 
+use std::collections::BTreeMap;
+
 use fs_core::Spec;
 use fs_data::Transform;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
-use super::{About, Panel};
-use crate::calibration::Calibration;
+use super::{About, Panel, Rule};
 use crate::error::Result;
-use crate::predictor::{Decider, Decision};
-use crate::{Predictor, SelectError, Toolbox, stored};
+use crate::{Toolbox, stored};
 
 /// Raised when the layout changes; every earlier format must still open.
-const FORMAT: u64 = 1;
+const FORMAT: u64 = 2;
+/// The keys that the checksum leaves out. Any other could change a prediction, or what it is called.
+const UNCHECKED: [&str; 3] = ["format", "genesift", "checksum"];
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct PanelFile {
     format: u64,
     genesift: String,
     #[serde(flatten)]
     about: About,
     model: Spec,
-    /// Of `fitted`, whose damage could otherwise pass for a different prediction.
-    checksum: String,
+    /// The preparation, and the state of the [`Rule`].
     fitted: Value,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Fitted {
-    preparation: Transform,
-    prevalence: Vec<f32>,
-    decision: Decision,
-    calibration: Calibration,
-    classifier: Value,
+    checksum: String,
 }
 
 impl Panel {
     /// The contents of a panel file.
     pub fn to_json(&self) -> String {
-        let Predictor { model, transform, decider: Decider { classifier, decision, prevalence } } =
-            &self.predictor;
-        let fitted = serde_json::json!(Fitted {
-            preparation: transform.clone(),
-            prevalence: prevalence.clone(),
-            decision: *decision,
-            calibration: self.calibration.clone(),
-            classifier: classifier.save(),
-        });
-        let stored = Stored {
+        let mut fitted = self.rule.save();
+        fitted["preparation"] = json!(self.transform);
+        let mut file = json!(PanelFile {
             format: FORMAT,
             genesift: env!("CARGO_PKG_VERSION").to_owned(),
             about: self.about.clone(),
-            model: model.clone(),
-            checksum: checksum(&fitted),
+            model: self.model.clone(),
             fitted,
-        };
-        serde_json::to_string(&stored).expect("a panel has only text keys") + "\n"
+            checksum: String::new(),
+        });
+        file["checksum"] = checksum(&file).into();
+        file.to_string() + "\n"
     }
 
     /// Opens the contents of a panel file, with the models of `toolbox`.
     pub fn from_json(text: &str, toolbox: &Toolbox) -> Result<Self> {
-        let Stored { about, model, checksum: expected, fitted, .. } =
-            stored::open(text, "panel", FORMAT, |_| Ok(()))?;
-        let damaged = |why: &dyn std::fmt::Display| -> SelectError { stored::damaged("panel", why) };
-        if checksum(&fitted) != expected {
-            return Err(damaged(&"its fitted numbers do not match their checksum"));
+        let damaged = |why: &dyn std::fmt::Display| stored::damaged("panel", why);
+        let file: Value = stored::open(text, "panel", FORMAT, from_version_1)?;
+        if file["checksum"] != checksum(&file) {
+            return Err(damaged(&"its contents do not match their checksum"));
         }
-        let Fitted { preparation, prevalence, decision, calibration, classifier } =
-            serde_json::from_value(fitted).map_err(|error| damaged(&error))?;
-        let (n_features, n_classes) = (preparation.n_features(), calibration.n_classes());
-        let features_fit = about.features.len() == n_features && about.ranges.len() == n_features;
+        let PanelFile { about, model, fitted, .. } =
+            serde_json::from_value(file).map_err(|error| damaged(&error))?;
+        let transform = Transform::deserialize(&fitted["preparation"]).map_err(|error| damaged(&error))?;
+        let rule =
+            Rule::load(&fitted, toolbox.models.build(&model)?.as_ref()).map_err(|error| damaged(&error))?;
+        let (n_features, n_classes) = (transform.n_features(), rule.n_classes());
+        let features_fit = about.features.len() == n_features
+            && about.ranges.len() == n_features
+            && about.covariates <= n_features;
         let classes_fit =
             about.classes.len() == n_classes && about.positive.is_none_or(|class| class < n_classes);
         if !features_fit || !classes_fit {
             return Err(damaged(&"its features or classes are not those that were fitted"));
         }
-        let classifier = toolbox.models.build(&model)?.load(&classifier).map_err(|error| damaged(&error))?;
-        let predictor = Predictor {
-            model,
-            transform: preparation,
-            decider: Decider { classifier, decision, prevalence },
-        };
-        Ok(Self { about, predictor, calibration })
+        Ok(Self { about, model, transform, rule })
     }
 }
 
-/// A hash of the values alone, so that a file may be reformatted or have its keys reordered.
-fn checksum(value: &Value) -> String {
-    fn feed(value: &Value, hash: &mut Sha256) {
+/// The checksum of version 1 covered the values of `fitted` alone. One that holds is replaced by today's.
+fn from_version_1(file: &mut Value) -> serde_json::Result<()> {
+    if file["checksum"] == hash(&file["fitted"], false) {
+        file["checksum"] = checksum(file).into();
+    }
+    Ok(())
+}
+
+fn checksum(file: &Value) -> String {
+    let checked =
+        file.as_object().into_iter().flatten().filter(|(key, _)| !UNCHECKED.contains(&key.as_str()));
+    hash(&checked.map(|(key, value)| (key.clone(), hash(value, true))).collect(), true)
+}
+
+/// A hash of what the JSON means, so that a file may be reformatted or have its keys reordered.
+fn hash(value: &Value, with_keys: bool) -> String {
+    fn feed(value: &Value, with_keys: bool, hash: &mut Sha256) {
         match value {
             Value::Number(number) => hash.update(number.as_f64().unwrap_or_default().to_le_bytes()),
-            Value::Array(items) => items.iter().for_each(|item| feed(item, hash)),
+            Value::Array(items) => items.iter().for_each(|item| feed(item, with_keys, hash)),
             Value::Object(fields) => {
-                let sorted: std::collections::BTreeMap<_, _> = fields.iter().collect();
-                sorted.into_values().for_each(|field| feed(field, hash));
+                for (key, field) in BTreeMap::from_iter(fields) {
+                    hash.update(if with_keys { key } else { "" });
+                    feed(field, with_keys, hash);
+                }
             }
             other => hash.update(other.to_string()),
         }
         hash.update(";");
     }
     let mut hash = Sha256::new();
-    feed(value, &mut hash);
+    feed(value, with_keys, &mut hash);
     hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect()
 }

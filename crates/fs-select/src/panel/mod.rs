@@ -1,28 +1,31 @@
-//! A fitted panel: all that is needed to classify new samples.
+//! A fitted panel: all that is needed to predict new samples.
 
 mod columns;
 mod drift;
 mod file;
 mod gaps;
 mod predictions;
+mod rule;
 mod warnings;
 
 pub use drift::Drift;
-use fs_core::Spec;
-use fs_data::{Feature, Origin, Table, View};
+use fs_core::{OutcomeKind, Spec};
+use fs_data::{Feature, Origin, Table, Transform, View};
 pub use gaps::Filled;
-pub use predictions::Predictions;
+pub use predictions::{Predictions, Prognosis};
+pub(crate) use rule::{Rule, SurvivalRule};
 use serde::{Deserialize, Serialize};
 
-use crate::calibration::Calibration;
-use crate::predictor::Decision;
-use crate::{Performance, Predictor, SelectError};
+use crate::endpoint::decider::Decision;
+use crate::endpoint::prognosis::check_horizon;
+use crate::{Scores, SelectError, Summary};
 
-/// Named features with their preparation, classifier and calibration.
+/// Named features with their preparation, model and calibration.
 pub struct Panel {
     about: About,
-    predictor: Predictor,
-    calibration: Calibration,
+    model: Spec,
+    transform: Transform,
+    rule: Rule,
 }
 
 /// What a panel knows of its training table.
@@ -32,10 +35,13 @@ struct About {
     classes: Vec<String>,
     positive: Option<usize>,
     features: Vec<Feature>,
+    /// How many of the first features are covariates.
+    #[serde(default)]
+    covariates: usize,
     /// The least and greatest training value of each numeric feature that had any.
     ranges: Vec<Option<[f64; 2]>>,
     /// How the procedure that made the panel did on outer folds, if it was assessed.
-    held_out: Option<Performance>,
+    held_out: Option<Scores>,
     #[serde(default)]
     origin: Origin,
 }
@@ -44,10 +50,10 @@ impl Panel {
     pub(crate) fn new(
         (train, label): (&View<'_>, &str),
         features: &[usize],
-        predictor: Predictor,
-        calibration: Calibration,
-        held_out: Option<Performance>,
+        (model, transform, rule): (Spec, Transform, Rule),
+        held_out: Option<Scores>,
     ) -> Self {
+        let features = train.after_covariates(features);
         let range = |&feature: &usize| {
             drift::range(train.values(feature)).filter(|_| !train.features()[feature].is_category())
         };
@@ -58,10 +64,36 @@ impl Panel {
             positive: train.positive(),
             origin: train.origin().for_panel(&own),
             features: own,
+            covariates: train.covariates().len(),
             ranges: features.iter().map(range).collect(),
             held_out,
         };
-        Self { about, predictor, calibration }
+        Self { about, model, transform, rule }
+    }
+
+    /// What it predicts.
+    pub fn outcome(&self) -> OutcomeKind {
+        self.rule.outcome()
+    }
+
+    /// Those of its [features](Self::features) that were covariates. They come first.
+    pub fn covariates(&self) -> &[Feature] {
+        &self.about.features[..self.about.covariates]
+    }
+
+    /// For a number or a risk, its equation on the prepared features.
+    pub fn equation(&self) -> Option<&fs_models::Equation> {
+        self.rule.equation()
+    }
+
+    /// The same panel, predicting survival to another time.
+    pub fn with_horizon(mut self, horizon: f64) -> Result<Self, SelectError> {
+        let outcome = self.outcome();
+        let Rule::Survival(rule) = &mut self.rule else {
+            return Err(SelectError::WrongOutcome { part: "a horizon".to_owned(), outcome });
+        };
+        rule.horizon = check_horizon(horizon, rule.last_time)?;
+        Ok(self)
     }
 
     /// The features that new samples must have.
@@ -69,7 +101,7 @@ impl Panel {
         &self.about.features
     }
 
-    /// The class names.
+    /// The class names; none for other outcomes.
     pub fn classes(&self) -> &[String] {
         &self.about.classes
     }
@@ -79,7 +111,7 @@ impl Panel {
         self.about.positive.map(|class| self.about.classes[class].as_str())
     }
 
-    /// The name of the column that held the classes in training.
+    /// The name of the column that held the outcome in training.
     pub fn label(&self) -> &str {
         &self.about.label
     }
@@ -89,22 +121,18 @@ impl Panel {
         &self.about.origin
     }
 
-    /// The classifier.
+    /// The model.
     pub fn model(&self) -> &Spec {
-        self.predictor.model()
+        &self.model
     }
 
     /// Whether a sample gets the class whose probability is highest relative to its prevalence, which
     /// maximises balanced accuracy. A rare class can then be predicted although another is more probable.
     pub fn weighs_classes_equally(&self) -> bool {
-        self.predictor.decider.decision != Decision::MostProbable
+        matches!(&self.rule, Rule::Classes(decider, _) if decider.decision != Decision::MostProbable)
     }
 
-    pub(crate) fn missing_prior(&self) -> Vec<f64> {
-        self.predictor.decider.missing_prior()
-    }
-
-    /// Classifies every sample of `table`. Features and their categories are [found by name](fs_data::find_name).
+    /// Predicts every sample of `table`. Features and their categories are [found by name](fs_data::find_name).
     /// A gap, or a category that training never saw, is imputed as in training; but it is an error if a feature
     /// is absent, or if all of several samples lack it.
     ///
@@ -116,20 +144,21 @@ impl Panel {
         let drift = drift::find(&table, &self.about.ranges);
         let samples = table.sample_ids().to_vec();
         let warnings = [
-            self.about.held_out.as_ref().and_then(warnings::no_signal),
+            self.about
+                .held_out
+                .as_ref()
+                .and_then(|scores| warnings::no_signal(scores.headline(), self.outcome())),
             warnings::drift(&drift, &samples),
             warnings::filled(&filled, &samples),
             warnings::blank(&filled, table.n_features(), &samples),
         ];
-        let prediction = self.predictor.decider.predict(&self.predictor.transform.matrix(&table));
         Ok(Predictions {
             samples,
             classes: self.about.classes.clone(),
-            labels: prediction.labels,
-            probabilities: self.calibration.apply(prediction.probabilities.view()),
             drift,
             filled,
             warnings: warnings.into_iter().flatten().collect(),
+            ..self.rule.predict(&self.transform.matrix(&table))
         })
     }
 }

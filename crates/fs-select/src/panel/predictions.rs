@@ -6,12 +6,17 @@ use fs_eval::Confusion;
 use ndarray::{Array2, Axis};
 
 use super::{Drift, Filled};
-use crate::Performance;
+use crate::endpoint::compared::Compared;
+use crate::endpoint::numbers::Errors;
+use crate::endpoint::prognosis::Calibration;
+use crate::{Outcome, OutcomeKind, Performance, RiskGroup, Scores, SurvivalScores};
 
 /// A panel's verdict on new samples.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Predictions {
+    /// What was predicted. The fields of other outcomes are empty.
+    pub outcome: OutcomeKind,
     /// The samples' names.
     pub samples: Vec<String>,
     /// The class names; `labels` and the columns of `probabilities` follow them.
@@ -20,6 +25,10 @@ pub struct Predictions {
     pub labels: Vec<usize>,
     /// Calibrated, and assuming the training prevalence.
     pub probabilities: Array2<f64>,
+    /// Each sample's predicted number, or its risk: the log hazard ratio against the average training sample.
+    pub values: Vec<f64>,
+    /// What those risks mean.
+    pub prognosis: Option<Prognosis>,
     /// Features with new values far outside the training range.
     pub drift: Vec<Drift>,
     /// Features that were imputed for some samples.
@@ -28,7 +37,45 @@ pub struct Predictions {
     pub warnings: Vec<String>,
 }
 
+/// What risks mean for the samples that have them.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Prognosis {
+    /// The time that `survival` refers to.
+    pub horizon: f64,
+    /// Each sample's third of the training risks.
+    pub groups: Vec<RiskGroup>,
+    /// Each sample's calibrated probability of having no event by the horizon.
+    pub survival: Vec<f64>,
+    pub(crate) calibration: Calibration,
+}
+
 impl Predictions {
+    /// External validation of a number or a risk on some `rows`, whose `truth` and numbered `patients` are given
+    /// in that order. `None` if the truth is of another kind than the predictions.
+    pub fn validate_values(&self, rows: &[usize], truth: &Outcome, patients: Vec<usize>) -> Option<Scores> {
+        if rows.is_empty() || truth.kind() != self.outcome {
+            return None;
+        }
+        let values = rows.iter().map(|&row| self.values.get(row).copied()).collect::<Option<Vec<_>>>()?;
+        let compared = Compared::external(&values, patients);
+        let Some(Prognosis { horizon, calibration, .. }) = &self.prognosis else {
+            return Some(Errors::new(truth.numbers()?, &compared, false).scores().into());
+        };
+        let times = SurvivalScores::brier_times(*horizon);
+        let survival = Array2::from_shape_fn((rows.len(), times.len()), |(at, step)| {
+            calibration.survival(values[at], times[step])
+        });
+        Some(
+            SurvivalScores::new(
+                truth.survival()?,
+                &compared,
+                *horizon,
+                (&Vec::from_iter(0..rows.len()), &survival),
+            )
+            .into(),
+        )
+    }
+
     /// How many samples were given a class other than their most probable one; see
     /// [`Panel::weighs_classes_equally`](super::Panel::weighs_classes_equally).
     pub fn n_not_most_probable(&self) -> usize {

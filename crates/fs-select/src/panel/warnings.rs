@@ -1,19 +1,24 @@
 //! Reasons not to trust predictions, in words.
 
 use super::{Drift, Filled};
-use crate::Performance;
+use crate::{Headline, OutcomeKind};
 
 const FEATURES_SHOWN: usize = 5;
 const SAMPLES_SHOWN: usize = 3;
 
-pub fn no_signal(held_out: &Performance) -> Option<String> {
-    (!held_out.shows_signal()).then(|| {
-        let [score, low, high, chance] =
-            [held_out.balanced_accuracy, held_out.interval.low, held_out.interval.high, held_out.chance]
-                .map(|fraction| format!("{:.1}%", 100.0 * fraction));
+pub fn no_signal(
+    Headline { name, value, interval, chance }: Headline,
+    outcome: OutcomeKind,
+) -> Option<String> {
+    (interval.low <= chance).then(|| {
+        let written = |score: f64| match outcome {
+            OutcomeKind::Classes => format!("{:.1}%", 100.0 * score),
+            OutcomeKind::Number | OutcomeKind::Survival => format!("{score:.3}"),
+        };
+        let [score, low, high, chance] = [value, interval.low, interval.high, chance].map(written);
         format!(
             "this panel showed no evidence of signal, so its predictions may be no better than guesses\n  \
-             held-out balanced accuracy was {score} (95% interval {low} to {high}), and chance is {chance}"
+             held-out {name} was {score} (95% interval {low} to {high}), and chance is {chance}"
         )
     })
 }

@@ -16,6 +16,10 @@ impl Recipe {
             limited && self.stages.is_empty(),
             "a size needs a filter or a search to choose the features",
         )?;
+        refuse(
+            self.horizon.is_some_and(|time| !(time > 0.0 && time.is_finite())),
+            "the horizon is a time above 0",
+        )?;
         if let (Some(size), Some(most)) = (self.size, self.max_size) {
             refuse(size > most, &format!("the size, {size}, is above the maximum size, {most}"))?;
         }
@@ -34,6 +38,7 @@ impl Recipe {
             demand(self.balance == Balance::None, format!("balancing by `{}`", self.balance))?;
             self.metric.iter().try_for_each(|metric| demand(false, format!("the metric `{metric}`")))?;
         }
+        demand(self.horizon.is_none() || outcome == OutcomeKind::Survival, "a horizon".to_owned())?;
         for filter in resolved.stages.iter().flat_map(|stage| &stage.filter) {
             demand(toolbox.filters.build(filter)?.handles(outcome), format!("the filter `{filter}`"))?;
         }
@@ -48,6 +53,12 @@ impl Recipe {
 }
 
 impl ResolvedRecipe {
+    /// Refuses any outcome but the one that it was resolved for.
+    pub(crate) fn demand(&self, given: OutcomeKind) -> Result<()> {
+        let expected = self.outcome;
+        if given == expected { Ok(()) } else { Err(SelectError::OtherOutcome { expected, given }) }
+    }
+
     fn check_models(&self, toolbox: &Toolbox) -> Result<()> {
         toolbox.models.build(&self.model)?;
         for stage in &self.stages {

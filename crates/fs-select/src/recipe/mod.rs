@@ -63,6 +63,9 @@ pub struct Recipe {
     /// Features that every panel has; they count towards its size.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub include: Vec<String>,
+    /// For survival, the time that probabilities refer to: about the median time unless set.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub horizon: Option<f64>,
     /// Each stage chooses among the features that the one before it kept.
     pub stages: Vec<Stage>,
 }

@@ -23,8 +23,6 @@ pub struct Defaults {
     pub model: Option<Spec>,
     /// Whether it chooses a model from the data.
     pub chooses_model: bool,
-    /// Whether it compares values within a sample, so that samples need no common depth or scale.
-    pub raw_values: bool,
 }
 
 /// What searches optimise.
@@ -41,6 +39,21 @@ pub enum Measure {
 }
 
 impl Measure {
+    /// A score as something to minimise, from 0 to 1.
+    pub fn loss(self, score: f64) -> f64 {
+        match self {
+            Self::Concordance => 1.0 - score,
+            // R² has no lower limit.
+            Self::R2 => (1.0 - score) / (2.0 - score),
+            Self::Classes(metric) => metric.loss(score),
+        }
+    }
+
+    /// The concordance or R² that has this [loss](Self::loss).
+    pub(crate) fn with_loss(self, loss: f64) -> f64 {
+        if self == Self::R2 { 1.0 - loss / (1.0 - loss).max(f64::EPSILON) } else { 1.0 - loss }
+    }
+
     /// The name in a sentence.
     pub fn in_words(self) -> &'static str {
         match self {
@@ -68,11 +81,10 @@ pub struct ResolvedRecipe {
     pub model: Spec,
     /// Whether the recipe named that model, so that no stage may replace it.
     pub names_model: bool,
-    /// Whether the last method [needs raw values](Defaults::raw_values).
-    pub raw_values: bool,
     pub size: Option<usize>,
     pub max_size: Option<usize>,
     pub include: Vec<String>,
+    pub horizon: Option<f64>,
     pub stages: Vec<ResolvedStage>,
 }
 
@@ -173,10 +185,10 @@ impl Recipe {
             encode: self.encode,
             balance: self.balance,
             names_model: self.model.is_some(),
-            raw_values: last.raw_values,
             size: self.size,
             max_size: self.max_size,
             include: self.include.clone(),
+            horizon: self.horizon,
             stages: self.stages.iter().map(stage).collect(),
             model,
         }
@@ -206,6 +218,14 @@ impl ResolvedRecipe {
             OutcomeKind::Number => "f-regression",
             OutcomeKind::Survival => "cox-score",
         })
+    }
+
+    /// The linear model that is fitted to all features for comparison.
+    pub(crate) fn dense_model(&self) -> Spec {
+        match self.outcome {
+            OutcomeKind::Classes => Spec::new("logistic").with("weights", "balanced"),
+            outcome => Recipe::default().decide(outcome, &|_| None).model,
+        }
     }
 
     /// The parts of every stage that stood in for others.

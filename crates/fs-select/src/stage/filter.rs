@@ -65,6 +65,5 @@ fn top(task: &Task<'_>, filter: &Spec, keep: usize) -> Result<Choice> {
 }
 
 fn rank(task: &Task<'_>, filter: &dyn Filter, train: &View<'_>, keep: usize) -> Vec<usize> {
-    let samples = task.recipe.filter_preparation().samples(train, task.pool);
-    filter.rank(&samples, keep).iter().map(|ranked| task.pool[ranked.feature]).collect()
+    task.recipe.best(filter, train, task.pool, keep)
 }

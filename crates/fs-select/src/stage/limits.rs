@@ -26,6 +26,7 @@ impl Limits {
         let mut forced = recipe.include.iter().map(position).collect::<Result<Vec<_>>>()?;
         forced.sort_unstable();
         forced.dedup();
+        forced.retain(|feature| !rows.covariates().contains(feature));
         let (min, max) = (recipe.size.unwrap_or(forced.len().max(1)), recipe.size.or(recipe.max_size));
         if min > features.len() {
             return Err(SelectError::TooFewFeatures { asked: min, available: features.len() });

@@ -1,7 +1,6 @@
 //! One stage of a recipe: narrowing a pool of features.
 
 mod filter;
-mod fitness;
 mod limits;
 pub(crate) mod rfe;
 mod search;
@@ -10,10 +9,14 @@ pub(crate) mod size;
 use fs_core::{Seed, Spec};
 use fs_data::{Folds, Preparation, View};
 use fs_eval::{Confusion, Cv, Metric};
+use fs_models::Model;
 pub use limits::Limits;
 
 use crate::error::Result;
-use crate::{Defaults, ResolvedRecipe, ResolvedStage, SelectError, Substitution, Toolbox};
+use crate::subsets::{Splits, Validation};
+use crate::{
+    Defaults, Endpoint, ResolvedRecipe, ResolvedStage, SelectError, Substitution, Toolbox, with_endpoint,
+};
 
 /// A method that needs the data themselves, not just a fitness.
 pub trait Selector: Send + Sync {
@@ -77,9 +80,9 @@ pub struct Choice {
 /// that is not.
 #[derive(Clone, Debug, PartialEq)]
 pub struct SearchScore {
-    /// The pooled inner predictions for the subset that was returned.
+    /// The pooled inner predictions for the subset that was returned; it has no classes for other outcomes.
     pub confusion: Confusion,
-    /// The recipe's metric for that subset, as a [loss](Metric::loss).
+    /// The recipe's measure for that subset, as a [loss](crate::Measure::loss).
     pub loss: f64,
     /// What was minimised: the loss, with any weight on size.
     pub fitness: f64,
@@ -133,13 +136,23 @@ impl Task<'_> {
         Preparation { scale: self.stage.scale, ..self.recipe.preparation() }
     }
 
+    /// The covariates and the pool, prepared and split into the inner folds.
+    fn splits(&self, preparation: Preparation) -> Result<Splits<'_>> {
+        let samples = preparation.samples(self.train, &self.train.after_covariates(self.pool));
+        Splits::new(samples, self.folds()?, self.recipe, self.train.positive(), self.seed)
+    }
+
     /// The score of the whole pool on the inner folds.
     pub(crate) fn score_pool(&self, preparation: Preparation, model: &Spec) -> Result<SearchScore> {
-        let splits = fitness::Splits::new(self, preparation.samples(self.train, self.pool), model)?;
-        let model = self.toolbox.models.build(model)?;
-        let (loss, confusion) = splits.verdict(model.as_ref(), &Vec::from_iter(0..self.pool.len()))?;
+        let (splits, model) = (self.splits(preparation)?, self.toolbox.models.build(model)?);
+        let (loss, confusion) = splits
+            .verdict(validation(&splits, model.as_ref())?.as_ref(), &Vec::from_iter(0..self.pool.len()))?;
         Ok(SearchScore { confusion, loss, fitness: loss, evaluations: 1, trace: Vec::new() })
     }
+}
+
+fn validation<'a>(splits: &'a Splits<'a>, model: &'a dyn Model) -> Result<Box<dyn Validation + 'a>> {
+    with_endpoint!(splits.recipe.outcome, E => E::validation(splits, model))
 }
 
 impl ResolvedStage {

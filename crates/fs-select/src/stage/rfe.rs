@@ -34,7 +34,7 @@ struct Rfe {
 impl Selector for Rfe {
     fn select(&self, task: &Task<'_>) -> Result<Choice> {
         let (mut model, mut substitutions) = (task.toolbox.models.build(&task.model())?, Vec::new());
-        if !model.abilities().has_importances {
+        if !model.abilities().has_importances && model.regression().is_none() {
             let by = Spec::new("svm").with("kernel", "linear");
             model = task.toolbox.models.build(&by)?;
             substitutions.push(Substitution::Importances { model: task.model(), by });
@@ -52,14 +52,17 @@ impl Selector for Rfe {
 impl Rfe {
     /// The pool in the reverse order of elimination.
     fn rank(&self, task: &Task<'_>, model: &dyn Model, train: &View<'_>) -> Result<Vec<usize>> {
-        let samples = task.preparation().samples(train, task.pool);
+        let samples = task.preparation().samples(train, &train.after_covariates(task.pool));
         let samples = task.recipe.balance.apply(&samples, task.seed.named("balance"));
         let is_forced = |place: usize| task.limits.forced.binary_search(&task.pool[place]).is_ok();
         let mut order = Vec::from_iter(0..task.pool.len());
         let mut survivors = order.len();
         while survivors > task.limits.min {
             task.toolbox.check_interrupt()?;
-            let left = samples.select_features(&order[..survivors]);
+            let first = samples.n_covariates();
+            let left = samples.select_features(&Vec::from_iter(
+                (0..first).chain(order[..survivors].iter().map(|place| first + place)),
+            ));
             let weights = importances(model, &left, task.seed)?;
             let mut weighted: Vec<(f64, usize)> = (weights.into_iter().zip(&order))
                 .map(|(weight, &place)| (if is_forced(place) { f64::INFINITY } else { weight }, place))
@@ -72,9 +75,14 @@ impl Rfe {
     }
 }
 
-/// Each feature's importance: the sum over its columns.
+/// Each candidate's importance: the sum over its columns.
 fn importances(model: &dyn Model, samples: &Samples, seed: Seed) -> Result<Vec<f64>> {
-    let mut by_column = model.fit(samples, seed.named("model"))?.importances().unwrap_or_default();
+    let mut by_column = match model.regression() {
+        Some(regression) => regression.fit(samples)?.weights.iter().map(|weight| weight * weight).collect(),
+        None => model.fit(samples, seed.named("model"))?.importances().unwrap_or_default(),
+    };
     by_column.resize(samples.matrix().n_columns(), 0.0);
-    Ok((0..samples.n_features()).map(|feature| by_column[samples.columns_of(feature)].iter().sum()).collect())
+    Ok((samples.n_covariates()..samples.n_features())
+        .map(|feature| by_column[samples.columns_of(feature)].iter().sum())
+        .collect())
 }

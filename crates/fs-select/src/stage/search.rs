@@ -2,11 +2,10 @@
 
 use fs_core::Spec;
 use fs_meta::{Budget, Objective, Optimizer, SubsetProblem, Worker};
-use fs_models::Validator;
 
-use super::fitness::Splits;
-use super::{Choice, SearchScore, Task};
+use super::{Choice, SearchScore, Task, validation};
 use crate::error::Result;
+use crate::subsets::{Splits, Validation};
 
 const USUAL_EVALUATIONS: usize = 1000;
 /// The loss of a model that could not be fitted.
@@ -14,9 +13,9 @@ const FAILED: f64 = 1.0;
 
 pub fn choose(task: &Task<'_>, optimizer: &dyn Optimizer) -> Result<Choice> {
     let Task { pool, limits, stage, toolbox, .. } = *task;
-    let splits = Splits::new(task, task.preparation().samples(task.train, pool), &task.model())?;
+    let splits = task.splits(task.preparation())?;
     let model = toolbox.models.build(&task.model())?;
-    let shared = stage.tune.is_empty().then(|| splits.validators(model.as_ref()));
+    let shared = stage.tune.is_empty().then(|| validation(&splits, model.as_ref())).transpose()?;
     let fitness = Fitness { task, splits: &splits, shared };
 
     let problem = SubsetProblem {
@@ -34,14 +33,10 @@ pub fn choose(task: &Task<'_>, optimizer: &dyn Optimizer) -> Result<Choice> {
     toolbox.check_interrupt()?;
     let solution = solution?;
 
-    let model = fitness.tuned(&solution.choices);
-    let (loss, confusion) = match &fitness.shared {
-        Some(validators) => splits.scorer(validators).verdict(&solution.features)?,
-        None => splits.verdict(toolbox.models.build(&model)?.as_ref(), &solution.features)?,
-    };
+    let (loss, confusion) = fitness.verdict(&solution.features, &solution.choices)?;
     Ok(Choice {
         features: solution.features.iter().map(|&place| pool[place]).collect(),
-        model: Some(model),
+        model: Some(fitness.tuned(&solution.choices)),
         budget: stage.iterations.is_none().then_some(evaluations),
         search: Some(SearchScore {
             confusion,
@@ -56,9 +51,9 @@ pub fn choose(task: &Task<'_>, optimizer: &dyn Optimizer) -> Result<Choice> {
 
 struct Fitness<'a> {
     task: &'a Task<'a>,
-    splits: &'a Splits,
+    splits: &'a Splits<'a>,
     /// The work that all subsets share, unless each candidate has a model of its own.
-    shared: Option<Vec<Box<dyn Validator + 'a>>>,
+    shared: Option<Box<dyn Validation + 'a>>,
 }
 
 impl Fitness<'_> {
@@ -68,9 +63,12 @@ impl Fitness<'_> {
             .fold(self.task.model(), |model, ((param, values), &choice)| model.with(param, &values[choice]))
     }
 
-    fn tuned_loss(&self, features: &[usize], choices: &[usize]) -> Option<f64> {
-        let model = self.task.toolbox.models.build(&self.tuned(choices)).ok()?;
-        Some(self.splits.verdict(model.as_ref(), features).ok()?.0)
+    fn verdict(&self, features: &[usize], choices: &[usize]) -> Result<(f64, fs_eval::Confusion)> {
+        if let Some(shared) = &self.shared {
+            return self.splits.verdict(shared.as_ref(), features);
+        }
+        let model = self.task.toolbox.models.build(&self.tuned(choices))?;
+        self.splits.verdict(validation(self.splits, model.as_ref())?.as_ref(), features)
     }
 }
 
@@ -78,11 +76,11 @@ impl Objective for Fitness<'_> {
     fn worker(&self) -> Worker<'_> {
         let weight = self.task.stage.size_weight;
         let per_feature = weight / self.task.pool.len() as f64;
-        let mut scorer = self.shared.as_ref().map(|validators| self.splits.scorer(validators));
+        let (mut scorer, mut columns) = (self.shared.as_ref().map(|shared| shared.scorer()), Vec::new());
         Box::new(move |features, choices| {
             let loss = match &mut scorer {
-                Some(scorer) => scorer.loss(features).ok(),
-                None => self.tuned_loss(features, choices),
+                Some(scorer) => scorer.loss(self.splits.columns(features, &mut columns)).ok(),
+                None => self.verdict(features, choices).ok().map(|(loss, _)| loss),
             };
             (1.0 - weight) * loss.unwrap_or(FAILED) + per_feature * features.len() as f64
         })

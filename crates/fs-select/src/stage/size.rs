@@ -4,8 +4,8 @@ use fs_data::View;
 
 use super::{Choice, SearchScore, Task};
 use crate::error::Result;
-use crate::fold::Fold;
-use crate::{Assessment, Selection};
+use crate::fold::{Fold, each_rival};
+use crate::{Endpoint, Selection, with_endpoint};
 
 /// The largest panel tried when the user sets no limit.
 const USUAL_MAX: usize = 50;
@@ -27,19 +27,28 @@ pub fn choose(
     task: &Task<'_>,
     rank: impl Fn(&View<'_>, usize) -> Result<Vec<usize>> + Sync,
 ) -> Result<Choice> {
+    with_endpoint!(task.recipe.outcome, E => choose_for::<E>(task, &rank))
+}
+
+fn choose_for<E: Endpoint>(
+    task: &Task<'_>,
+    rank: &(dyn Fn(&View<'_>, usize) -> Result<Vec<usize>> + Sync),
+) -> Result<Choice> {
     let Task { train, limits, recipe, toolbox, .. } = *task;
     let most = limits.max.unwrap_or(USUAL_MAX.max(limits.min)).min(task.pool.len());
     let (sizes, folds) = (ladder(limits.min, most), task.folds()?);
     let template =
         Selection { model: task.model(), preparation: task.preparation(), ..recipe.fixed(Vec::new()) };
 
-    let trials = Assessment::of_rivals(train, &folds, |fold| {
+    let trials = each_rival(train, &folds, |fold| {
         let fold = Fold::new(train, (&folds, fold), recipe, toolbox, task.seed);
         let ranking = rank(&fold.train, most)?;
-        fold.results(sizes.iter().map(|&size| template.with_features(limits.top(&ranking, size))).collect())
+        fold.results::<E>(
+            sizes.iter().map(|&size| template.with_features(limits.top(&ranking, size))).collect(),
+        )
     })?;
     let by_size =
-        sizes.iter().zip(trials).map(|(&size, trial)| (size, trial.loss(recipe.metric()), trial.confusion()));
+        sizes.iter().zip(trials).map(|(&size, trial)| (size, E::loss(&trial, recipe), E::confusion(&trial)));
     let (size, loss, confusion) = by_size.min_by(|a, b| a.1.total_cmp(&b.1)).expect("at least one size");
 
     let ranking = rank(train, most)?;

@@ -88,17 +88,11 @@ impl Assessment {
         Calibration::fit(self.evidence().view(), &self.truth(), prior, &self.patients())
     }
 
-    /// Calibrated probabilities of the held-out rows. Patients fall into five blocks, and each block's
-    /// calibration is fitted to the other four, so that no row's label calibrates its own probability.
+    /// The probabilities of the held-out rows, each calibrated on other patients alone.
     pub(crate) fn cross_calibrated(&self, prior: &[f64]) -> Array2<f64> {
-        const BLOCKS: usize = 5;
         let (evidence, truth, patients) = (self.evidence(), self.truth(), self.patients());
-        let patient = |row: usize| self.groups.as_ref().map_or(row, |groups| groups[row]);
-        let blocks: Vec<usize> = self.folds.held_out().map(|row| patient(row) % BLOCKS).collect();
         let mut probabilities = Array2::zeros(evidence.raw_dim());
-        for block in 0..BLOCKS {
-            let (own, others): (Vec<usize>, Vec<usize>) =
-                (0..truth.len()).partition(|&at| blocks[at] == block);
+        for (own, others) in self.calibration_blocks() {
             let known: Vec<usize> = others.iter().map(|&at| truth[at]).collect();
             let calibration =
                 Calibration::fit(evidence.select(Axis(0), &others).view(), &known, prior, &patients);
@@ -106,15 +100,6 @@ impl Assessment {
             own.iter().zip(calibrated.rows()).for_each(|(&at, row)| probabilities.row_mut(at).assign(&row));
         }
         probabilities
-    }
-
-    pub(crate) fn patients(&self) -> Vec<usize> {
-        fs_eval::patients_per_class(
-            self.folds.held_out(),
-            &self.labels,
-            self.groups.as_deref(),
-            self.n_classes,
-        )
     }
 }
 

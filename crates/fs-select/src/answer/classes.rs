@@ -1,14 +1,42 @@
-//! Held-out predictions, by threshold and by sample.
+//! The panel and the report of classes: held-out predictions, by threshold and by sample.
 
 use fs_data::Dataset;
 use fs_eval::Average;
 use ndarray::ArrayView2;
 
-use super::{ClassCurves, SampleResult};
-use crate::Assessment;
+use super::run::{Reportable, Run};
+use super::{ClassCurves, ClassDetails, SampleResult, genes};
+use crate::endpoint::decider::Decider;
+use crate::error::Result;
+use crate::panel::Rule;
+use crate::{Assessment, Classes};
+
+impl Reportable for Classes {
+    type Details = ClassDetails;
+
+    fn rule(decider: Decider, held_out: &Assessment, _: &Run<'_, Self>) -> Result<Rule> {
+        let calibration = held_out.calibration(&decider.missing_prior());
+        Ok(Rule::Classes(decider, calibration))
+    }
+
+    fn details(run: &Run<'_, Self>, rule: &Rule, frequencies: Option<&[f64]>) -> Result<ClassDetails> {
+        let genes = genes::describe(run.data, &run.selection.features, frequencies);
+        let (Some(assessment), Rule::Classes(decider, _)) = (run.assessment, rule) else {
+            return Ok(ClassDetails { genes, ..ClassDetails::default() });
+        };
+        let probabilities = assessment.cross_calibrated(&decider.missing_prior());
+        let (curves, brier) = curves(assessment, probabilities.view());
+        Ok(ClassDetails {
+            curves,
+            brier,
+            genes,
+            samples: samples(run.data, assessment, probabilities.view()),
+        })
+    }
+}
 
 /// The curves of each class of interest, and the Brier score, given the `calibrated` held-out probabilities.
-pub fn curves(assessment: &Assessment, calibrated: ArrayView2<'_, f64>) -> (Vec<ClassCurves>, Option<f64>) {
+fn curves(assessment: &Assessment, calibrated: ArrayView2<'_, f64>) -> (Vec<ClassCurves>, Option<f64>) {
     let (truth, evidence, confusion) = (assessment.truth(), assessment.evidence(), assessment.confusion());
     let calibrated = calibrated.mapv(|probability| probability as f32);
     let of_class = |class: usize| {
@@ -22,21 +50,18 @@ pub fn curves(assessment: &Assessment, calibrated: ArrayView2<'_, f64>) -> (Vec<
             specificity: confusion.specificity(Average::Class(class)),
         })
     };
-    let classes = assessment.positive.map_or(0..assessment.n_classes, |positive| positive..positive + 1);
+    let classes =
+        assessment.positive.map_or(0..assessment.outcome.n_classes(), |positive| positive..positive + 1);
     (classes.filter_map(of_class).collect(), fs_eval::brier_score(&truth, calibrated.view()))
 }
 
 /// About twenty samples a bin, from five bins to ten.
 fn bins(assessment: &Assessment) -> usize {
-    (assessment.labels.len() / 20).clamp(5, 10)
+    (assessment.outcome.n_rows() / 20).clamp(5, 10)
 }
 
 /// Each sample's record over the folds that held it out.
-pub fn samples(
-    data: &Dataset,
-    assessment: &Assessment,
-    calibrated: ArrayView2<'_, f64>,
-) -> Vec<SampleResult> {
+fn samples(data: &Dataset, assessment: &Assessment, calibrated: ArrayView2<'_, f64>) -> Vec<SampleResult> {
     let mut occasions = vec![Vec::new(); data.labels().len()];
     assessment.folds.held_out().enumerate().for_each(|(at, row)| occasions[row].push(at));
     let (predicted, evidence) = (assessment.predicted(), assessment.evidence());
@@ -51,7 +76,7 @@ pub fn samples(
             class: data.labels()[row],
             predicted: calls
                 .max_by(|&a, &b| votes(a).cmp(&votes(b)).then(support(a).total_cmp(&support(b))))?,
-            probabilities: (0..assessment.n_classes).map(mean).collect(),
+            probabilities: (0..assessment.outcome.n_classes()).map(mean).collect(),
             held_out: occasions.len(),
             wrong: occasions.len() - votes(data.labels()[row]),
         })

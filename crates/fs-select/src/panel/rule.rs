@@ -1,0 +1,115 @@
+//! The fitted part of a panel: from prepared values to calibrated predictions.
+
+use fs_core::OutcomeKind;
+use fs_data::Matrix;
+use fs_models::{Equation, Model};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use super::{Predictions, Prognosis};
+use crate::endpoint::decider::{Decider, Decision};
+use crate::endpoint::{RiskModel, calibration, prognosis};
+use crate::{Endpoint, Risks, Survival};
+
+/// A fitted model with its calibration.
+pub enum Rule {
+    Classes(Decider, calibration::Calibration),
+    Numbers(Equation),
+    Survival(SurvivalRule),
+}
+
+#[derive(Serialize, Deserialize)]
+pub struct SurvivalRule {
+    #[serde(flatten)]
+    pub model: RiskModel,
+    pub calibration: prognosis::Calibration,
+    pub horizon: f64,
+    /// The longest follow-up in training.
+    pub last_time: f64,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredClasses {
+    prevalence: Vec<f32>,
+    decision: Decision,
+    calibration: calibration::Calibration,
+    classifier: Value,
+}
+
+impl Rule {
+    pub fn outcome(&self) -> OutcomeKind {
+        match self {
+            Self::Classes(..) => OutcomeKind::Classes,
+            Self::Numbers(_) => OutcomeKind::Number,
+            Self::Survival(_) => OutcomeKind::Survival,
+        }
+    }
+
+    /// The equation of the number or the risk.
+    pub fn equation(&self) -> Option<&Equation> {
+        match self {
+            Self::Classes(..) => None,
+            Self::Numbers(equation) => Some(equation),
+            Self::Survival(rule) => Some(&rule.model.equation),
+        }
+    }
+
+    pub fn n_classes(&self) -> usize {
+        if let Self::Classes(_, calibration) = self { calibration.n_classes() } else { 0 }
+    }
+
+    /// What it says of prepared `rows`, with no names and no warnings yet.
+    pub fn predict(&self, rows: &Matrix) -> Predictions {
+        let blank = Predictions { outcome: self.outcome(), ..Predictions::default() };
+        match self {
+            Self::Classes(decider, calibration) => {
+                let prediction = decider.predict(rows);
+                Predictions {
+                    probabilities: calibration.apply(prediction.probabilities.view()),
+                    labels: prediction.labels,
+                    ..blank
+                }
+            }
+            Self::Numbers(equation) => Predictions { values: equation.predict(rows), ..blank },
+            Self::Survival(SurvivalRule { model, calibration, horizon, .. }) => {
+                let Risks { risks, groups } = Survival::predict(model, rows);
+                let survival = risks.iter().map(|&risk| calibration.survival(risk, *horizon)).collect();
+                let prognosis =
+                    Prognosis { horizon: *horizon, groups, survival, calibration: calibration.clone() };
+                Predictions { values: risks, prognosis: Some(prognosis), ..blank }
+            }
+        }
+    }
+
+    /// Its state, as a JSON object.
+    pub fn save(&self) -> Value {
+        match self {
+            Self::Classes(Decider { classifier, decision, prevalence }, calibration) => {
+                json!(StoredClasses {
+                    prevalence: prevalence.clone(),
+                    decision: *decision,
+                    calibration: calibration.clone(),
+                    classifier: classifier.save(),
+                })
+            }
+            Self::Numbers(equation) => json!({ "equation": equation }),
+            Self::Survival(rule) => json!(rule),
+        }
+    }
+
+    /// Restores what [`save`](Self::save) stored of a fit of `model`.
+    pub fn load(saved: &Value, model: &dyn Model) -> serde_json::Result<Self> {
+        Ok(match model.abilities().outcome {
+            OutcomeKind::Classes => {
+                let StoredClasses { prevalence, decision, calibration, classifier } =
+                    Deserialize::deserialize(saved)?;
+                Self::Classes(
+                    Decider { classifier: model.load(&classifier)?, decision, prevalence },
+                    calibration,
+                )
+            }
+            OutcomeKind::Number => Self::Numbers(Deserialize::deserialize(&saved["equation"])?),
+            OutcomeKind::Survival => Self::Survival(Deserialize::deserialize(saved)?),
+        })
+    }
+}
