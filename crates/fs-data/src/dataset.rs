@@ -7,11 +7,7 @@ use indexmap::IndexSet;
 
 use crate::depth::Referenced;
 use crate::outcome::pick;
-use crate::{DataError, Outcome, Table, natural_order, shuffle};
-
-/// Class names that mean "without the condition"; the other class of two is then the positive one.
-const NEGATIVE_NAMES: &str = "0 -1 absent alive b benign censored control ctrl false healthy live n neg \
-                              negative no non none nonrecurrent normal not survived untreated";
+use crate::{DataError, Outcome, Table, natural_order, positive, shuffle};
 
 /// A [`Table`] with an [`Outcome`] for each sample and, optionally, its patient, its batch and covariates.
 /// Clones share the table.
@@ -73,7 +69,7 @@ impl Dataset {
                 "the table has {found}\nhelp: at least two classes are needed; check the label column"
             )));
         }
-        let positive = (classes.len() == 2).then(|| likely_positive(&classes, &outcome.class_counts()));
+        let positive = (classes.len() == 2).then(|| positive::likely(&classes, &outcome.class_counts()));
         let (table, covariates) = (Arc::new(table), Vec::new());
         Ok(Self { table, classes, outcome, groups: None, batches: None, covariates, positive })
     }
@@ -344,17 +340,4 @@ fn number(words: &[impl AsRef<str>]) -> (Vec<String>, Vec<usize>) {
     order.iter().enumerate().for_each(|(number, &appearance)| numbers[appearance] = number);
     let names = order.iter().map(|&appearance| distinct[appearance].to_owned()).collect();
     (names, appearances.into_iter().map(|appearance| numbers[appearance]).collect())
-}
-
-fn likely_positive(classes: &[String], counts: &[usize]) -> usize {
-    let is_negative = |class: &str| {
-        let class = class.to_lowercase();
-        let first_word = class.split([' ', '_', '-']).next().unwrap_or_default();
-        NEGATIVE_NAMES.split(' ').any(|name| name == class || name == first_word)
-    };
-    match (is_negative(&classes[0]), is_negative(&classes[1])) {
-        (true, false) => 1,
-        (false, true) => 0,
-        _ => usize::from(counts[1] <= counts[0]),
-    }
 }

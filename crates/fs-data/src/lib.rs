@@ -12,10 +12,12 @@ mod names;
 mod origin;
 mod outcome;
 mod planted;
+mod positive;
 mod prepare;
 mod read;
 mod related;
 mod samples;
+mod schema;
 mod shuffle;
 mod table;
 
@@ -32,9 +34,12 @@ pub use outcome::{Outcome, Survival};
 pub use planted::Planted;
 pub use prepare::{Balance, Curve, Encode, Impute, Magnitude, Preparation, Scale, Term, Transform};
 pub use read::{
-    ColumnValues, EXAMPLE, NewSamples, Normalize, ReadError, ReadOptions, Reading, checksum, read,
-    read_bytes, read_for_prediction,
+    ColumnValues, EXAMPLE, Memory, NewSamples, Normalize, Note, ReadError, ReadErrorKind, ReadOptions,
+    Reading, checksum, read, read_bytes, read_for_prediction, read_for_validation, read_memory,
 };
 pub use related::{Likeness, merged};
 pub use samples::Samples;
+pub use schema::{
+    ColumnSchema, EventCodes, Grouping, Kind, Normalization, Orientation, Reason, Role, Schema,
+};
 pub use table::{Feature, Table};

@@ -6,17 +6,18 @@ use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::depth::Depth;
-use crate::{DataError, Feature, Table};
+use crate::{DataError, Feature, Role, Schema, Table};
 use fs_core::wording::{count, listed, quoted};
 
 /// How a [`Table`] was made from its file. A panel keeps this, to treat new samples alike.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Origin {
+    pub(crate) schema: Schema,
     /// The column that named the samples.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) id: Option<String>,
-    /// If some names repeated, those of all columns, before the repeats were numbered.
+    /// If some names repeated, or were empty, those of all features as the file has them.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub(crate) layout: Vec<String>,
     /// If each sample was brought to one total, the features in that total, with their mean counts per million.
@@ -28,6 +29,18 @@ pub struct Origin {
 }
 
 impl Origin {
+    /// `layout` has a name for each of the first columns of the `schema`.
+    pub(crate) fn new(schema: Schema, id: Option<String>, mut layout: Vec<String>) -> Self {
+        let mut columns = schema.columns.iter();
+        layout.retain(|_| columns.next().is_none_or(|column| column.role == Role::Feature));
+        Self { schema, id, layout, ..Self::default() }
+    }
+
+    /// How the file was read. It is empty for a table that was built from values, and in panels of version 1.
+    pub fn schema(&self) -> &Schema {
+        &self.schema
+    }
+
     /// Whether each sample was divided by its total, to counts per million.
     pub fn is_per_million(&self) -> bool {
         !self.profile.is_empty() && self.depth.is_none()
@@ -55,14 +68,18 @@ impl Origin {
     /// As much of this as a panel of `features` needs.
     #[must_use]
     pub fn for_panel(&self, features: &[Feature]) -> Self {
-        let layout = if self.repeated(features).is_empty() { Vec::new() } else { self.layout.clone() };
-        Self { layout, ..self.clone() }
+        let layout =
+            if repeated(&self.layout, features).is_empty() { Vec::new() } else { self.layout.clone() };
+        let names: HashSet<&str> =
+            features.iter().map(|feature| feature.name.as_str()).chain(self.reference()).collect();
+        let schema = self.schema.narrowed(|name| names.contains(name));
+        Self { schema, id: self.id.clone(), layout, profile: self.profile.clone(), depth: self.depth.clone() }
     }
 
     /// New samples on the scale of the training table. Fails if they cannot be put on it, or if it is unclear
     /// which of their columns are the `wanted` ones.
     pub fn conform<'a>(&self, new: &'a Table, wanted: &[Feature]) -> Result<Cow<'a, Table>, DataError> {
-        self.check_repeats(new.origin(), wanted)?;
+        self.check_repeats(&new.origin().layout, wanted)?;
         if let Some(depth) = &self.depth {
             let mut scaled = new.clone();
             depth.apply(&mut scaled, &self.find_profile(new)?)?;
@@ -87,14 +104,17 @@ impl Origin {
         }
     }
 
-    /// Repeats are numbered by position, which tells them apart only if the columns are in the same order.
-    pub(crate) fn check_repeats(&self, new: &Self, wanted: &[Feature]) -> Result<(), DataError> {
-        let repeated = new.repeated(wanted);
+    /// Repeats are numbered by position, which tells them apart only if the `new` names hold all of training's, in the
+    /// same order. Panels of version 1 list ids and labels among those, so half must do for them.
+    pub(crate) fn check_repeats(&self, new: &[String], wanted: &[Feature]) -> Result<(), DataError> {
+        let repeated = repeated(new, wanted);
         if repeated.is_empty() {
             return Ok(());
         }
-        let shared = self.layout_within(new);
-        if 2 * shared.len() > self.layout.len() && shared == new.layout_within(self) {
+        let shared = within(&self.layout, new);
+        let least =
+            if self.schema.columns.is_empty() { self.layout.len() / 2 + 1 } else { self.layout.len().max(1) };
+        if shared.len() >= least && shared == within(new, &self.layout) {
             return Ok(());
         }
         Err(DataError(format!(
@@ -104,23 +124,6 @@ impl Origin {
              panel (`NAME__2` was the second `NAME`)",
             listed(repeated)
         )))
-    }
-
-    /// The names of those `features` that are one of several columns of a name.
-    fn repeated<'a>(&self, features: &'a [Feature]) -> Vec<&'a str> {
-        let mut seen = HashSet::default();
-        let repeats: HashSet<String> =
-            self.layout.iter().filter(|&name| !seen.insert(name)).map(|name| name.to_lowercase()).collect();
-        let is_repeat = |name: &&str| {
-            let unnumbered = name.rsplit_once("__").filter(|(_, number)| number.parse::<usize>().is_ok());
-            repeats.contains(&unnumbered.map_or(*name, |(stem, _)| stem).to_lowercase())
-        };
-        features.iter().map(|feature| feature.name.as_str()).filter(is_repeat).collect()
-    }
-
-    fn layout_within(&self, other: &Self) -> Vec<&String> {
-        let others: HashSet<&String> = other.layout.iter().collect();
-        self.layout.iter().filter(|name| others.contains(name)).collect()
     }
 
     /// The columns of `new` that make up the total. What a sample lacks of them must have mattered little in training.
@@ -151,4 +154,25 @@ impl Origin {
         }
         Ok(self.profile().filter_map(|name| places.get(name).copied()).collect())
     }
+}
+
+/// The names of those `features` that are one of several columns of a name in `layout`, or one with no name.
+fn repeated<'a>(layout: &[String], features: &'a [Feature]) -> Vec<&'a str> {
+    let mut seen = HashSet::default();
+    let made_up = layout.iter().filter(|&name| name.is_empty() || !seen.insert(name));
+    let stems: HashSet<String> = made_up.map(|name| name.to_lowercase()).collect();
+    let is_repeat = |name: &&str| {
+        let numbered =
+            name.strip_prefix("unnamed_").map(|number| ("", number)).or_else(|| name.rsplit_once("__"));
+        let stem =
+            numbered.filter(|(_, number)| number.parse::<usize>().is_ok()).map_or(*name, |(stem, _)| stem);
+        stems.contains(&stem.to_lowercase())
+    };
+    features.iter().map(|feature| feature.name.as_str()).filter(is_repeat).collect()
+}
+
+/// Those of `names` that are among the `others`, in their own order.
+fn within<'a>(names: &'a [String], others: &[String]) -> Vec<&'a String> {
+    let others: HashSet<&String> = others.iter().collect();
+    names.iter().filter(|name| others.contains(name)).collect()
 }

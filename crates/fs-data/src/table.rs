@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::depth::{Counts, Depth, Kind};
-use crate::{DataError, Origin};
+use crate::{DataError, Origin, Schema};
 use fs_core::wording::quoted;
 
 /// A named column.
@@ -174,8 +174,13 @@ impl Table {
         &self.origin
     }
 
-    pub(crate) fn with_origin(self, origin: Origin) -> Self {
-        Self { origin, ..self }
+    /// What each column of that file was taken for.
+    pub fn schema(&self) -> &Schema {
+        self.origin.schema()
+    }
+
+    pub(crate) fn origin_mut(&mut self) -> &mut Origin {
+        &mut self.origin
     }
 
     /// Scales these features so that they add up to a million in each sample. Doing so twice changes nothing.
@@ -260,7 +265,7 @@ fn column_major(values: Array2<f64>) -> Vec<f64> {
     all
 }
 
-fn column_major_copy(values: ArrayView2<'_, f64>) -> Array2<f64> {
+pub(crate) fn column_major_copy(values: ArrayView2<'_, f64>) -> Array2<f64> {
     if values.t().is_standard_layout() {
         return values.to_owned();
     }

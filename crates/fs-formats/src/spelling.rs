@@ -17,12 +17,23 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
 /// What is left of a name or category without its letter case, spacing and final full stop. Genotypes keep
 /// their case, since `AA`, `Aa` and `aa` are three things.
 pub fn key(text: &str) -> String {
-    if matches!(text.as_bytes(), [first, second] if first.eq_ignore_ascii_case(second)) {
+    if is_genotype(text) {
         return text.to_owned();
     }
     let mut key: String = text.nfkc().filter(|c| !c.is_whitespace()).flat_map(char::to_lowercase).collect();
     key.truncate(key.trim_end_matches('.').len());
     key
+}
+
+/// Whether `text` gives an allele twice, in any letter case, for one locus or several: `Aa`, `AaBb`, `A/a`, `Wt/wt`.
+fn is_genotype(text: &str) -> bool {
+    match text.split_once(['/', '|']) {
+        Some((first, second)) => first.eq_ignore_ascii_case(second),
+        None => text
+            .as_bytes()
+            .chunks(2)
+            .all(|pair| matches!(pair, [a, b] if a.is_ascii_alphabetic() && a.eq_ignore_ascii_case(b))),
+    }
 }
 
 /// The lower-case words of a column name: `patient`, `id` for `Patient ID`, `patient_id` and `patientID`.

@@ -80,15 +80,21 @@ impl Labelled {
         if let Some(positive) = positive {
             data = data.with_positive(&positive).map_err(value_error)?;
         }
-        let reading = Reading { data, label, format: "array", checksum: String::new(), notes: Vec::new() };
+        let reading = Reading {
+            data,
+            label,
+            annotations: None,
+            format: "array",
+            checksum: String::new(),
+            notes: Vec::new(),
+        };
         Ok(Self { reading, path: "a table in Python".into() })
     }
 
     #[staticmethod]
     fn read(py: Python<'_>, path: PathBuf, read_options: &str) -> PyResult<Self> {
         let read_options = options(read_options)?;
-        let mut reading = work::run(py, 0, |_| fs_data::read(&path, &read_options).map_err(value_error))?;
-        reading.notes = reading.notes.iter().map(with_keywords).collect();
+        let reading = work::run(py, 0, |_| fs_data::read(&path, &read_options).map_err(value_error))?;
         Ok(Self { reading, path })
     }
 
@@ -118,7 +124,7 @@ impl Labelled {
         self.reading.data.groups()
     }
 
-    fn notes(&self) -> &[String] {
-        &self.reading.notes
+    fn notes(&self) -> Vec<String> {
+        self.reading.notes.iter().map(with_keywords).collect()
     }
 }

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
-use fs_data::{Normalize, OutcomeKind, ReadOptions, Reading};
+use fs_core::wording::{count, listed};
+use fs_data::{Dataset, Normalize, Outcome, OutcomeKind, ReadOptions, Reading, Role};
 
 use crate::output;
 
@@ -105,6 +106,27 @@ impl ReadFlags {
     pub fn read(&self, path: &Path) -> Result<Reading> {
         let reading = fs_data::read(path, &self.options())?;
         reading.notes.iter().for_each(|note| output::remark("note", note));
+        let columns = listed(reading.schema().with_role(Role::Outcome).map(|column| &column.name));
+        output::remark("note", format_args!("the label is {columns}: {}", outcome_in_words(&reading.data)));
         Ok(reading)
+    }
+}
+
+/// The classes with their counts, or the like for another kind of outcome.
+pub fn outcome_in_words(data: &Dataset) -> String {
+    match data.outcome() {
+        Outcome::Classes { .. } => {
+            let classes = data.classes().iter().zip(data.class_counts());
+            Vec::from_iter(classes.map(|(class, count)| format!("{class} {count}"))).join(", ")
+        }
+        Outcome::Numbers(numbers) => {
+            let (low, high) =
+                numbers.iter().fold((f64::NAN, f64::NAN), |(low, high), x| (x.min(low), x.max(high)));
+            format!("{} from {low} to {high}", count(numbers.len(), "number"))
+        }
+        Outcome::Survival(survival) => {
+            let events = survival.n_events();
+            format!("survival, {} and {} censored", count(events, "event"), survival.time.len() - events)
+        }
     }
 }

@@ -4,12 +4,12 @@ use fs_core::Remedy;
 use fs_core::wording::{count, listed};
 
 use super::error::Result;
-use super::{Normalize, ReadOptions};
+use super::{Normalize, Note, ReadOptions};
 use crate::Table;
 use crate::depth::{self, Done, Found};
 
 /// Frees counts of their depth as the options ask, and gives a note on that. It reads no outcome.
-pub(super) fn normalize(table: &mut Table, options: &ReadOptions) -> Result<Option<Remedy>> {
+pub(super) fn normalize(table: &mut Table, options: &ReadOptions) -> Result<Option<Note>> {
     if options.normalize == Normalize::None {
         return Ok(None);
     }
@@ -36,8 +36,8 @@ pub(super) fn normalize(table: &mut Table, options: &ReadOptions) -> Result<Opti
             format!("thinned each sample to a total of {total}, so new samples need the whole profile")
         }
     };
-    let note = Remedy::new(format!("the values are counts: {done}{}; ", spared(table, &found)));
-    Ok(Some(note.set("normalize", Normalize::None).text(" keeps them raw")))
+    let remedy = Remedy::default().set("normalize", Normalize::None).text(" keeps them raw");
+    Ok(Some(Note::new(format!("the values are counts: {done}{}", spared(table, &found)), remedy)))
 }
 
 /// The reading of version 1 experiment files, which divides wide tables of whole counts by their totals if their
@@ -46,7 +46,7 @@ pub(super) fn normalize_literally(
     table: &mut Table,
     labels: &[usize],
     options: &ReadOptions,
-) -> Result<Option<Remedy>> {
+) -> Result<Option<Note>> {
     if options.normalize != Normalize::Auto {
         return normalize(table, options);
     }
@@ -57,14 +57,16 @@ pub(super) fn normalize_literally(
 
 /// The numeric features, but for those that the user has named as something else.
 fn numbers(table: &Table, options: &ReadOptions) -> Vec<usize> {
-    let named = Vec::from_iter(options.as_feature.iter().filter_map(|name| table.position(name)));
+    let named = Vec::from_iter(
+        options.as_feature.iter().chain(&options.covariates).filter_map(|name| table.position(name)),
+    );
     let is_open = |feature: &usize| !table.features()[*feature].is_category() && !named.contains(feature);
     (0..table.n_features()).filter(is_open).collect()
 }
 
-fn per_million(table: &mut Table, found: &Found) -> Result<Remedy> {
+fn per_million(table: &mut Table, found: &Found) -> Result<Note> {
     table.make_per_million(&found.genes)?;
-    Ok(Remedy::new(format!(
+    Ok(Note::from(format!(
         "divided each sample by its total, to counts per million, so new samples need the whole profile{}",
         spared(table, found)
     )))

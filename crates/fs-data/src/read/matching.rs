@@ -2,33 +2,57 @@
 
 use foldhash::{HashMap, HashSet};
 
-use super::error::ReadError;
-use super::orient;
-use crate::Feature;
 use fs_core::wording::{count, listed, quoted};
-use fs_formats::spelling;
-use fs_formats::{Declared, Grid};
+use fs_formats::{Column, Declared, Grid, spelling};
 
-/// Whether a column names more of the wanted features than the header does. It then becomes the row names,
-/// since a table of genes often has both ids and symbols.
-pub(super) fn find_names_in_rows(grid: &mut Grid, wanted: &[Feature]) -> bool {
-    let wanted: HashSet<String> = wanted.iter().map(|feature| root(&feature.name)).collect();
-    let n_wanted = |keys: HashSet<String>| keys.intersection(&wanted).count();
-    let in_header = n_wanted(grid.columns.iter().map(|column| root(&column.name)).collect());
-    if in_header == wanted.len() {
-        return false;
+use super::error::ReadError;
+use super::error::ReadErrorKind::NoSuchColumn;
+use super::layout::MOST_FACTS;
+use crate::{Feature, Orientation, Schema};
+
+/// The features that a panel wants, and the schema by which they were first read.
+pub(super) struct Wanted<'a> {
+    roots: HashSet<String>,
+    training: &'a Schema,
+}
+
+impl<'a> Wanted<'a> {
+    pub fn new(features: &[Feature], training: &'a Schema) -> Self {
+        Self { roots: features.iter().map(|feature| root(&feature.name)).collect(), training }
     }
-    let in_column =
-        |index: usize| n_wanted(grid.texts(&grid.columns[index]).map(|name| root(&name)).collect());
-    let others = (0..grid.columns.len()).filter(|&index| grid.is_text(&grid.columns[index]));
-    // The last of the best wins, which is the usual column.
-    let best = others.chain(orient::name_column(grid)).max_by_key(|&index| in_column(index));
-    let Some(names) = best.filter(|&index| in_column(index) > in_header) else { return false };
-    for column in grid.columns.iter_mut().filter(|column| column.declared == Declared::RowNames) {
-        column.declared = Declared::Nothing;
+
+    /// Whether a column names more of them than the header does. Where both name as many, as when features and
+    /// samples are numbered, the file is laid out as that of training was.
+    pub fn are_in_rows(&self, grid: &Grid) -> bool {
+        let were_in_rows = self.training.orientation == Orientation::FeaturesInRows;
+        let in_header = self.count_in(grid.columns.iter().map(|column| &column.name));
+        if in_header == self.roots.len() && !were_in_rows {
+            return false;
+        }
+        let may_name = |&(index, column): &(usize, &Column)| {
+            index == 0
+                || column.declared == Declared::RowNames
+                || self.named_them(column)
+                || grid.is_text(column)
+        };
+        let columns = grid.columns.iter().enumerate().filter(may_name).take(MOST_FACTS);
+        let in_column = columns.map(|(_, column)| self.count_in(grid.texts(column))).max().unwrap_or(0);
+        in_column > in_header || in_column == in_header && in_column > 0 && were_in_rows
     }
-    grid.columns[names].declared = Declared::RowNames;
-    true
+
+    /// How fit one of a turned grid's facts is to name the features: by how many it names, and then by whether it
+    /// named them in training. A table of genes often has both ids and symbols.
+    pub fn merit(&self, grid: &Grid, fact: &Column) -> usize {
+        2 * self.count_in(grid.fact_texts(fact)) + usize::from(self.named_them(fact))
+    }
+
+    fn named_them(&self, column: &Column) -> bool {
+        self.training.feature_id.as_ref() == Some(&column.name)
+    }
+
+    fn count_in(&self, names: impl Iterator<Item = impl AsRef<str>>) -> usize {
+        names.filter_map(|name| self.roots.get(&root(name.as_ref()))).collect::<HashSet<_>>().len()
+    }
 }
 
 /// The stored column of each wanted feature: the one of its name, or else the only free one that differs from
@@ -87,7 +111,7 @@ pub(super) fn lacking(grid: &Grid, absent: &[&str]) -> ReadError {
         Some(format!("; the file has {} for {}", quoted(roots.get(&root(ours))?), quoted(ours)))
     });
     let features = count(absent.len(), "feature");
-    ReadError::new(format!("the file lacks {features} of the panel: {}", listed(absent))).help(format!(
+    NoSuchColumn.because(format!("the file lacks {features} of the panel: {}", listed(absent))).help(format!(
         "features are matched by name, so name them as in the training data{}",
         near.unwrap_or_default()
     ))

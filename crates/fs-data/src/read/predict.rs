@@ -1,36 +1,42 @@
-//! New samples for a fitted panel, whose features are matched by name.
+//! New samples for a fitted panel. They are read by the schema of training, and nothing about a feature is inferred
+//! again.
 
-use crate::read::names::require;
 use std::path::Path;
 
 use foldhash::{HashMap, HashSet};
-
-use super::error::{ReadError, Result};
-use super::{Normalize, ReadOptions, identity, label, load, matching, values};
-use crate::{Feature, Origin, Table};
+use fs_core::Remedy;
 use fs_core::wording::{listed, quoted};
-use fs_formats::Cell;
-use fs_formats::Coded;
-use fs_formats::Source;
-use fs_formats::spelling;
-use fs_formats::{Column, Declared, Grid};
+use fs_formats::{Cell, Coded, Column, Declared, Grid, Meaning, Note, Source, spelling};
 
-/// Samples to classify.
+use super::error::ReadErrorKind::Conflict;
+use super::error::Result;
+use super::matching::{self, Wanted};
+use super::names::{self, require};
+use super::{Arranged, Normalize, ReadOptions, arrange, infer, layout, parse, target, values};
+use crate::{Feature, Kind, Origin, Role, Schema, Table};
+
+/// Samples to predict, and what the file says came of them.
 #[derive(Clone, Debug)]
 pub struct NewSamples {
-    /// The wanted features, in their order and with their levels; any other level is a gap. If training divided
-    /// by a total, the rest of its profile follows, for [`Origin::conform`].
+    /// The wanted features, in their order and with their levels; any other level is a gap. If training measured each
+    /// sample's depth, the features that give it follow, for [`Origin::conform`].
     pub table: Table,
-    /// Each sample's class, where the file gives one.
+    /// Each sample's class, where the outcome is classes and the file gives one.
     pub labels: Vec<Option<String>>,
-    /// Each sample's patient, if the options name their column.
+    /// Each sample's number or follow-up time, where the outcome has those and the file gives one.
+    pub numbers: Vec<Option<f64>>,
+    /// Whether each sample had the event, where the outcome is survival and the file says.
+    pub events: Vec<Option<bool>>,
+    /// Each sample's patient, if the options name their column or the file has that of training.
     pub groups: Option<Vec<String>>,
-    /// Each decision that was taken for the user, as a sentence.
-    pub notes: Vec<String>,
+    /// Each sample's value in the column that [`read_for_validation`] was asked for.
+    pub subgroups: Option<Vec<Option<String>>>,
+    /// Each decision that was taken for the user.
+    pub notes: Vec<Note>,
 }
 
 /// Reads the `wanted` features of new samples, matched by name in columns or rows of any order; whatever else
-/// the file holds is ignored. `label_hint` names the column that held the classes in training, and `origin`
+/// the file holds is ignored. `label_hint` names the column that held the label in training, and `origin`
 /// is that of the training table.
 pub fn read_for_prediction(
     path: impl AsRef<Path>,
@@ -39,12 +45,30 @@ pub fn read_for_prediction(
     label_hint: Option<&str>,
     origin: &Origin,
 ) -> Result<NewSamples> {
+    read_for_validation(path, options, wanted, label_hint, origin, None)
+}
+
+/// As [`read_for_prediction`], and also reads the column that a validation is broken down `by`.
+pub fn read_for_validation(
+    path: impl AsRef<Path>,
+    options: &ReadOptions,
+    wanted: &[Feature],
+    label_hint: Option<&str>,
+    origin: &Origin,
+    by: Option<&str>,
+) -> Result<NewSamples> {
     let path = path.as_ref();
-    let read = || {
+    let read = || -> Result<NewSamples> {
+        let _span = tracing::info_span!("read").entered();
         check_normalize(options.normalize, origin)?;
-        let loaded = load(Source::open(path)?, options, |grid| matching::find_names_in_rows(grid, wanted))?;
-        origin.check_repeats(&loaded.origin, wanted)?;
-        new_samples(loaded.grid, options, wanted, label_hint, origin)
+        let (grid, names) =
+            (parse(Source::open(path)?, options, &origin.schema)?, Wanted::new(wanted, &origin.schema));
+        let Arranged { grid, layout, .. } =
+            arrange(grid, options, |grid| names.are_in_rows(grid), |grid, fact| names.merit(grid, fact))?;
+        origin.check_repeats(&layout, wanted)?;
+        let by = by.map(|name| require(&grid, name, "by")).transpose()?;
+        let subgroups = by.map(|index| spelled_out(&grid.coded(&grid.columns[index]).tidy().0));
+        Ok(NewSamples { subgroups, ..new_samples(grid, options, wanted, label_hint, origin)? })
     };
     read().map_err(|error| error.in_file(&path.to_string_lossy()))
 }
@@ -55,10 +79,10 @@ fn check_normalize(asked: Normalize, origin: &Origin) -> Result<()> {
     if asked == Normalize::Auto || asked == used {
         return Ok(());
     }
-    Err(ReadError::new(format!(
-        "the panel was selected with --normalize {used}, and treats new samples alike"
-    ))
-    .help(format!("leave out --normalize {asked}")))
+    let remedy = Remedy::new("leave out ").set("normalize", asked).text("; the panel was selected with ");
+    Err(Conflict
+        .because("a panel normalises new samples as it did its own")
+        .help(remedy.set("normalize", used)))
 }
 
 fn new_samples(
@@ -69,13 +93,16 @@ fn new_samples(
     origin: &Origin,
 ) -> Result<NewSamples> {
     let (features, columns) = take_features(&mut grid, wanted, origin)?;
-    let classes = take_classes(&mut grid, options, label_hint)?;
-    let labels =
-        classes.codes.iter().map(|code| code.map(|code| classes.levels[code as usize].clone())).collect();
-    let group = options.group.as_deref().map(|name| require(&grid, name, "--group")).transpose()?;
-    let groups = group.map(|index| identity::patients::read(&mut grid, index, &classes)).transpose()?;
-    let ids = identity::of_new_samples(&grid, options, origin.id.as_deref())?;
-    let (n_rows, mut notes) = (grid.rows.len(), Vec::from_iter(grid.notes.iter().map(ToString::to_string)));
+    let (n_rows, mut notes) = (grid.rows.len(), std::mem::take(&mut grid.notes));
+    let Truth { labels, numbers, events, label } =
+        Truth::read(&grid, options, label_hint, &origin.schema, &mut notes)?;
+    let groups = patients(&grid, options, label, &origin.schema, &mut notes)?;
+    let names = match named(&grid, &options.id, "id", origin.id.as_deref())? {
+        None => infer::sample_names(&grid, options)?.filter(|&index| Some(index) != label),
+        known => known,
+    };
+    let ids = names.map(|index| names::of_samples(&grid, index, None));
+
     let (mut cells, mut with_limits) = (Vec::with_capacity(n_rows * features.len()), Vec::new());
     for (feature, column) in features.iter().zip(columns) {
         let start = cells.len();
@@ -85,33 +112,112 @@ fn new_samples(
                 notes.extend(push_codes(&grid, &column, feature, &mut cells))
             }
             Some(column) => {
-                let column = Column { declared: Declared::Numbers, ..column };
                 cells.extend(column.stored().into_iter().flat_map(|index| grid.cells(index)));
-                let has_limits = values::make_numbers(&mut cells[start..], &column, &grid, ids.as_deref())?;
+                let has_limits =
+                    values::make_numbers(&mut cells[start..], &column, &grid, ids.as_deref(), false)?;
                 with_limits.extend(has_limits.then_some(column.name));
             }
         }
     }
     notes.extend(values::note_on_limits(&with_limits));
-    Ok(NewSamples { table: values::table(features, ids, n_rows, cells)?, labels, groups, notes })
+    Ok(NewSamples {
+        table: values::table(features, ids, n_rows, cells)?,
+        labels,
+        numbers,
+        events,
+        groups,
+        subgroups: None,
+        notes,
+    })
 }
 
-/// Removes the column of true classes, if there is one, and gives each sample's.
-fn take_classes(grid: &mut Grid, options: &ReadOptions, hint: Option<&str>) -> Result<Coded> {
-    let declared = || grid.columns.iter().position(|column| column.declared == Declared::Label);
-    let index = match &options.label {
-        Some(name) => Some(require(grid, name, "--label")?),
-        None => hint.and_then(|name| grid.find(name)).or_else(declared),
-    };
-    let Some(index) = index else {
-        if let Some(likely) = grid.columns.iter().find(|column| label::is_named_so(&column.name, options)) {
-            let name = quoted(&likely.name);
-            grid.note(format!("if {name} holds the true classes, name it with --label for a validation"));
+/// The column that the user named in a `setting` or else, if the file has it, the `usual` one.
+fn named(grid: &Grid, asked: &Option<String>, setting: &str, usual: Option<&str>) -> Result<Option<usize>> {
+    asked.as_deref().map_or_else(
+        || Ok(usual.and_then(|name| grid.find(name))),
+        |name| require(grid, name, setting).map(Some),
+    )
+}
+
+fn spelled_out(coded: &Coded) -> Vec<Option<String>> {
+    coded.codes.iter().map(|code| code.map(|code| coded.levels[code as usize].clone())).collect()
+}
+
+/// The true outcomes, as far as the file has them.
+struct Truth {
+    labels: Vec<Option<String>>,
+    numbers: Vec<Option<f64>>,
+    events: Vec<Option<bool>>,
+    /// The column of the label or of the event.
+    label: Option<usize>,
+}
+
+impl Truth {
+    fn read(
+        grid: &Grid,
+        options: &ReadOptions,
+        hint: Option<&str>,
+        training: &Schema,
+        notes: &mut Vec<Note>,
+    ) -> Result<Self> {
+        let n_rows = grid.rows.len();
+        let mut truth = Self {
+            labels: vec![None; n_rows],
+            numbers: vec![None; n_rows],
+            events: vec![None; n_rows],
+            label: None,
+        };
+        let usual = |kind| {
+            training
+                .with_role(Role::Outcome)
+                .find(|column| column.kind == kind)
+                .map(|column| column.name.as_str())
+        };
+        if let Some(codes) = &training.event {
+            let time = named(grid, &options.time, "time", usual(Kind::Numbers))?;
+            if let Some((time, event)) =
+                time.zip(named(grid, &options.event, "event", usual(Kind::Categories))?)
+            {
+                truth.numbers = target::numbers(grid, &grid.columns[time])?;
+                truth.events = target::events(grid, &grid.columns[event], options, Some(codes), notes)?.0;
+                truth.label = Some(event);
+            }
+            return Ok(truth);
         }
-        return Ok(Coded { levels: Vec::new(), codes: vec![None; grid.rows.len()] });
-    };
-    let column = grid.columns.remove(index);
-    Ok(label::classes(grid, &column))
+        let declared = || grid.columns.iter().position(|column| column.declared == Declared::Label);
+        truth.label = named(grid, &options.label, "label", hint)?.or_else(declared);
+        match truth.label.map(|index| &grid.columns[index]) {
+            Some(column) if usual(Kind::Numbers).is_some() => truth.numbers = target::numbers(grid, column)?,
+            Some(column) => truth.labels = spelled_out(&target::classes(grid, column, notes)),
+            None => notes.extend(
+                grid.columns.iter().find(|column| layout::names_outcome(&column.name, options)).map(
+                    |likely| {
+                        let remedy = Remedy::new("for a validation, pass ").set("label", &likely.name);
+                        Note::new(format!("{} may hold the true outcomes", quoted(&likely.name)), remedy)
+                    },
+                ),
+            ),
+        }
+        Ok(truth)
+    }
+}
+
+/// Each sample's patient. They only serve a validation, so gaps in the column of training are no reason to stop.
+fn patients(
+    grid: &Grid,
+    options: &ReadOptions,
+    label: Option<usize>,
+    training: &Schema,
+    notes: &mut Vec<Note>,
+) -> Result<Option<Vec<String>>> {
+    let usual = training.with_role(Role::Patient).next().map(|column| column.name.as_str());
+    let Some(index) = named(grid, &options.group, "group", usual)? else { return Ok(None) };
+    let has_outcome =
+        |row| label.is_some_and(|label| grid.meaning(row, &grid.columns[label]) != Meaning::Gap);
+    match infer::patients_in(grid, &grid.columns[index], has_outcome, notes) {
+        Ok(ids) => Ok(Some(spelled_out(&ids).into_iter().map(Option::unwrap_or_default).collect())),
+        Err(error) => options.group.as_ref().map_or(Ok(None), |_| Err(error)),
+    }
 }
 
 /// Removes from the grid the columns of the wanted features, and of as much of the profile as it has. `None`
@@ -129,9 +235,15 @@ fn take_features(
     for name in annotations.map(|column| column.name.clone()).collect::<Vec<_>>() {
         grid.store_annotation(&name);
     }
+    let is_covariate = |feature: &Feature| {
+        origin.schema.with_role(Role::Covariate).any(|column| column.name == feature.name)
+    };
     let rest = origin.profile().filter(|name| !names.contains(name));
     let features: Vec<Feature> = wanted.iter().cloned().chain(rest.map(Feature::numeric)).collect();
     let indices = matching::columns(grid, &features);
+    let measured =
+        features.iter().zip(&indices).filter(|(feature, _)| !feature.is_category() && !is_covariate(feature));
+    grid.fill_non_detects(&Vec::from_iter(measured.filter_map(|(_, &index)| index)));
 
     let is_given = |feature: &Feature, index: Option<usize>| {
         index.is_some() || grid.omits_zeros && feature.name.parse::<usize>().is_ok()
@@ -153,7 +265,7 @@ fn take_features(
 }
 
 /// Appends a column's codes among the feature's own levels, and notes the values that are none of them.
-fn push_codes(grid: &Grid, column: &Column, feature: &Feature, cells: &mut Vec<Cell>) -> Option<String> {
+fn push_codes(grid: &Grid, column: &Column, feature: &Feature, cells: &mut Vec<Cell>) -> Option<Note> {
     let known: HashMap<String, u32> =
         feature.levels.iter().map(|level| spelling::key(level)).zip(0..).collect();
     let coded = grid.coded(column);
@@ -169,5 +281,6 @@ fn push_codes(grid: &Grid, column: &Column, feature: &Feature, cells: &mut Vec<C
         listed(coded.levels.iter().zip(&codes).filter(|(_, code)| code.is_none()).map(|(level, _)| level));
     (!unseen.is_empty()).then(|| {
         format!("took values of {} that training never saw as missing: {unseen}", quoted(&feature.name))
+            .into()
     })
 }

@@ -29,10 +29,12 @@ fn ids_and_row_numbers_are_never_features() {
 
 #[test]
 fn a_measurement_is_kept_however_much_it_looks_like_an_id() {
-    for heading in ["age", "ID1", "PID1", "MID", "PT", "lipid"] {
-        let sorted_and_unique = with_first_column(heading, |row| (20 + 2 * row).to_string());
-        assert_eq!(names(&reading(sorted_and_unique).data), [heading, "x"]);
+    for heading in ["ID1", "PID1", "MID", "PT", "lipid"] {
+        let unique = with_first_column(heading, |row| (20 + row * 14 % 48).to_string());
+        assert_eq!(names(&reading(unique).data), [heading, "x"]);
     }
+    let sorted_by_age = with_first_column("age", |row| (20 + 2 * row).to_string());
+    assert_eq!(names(&reading(sorted_by_age).data), ["age", "x"]);
     assert_eq!(names(&reading(with_first_column("NO", |row| format!("{row}.25"))).data), ["NO", "x"]);
     assert_eq!(
         names(&reading(with_first_column("patient", |row| (row % 2).to_string())).data),
@@ -55,7 +57,7 @@ fn a_measurement_that_starts_with_words_is_not_taken_for_free_text() {
 fn a_limit_of_detection_is_read_as_the_limit() {
     let reading = reading("crp;age;class\n1,5;<50;a\n<0,5;>=50;a\n\u{2265} 200;<50;b\n2,5;<50;b\n");
     assert_eq!(describe_table(reading.data.table()), "crp=1.5,0.5,200,2.5 age='<50','>=50','<50','<50'");
-    assert_mentions(&reading.notes.concat(), &["limit", "`crp`"]);
+    assert_mentions(&told(&reading.notes), &["limit", "`crp`"]);
     assert_mentions(&refusal("crp,class\n1.5,a\n<LOD,a\n2.5,b\n"), &["`<LOD`"]);
 }
 
@@ -66,7 +68,7 @@ fn dates_are_neither_features_nor_names() {
             let cell = |row: usize| date.replace('D', &format!("{:02}", 1 + row % n_days));
             let Reading { data, notes, .. } = reading(with_first_column("seen", cell));
             assert_eq!((names(&data), data.table().sample_ids()[0].as_str()), (vec!["x"], "1"), "{date}");
-            assert_mentions(&notes.concat(), &["dates are not features: `seen`"]);
+            assert_mentions(&told(&notes), &["dates are not features: `seen`"]);
         }
     }
 }
@@ -94,14 +96,13 @@ fn ids_keep_their_spelling() {
 }
 
 #[test]
-fn an_unclear_or_continuous_label_is_refused() {
+fn an_unclear_or_absent_label_is_refused() {
     assert_mentions(
         &refusal("sex,x,relapse\nf,1.5,yes\nm,2.5,no\nf,0.5,no\n"),
         &["--label", "`relapse`", "`sex`"],
     );
     assert_mentions(&refusal("sex,x\nf,1.5\nm,2.5\nf,0.5\n"), &["--label"]);
     let text = with_first_column("bmi", |row| format!("{}.5", 20 + row));
-    assert_mentions(&refusal_with(&text, &labelled_by("BMI")), &["`bmi`", "continuous"]);
     assert_mentions(&refusal_with(&text, &labelled_by("outcome")), &["no column `outcome`", "`class`"]);
     assert_mentions(&refusal("x,class\n1.5,a\n2.5,a\n"), &["only one class"]);
 }
@@ -110,7 +111,7 @@ fn an_unclear_or_continuous_label_is_refused() {
 fn rows_without_a_label_are_left_out_and_counted() {
     let reading = reading("x,y,class\n1.5,7,a\n2.5,8,\n3.5,9,NA\n4.5,6,b\n");
     assert_eq!(describe(&reading.data), "x=1.5,4.5 y=7,6 -> a,b");
-    assert_mentions(&reading.notes.concat(), &["2 samples with no label", "`2`, `3`"]);
+    assert_mentions(&told(&reading.notes), &["2 samples with no label", "`2`, `3`"]);
 }
 
 #[test]

@@ -12,21 +12,21 @@ fn owned(names: &[&str]) -> Vec<String> {
 fn each_kind_of_fault_is_found() {
     let rows = (0..40).chain([0]).map(|row| {
         let class = row % 2;
-        let (treatment, relapse_day) = (["none", "chemo"][class], ["", "7"][class]);
+        let (treatment, second_dose) = (["none", "chemo"][class], ["", "7"][class]);
         format!(
-            "{row}.5,{},{treatment},{relapse_day},{},{},3,,c{class}\n",
+            "{row}.5,{},{treatment},{second_dose},{},{},3,,c{class}\n",
             class * 50 + row,
             row % 3,
             row % 5
         )
     });
     let text =
-        format!("x,months,treatment,relapse day,2-Sep,SEPT9,flat,blank,class\n{}", rows.collect::<String>());
+        format!("x,months,treatment,second dose,2-Sep,SEPT9,flat,blank,class\n{}", rows.collect::<String>());
     let expected = [
-        Finding::GivesLabelAway(owned(&["months", "treatment", "relapse day"])),
+        Finding::GivesLabelAway(owned(&["months", "treatment", "second dose"])),
         Finding::DuplicateSamples(owned(&["41"])),
         Finding::DatesAsNames(owned(&["2-Sep"])),
-        Finding::Constant(owned(&["relapse day", "flat"])),
+        Finding::Constant(owned(&["second dose", "flat"])),
         Finding::Empty(owned(&["blank"])),
     ];
     assert_eq!(inspect(&reading(text).data), expected);

@@ -12,6 +12,7 @@ mod predict;
 mod real_files;
 mod related;
 mod round_trip;
+mod schema;
 mod sheets;
 mod text;
 
@@ -38,6 +39,10 @@ fn refusal(contents: impl AsRef<[u8]>) -> String {
 
 fn labelled_by(label: &str) -> ReadOptions {
     ReadOptions { label: Some(label.to_owned()), ..ReadOptions::default() }
+}
+
+fn told(notes: &[fs_data::Note]) -> String {
+    notes.iter().map(ToString::to_string).collect()
 }
 
 #[track_caller]

@@ -26,7 +26,7 @@ fn an_id_that_is_typed_once_holds_for_the_visits_below() {
         let Reading { data, notes, .. } = reading(visits(heading, once));
         assert_grouped(&data);
         assert_eq!(data.table().sample_ids()[4], "P1");
-        assert_mentions(&notes.concat(), &["filled 40 gaps", heading]);
+        assert_mentions(&told(&notes), &["filled 40 gaps", heading]);
     }
 }
 

@@ -56,7 +56,7 @@ fn categories_get_the_codes_of_training() {
     let stage = Feature { name: "stage".to_owned(), levels: ["0", "I", "II"].map(str::to_owned).to_vec() };
     let new = read_for(&[stage], "x,stage\n1.5,II\n2.5,0\n3.5,IV\n4.5,i\n").unwrap();
     assert_eq!(describe_table(&new.table), "stage='II','0',?,'I'");
-    assert_mentions(&new.notes.concat(), &["`stage`", "`IV`"]);
+    assert_mentions(&told(&new.notes), &["`stage`", "`IV`"]);
 }
 
 #[test]
@@ -75,7 +75,7 @@ fn a_sample_with_no_values_keeps_its_row() {
 fn a_limit_is_a_number_and_a_word_is_refused_with_advice_that_applies() {
     let new = read_for(&genes(), "TP53,MYC\n<0.1,>9\n1.5,2\n2.5,3\n").unwrap();
     assert_eq!(describe_table(&new.table), "TP53=0.1,1.5,2.5 MYC=9,2,3");
-    assert_mentions(&new.notes.concat(), &["limit", "`TP53`, `MYC`"]);
+    assert_mentions(&told(&new.notes), &["limit", "`TP53`, `MYC`"]);
     let error = read_for(&genes(), "TP53,MYC\nlow,2\n").unwrap_err();
     assert!(error.contains("--missing") && !error.contains("--categorical"), "{error}");
 }
@@ -83,14 +83,14 @@ fn a_limit_is_a_number_and_a_word_is_refused_with_advice_that_applies() {
 #[test]
 fn a_label_under_another_name_is_pointed_out() {
     let new = read_for(&genes(), "TP53,MYC,Diagnosis\n1.5,2,tumor\n").unwrap();
-    assert_mentions(&new.notes.concat(), &["`Diagnosis`", "--label"]);
+    assert_mentions(&told(&new.notes), &["`Diagnosis`", "--label"]);
 }
 
 #[test]
 fn versions_of_gene_ids_are_ignored_and_other_near_matches_shown() {
     let new = read_for(&genes(), "gene,S1\nMYC.3,2\nTP53.12,1.5\n").unwrap();
     assert_eq!(describe_table(&new.table), "TP53=1.5 MYC=2");
-    assert_mentions(&new.notes.concat(), &["`TP53.12` is `TP53`"]);
+    assert_mentions(&told(&new.notes), &["`TP53.12` is `TP53`"]);
     let new = read_for(&[Feature::numeric("ENSG01.4")], "ENSG01.5,age\n1.5,60\n").unwrap();
     assert_eq!(describe_table(&new.table), "ENSG01.4=1.5");
     for (ours, theirs) in [("Cav1", "Cav1.2"), ("AC0045.1", "AC0045.3"), ("HLA-A", "HLA.A")] {
@@ -131,4 +131,47 @@ fn a_first_sample_with_one_word_for_every_value_is_no_row_of_units() {
     let training = reading("x,y,class\n1.5,2.5,a\n3.5,4.5,b\n").data;
     let refusal = as_in_training(&training, &["x", "y"], "id,x,y\nA,ND,ND\nB,1,2\nC,3,4\n").unwrap_err();
     assert_mentions(&refusal, &["ND", "--missing"]);
+}
+
+#[test]
+fn codes_for_gaps_and_the_decimal_mark_are_those_of_training() {
+    let options = ReadOptions { missing: vec!["9".to_owned()], ..ReadOptions::default() };
+    let training = reading_with("id;score;leuko;x;class\nA;9;5.506;1,5;a\nB;2;12.768;2,5;b\n", &options).data;
+    let new =
+        as_in_training(&training, &["score", "leuko"], "id;leuko;score\nN1;12.400;9\nN2;6.900;1\n").unwrap();
+    assert_eq!(describe_table(&new), "score=?,1 leuko=12400,6900");
+    let in_points = as_in_training(&training, &["x"], "id,x\nN1,0.5\n").unwrap();
+    assert_eq!(describe_table(&in_points), "x=0.5");
+}
+
+#[test]
+fn a_panel_keeps_only_the_part_of_the_schema_that_it_needs() {
+    let training = reading("sample,seen,A,B,class\nS1,2021-03-01,1.5,2,a\nS2,2021-03-02,2.5,3,b\n").data;
+    let origin = training.table().origin().for_panel(&[Feature::numeric("B")]);
+    assert!(origin.schema().columns.iter().map(|column| column.name.as_str()).eq(["sample", "B", "class"]));
+}
+
+#[test]
+fn numbered_features_are_found_on_the_side_where_training_had_them() {
+    let sheet = file("sample,class\n2,a\n3,b\n");
+    let options = ReadOptions { labels: Some(sheet.to_path_buf()), ..ReadOptions::default() };
+    let text = format!(
+        "id,2,3\n{}",
+        String::from_iter((1..10).map(|probe| format!("{probe},{probe}.5,{probe}.25\n")))
+    );
+    let training = reading_with(&text, &options).data;
+    assert_eq!(training.table().n_features(), 9);
+    assert_eq!(describe_table(&as_in_training(&training, &["3"], &text).unwrap()), "3=3.5,3.25");
+}
+
+#[test]
+fn true_times_and_events_come_along_in_the_codes_of_training() {
+    let rows = String::from_iter((0..12).map(|row| format!("{row}.5,{},{}.25\n", 1 + row % 2, row * 5 % 7)));
+    let options = ReadOptions { time: Some("t".into()), event: Some("e".into()), ..ReadOptions::default() };
+    let training = reading_with(format!("t,e,x\n{rows}"), &options).data;
+    let (wanted, origin) = (training.table().features(), training.table().origin());
+    let new =
+        read_for_prediction(file("x,e,t\n1.5,1,3\n2.5,,\n"), &ReadOptions::default(), wanted, None, origin)
+            .unwrap();
+    assert_eq!((new.numbers, new.events), (vec![Some(3.0), None], vec![Some(false), None]));
 }

@@ -36,7 +36,7 @@ fn a_sheet_is_joined_by_id_in_either_orientation() {
 fn unmatched_ids_are_named() {
     let reading = joined(COUNTS, "sample,class\nS-9,a\nS-3,b\nS-1,a\n").unwrap();
     assert_eq!(describe(&reading.data), "TP53=1,3 MYC=4,6 -> a,b");
-    assert_mentions(&reading.notes.concat(), &["lacks 1 sample: `S-2`", "`S-9`"]);
+    assert_mentions(&told(&reading.notes), &["lacks 1 sample: `S-2`", "`S-9`"]);
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn reads_that_belong_to_no_gene_are_no_features() {
     let counts = format!("{COUNTS}__no_feature\t\t\t7\t8\t9\n");
     let reading = joined(&counts, "sample,condition\nS-1,a\nS-2,b\nS-3,b\n").unwrap();
     assert_eq!(describe(&reading.data), COUNTS_READ);
-    assert_mentions(&reading.notes.concat(), &["`__no_feature`"]);
+    assert_mentions(&told(&reading.notes), &["`__no_feature`"]);
 }
 
 #[test]
@@ -107,9 +107,23 @@ fn a_column_of_the_sheet_becomes_a_feature_on_request() {
     };
     for counts in ["gene,S1,S2,S3\nTP53,1.5,2,3\n", "sample,TP53\nS1,1.5\nS2,2\nS3,3\n"] {
         let data = reading_with(counts, &options).data;
-        assert_eq!(describe(&data), "TP53=1.5,2,3 sex='m','f','f' age=50,?,70 -> a,b,b");
+        assert_eq!(describe(&data), "TP53=1.5,2,3 age=50,?,70 sex='m','f','f' -> a,b,b");
         let wanted = data.table().features();
         let new = fs_data::read_for_prediction(file(counts), &options, wanted, None, data.table().origin());
         assert_eq!(describe_table(&new.unwrap().table), describe_table(data.table()));
     }
+}
+
+#[test]
+fn samples_are_joined_to_a_sheet_of_their_patients() {
+    let data = "gene,TCGA-A1-01-01A,TCGA-A1-01-06A,TCGA-A1-011-01A\nTP53,1.5,2,3\n";
+    let data = joined(data, "PATIENT_ID,class\nTCGA-A1-011,b\nTCGA-A1-01,a\nTCGA-A1-02,b\n").unwrap().data;
+    assert_eq!((describe(&data).as_str(), data.groups()), ("TP53=1.5,2,3 -> a,a,b", Some(&[0, 0, 1][..])));
+}
+
+#[test]
+fn ids_that_fit_both_sides_of_a_table_are_a_question() {
+    let error =
+        joined("id,1,2,3\n1,1.5,2,3\n2,4,5,6\n3,7,8,9\n", "sample,class\n1,a\n2,b\n3,b\n").unwrap_err();
+    assert_mentions(&error, &["--transpose", "--id id"]);
 }

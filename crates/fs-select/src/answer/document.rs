@@ -120,7 +120,7 @@ impl Source {
             checksum: reading.checksum.clone(),
             label: reading.label.clone(),
             command: String::new(),
-            notes: reading.notes.clone(),
+            notes: reading.notes.iter().map(ToString::to_string).collect(),
             warnings: serious.map(|finding| finding.to_string()).collect(),
         }
     }

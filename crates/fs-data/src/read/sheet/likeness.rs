@@ -13,17 +13,25 @@ pub(super) enum Likeness {
     OurAffix,
     /// The same, for their ids.
     TheirAffix,
+    /// Theirs name patients, and ours begin with those, as `TCGA-A8-A08X-01A` does with `TCGA-A8-A08X`.
+    Patient,
 }
 
 impl Likeness {
     /// From the strictest to the loosest.
-    pub const ALL: [Self; 4] = [Self::Exact, Self::Punctuation, Self::OurAffix, Self::TheirAffix];
+    pub const ALL: [Self; 5] =
+        [Self::Exact, Self::Punctuation, Self::OurAffix, Self::TheirAffix, Self::Patient];
 
     /// For each of `ours`, the index of its first match among `theirs`.
     pub fn rows(self, ours: &[String], theirs: &[String]) -> Vec<Option<usize>> {
         let (our_keys, their_keys) = (self.keys(ours, Self::OurAffix), self.keys(theirs, Self::TheirAffix));
         let (our_owners, their_owners) = (owners(ours, &our_keys), owners(theirs, &their_keys));
         let row = |key: &String| {
+            if self == Self::Patient {
+                return key
+                    .rmatch_indices('.')
+                    .find_map(|(end, _)| *their_owners.get(&key[..end]).filter(|_| end > 0)?);
+            }
             our_owners[key.as_str()].and(*their_owners.get(key.as_str())?).filter(|_| !key.is_empty())
         };
         our_keys.iter().map(row).collect()
