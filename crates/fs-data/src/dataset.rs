@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 
 use crate::depth::Referenced;
 use crate::outcome::pick;
-use crate::{DataError, Outcome, Table, natural_order, positive, shuffle};
+use crate::{DataError, DataErrorKind, Outcome, Table, natural_order, positive, shuffle};
 
 /// A [`Table`] with an [`Outcome`] for each sample and, optionally, its patient, its batch and covariates.
 /// Clones share the table.
@@ -59,15 +59,15 @@ impl Dataset {
     fn with_class_names(table: Table, outcome: Outcome, classes: Vec<String>) -> Result<Self, DataError> {
         check_length("labels", outcome.n_rows(), &table)?;
         if table.n_features() == 0 {
-            return Err(DataError("the table has no features beside its label".to_owned()));
+            return Err(DataErrorKind::Shape.because("the table has no features beside its label"));
         }
         outcome.check(&table)?;
         if matches!(outcome, Outcome::Classes { n_classes: ..2, .. }) {
             let found =
                 classes.first().map_or("no samples".to_owned(), |only| format!("only one class, `{only}`"));
-            return Err(DataError(format!(
-                "the table has {found}\nhelp: at least two classes are needed; check the label column"
-            )));
+            return Err(DataErrorKind::Outcome
+                .because(format!("the table has {found}"))
+                .help("at least two classes are needed; check the label column"));
         }
         let positive = (classes.len() == 2).then(|| positive::likely(&classes, &outcome.class_counts()));
         let (table, covariates) = (Arc::new(table), Vec::new());
@@ -101,7 +101,10 @@ impl Dataset {
     /// Makes these columns of the table covariates: they are always in the model, and are no candidates.
     pub fn with_covariates(mut self, names: &[impl AsRef<str>]) -> Result<Self, DataError> {
         let position = |name: &str| {
-            let absent = || DataError(format!("the table has no column `{name}` to take as a covariate"));
+            let absent = || {
+                DataErrorKind::Name
+                    .because(format!("the table has no column `{name}` to take as a covariate"))
+            };
             self.table.position(name).ok_or_else(absent)
         };
         self.covariates = names.iter().map(|name| position(name.as_ref())).collect::<Result<_, _>>()?;
@@ -116,10 +119,9 @@ impl Dataset {
         let loose =
             || self.classes.iter().position(|name| name.to_lowercase() == class.trim().to_lowercase());
         self.positive = Some(exact.or_else(loose).ok_or_else(|| {
-            DataError(format!(
-                "there is no class `{class}`\nhelp: the classes are {}",
-                self.classes.join(", ")
-            ))
+            DataErrorKind::Name
+                .because(format!("there is no class `{class}`"))
+                .help(format!("the classes are {}", self.classes.join(", ")))
         })?);
         Ok(self)
     }
@@ -327,7 +329,7 @@ pub(crate) fn check_length(what: &str, len: usize, table: &Table) -> Result<(), 
     if len == table.n_samples() {
         return Ok(());
     }
-    Err(DataError(format!("there are {len} {what} for {} samples", table.n_samples())))
+    Err(DataErrorKind::Shape.because(format!("there are {len} {what} for {} samples", table.n_samples())))
 }
 
 /// The distinct words in natural order, and each word's index among them.

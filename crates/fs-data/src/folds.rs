@@ -1,6 +1,6 @@
 //! Which rows are held out, and when.
 
-use crate::DataError;
+use crate::{DataError, DataErrorKind};
 
 /// Sets of held-out rows. Each fold trains on every row that it does not hold out.
 ///
@@ -16,7 +16,7 @@ pub struct Folds {
 impl Folds {
     /// Folds over `n_rows` rows from each repeat's held-out sets, which are sorted here.
     pub fn new(n_rows: usize, repeats: Vec<Vec<Vec<usize>>>) -> Result<Self, DataError> {
-        let invalid = |why: &str| Err(DataError(format!("invalid folds: {why}")));
+        let invalid = |why: &str| Err(DataErrorKind::Shape.because(format!("invalid folds: {why}")));
         let per_repeat = repeats.first().map_or(0, Vec::len);
         if per_repeat == 0 || repeats.iter().any(|repeat| repeat.len() != per_repeat) {
             return invalid("every repeat needs the same number of folds, and at least one");

@@ -22,7 +22,7 @@ mod shuffle;
 mod table;
 
 pub use dataset::{Dataset, View};
-pub use error::DataError;
+pub use error::{DataError, DataErrorKind};
 pub use folds::Folds;
 pub use fs_core::OutcomeKind;
 pub use fs_formats::natural_order;

@@ -6,7 +6,7 @@ use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::depth::Depth;
-use crate::{DataError, Feature, Role, Schema, Table};
+use crate::{DataError, DataErrorKind, Feature, Role, Schema, Table};
 use fs_core::wording::{count, listed, quoted};
 
 /// How a [`Table`] was made from its file. A panel keeps this, to treat new samples alike.
@@ -95,11 +95,9 @@ impl Origin {
                 scaled.make_per_million(&self.find_profile(new)?)?;
                 Ok(Cow::Owned(scaled))
             }
-            (false, true) => Err(DataError(
-                "these samples were brought to a common depth, but those of training were not\n\
-                 help: read them with --normalize none"
-                    .to_owned(),
-            )),
+            (false, true) => Err(DataErrorKind::Scale
+                .because("these samples were brought to a common depth, but those of training were not")
+                .help(fs_core::Remedy::new("read them with ").set("normalize", "none"))),
             (false, false) => Ok(Cow::Borrowed(new)),
         }
     }
@@ -117,13 +115,12 @@ impl Origin {
         if shared.len() >= least && shared == within(new, &self.layout) {
             return Ok(());
         }
-        Err(DataError(format!(
+        Err(DataErrorKind::Name.because(format!(
             "the data repeat the names of features of the panel, and are not laid out as in training, so it is \
-             unclear which copy is meant: {}\n\
-             help: keep the features and order of the training file, or keep only the right copy, named as in the \
-             panel (`NAME__2` was the second `NAME`)",
+             unclear which copy is meant: {}",
             listed(repeated)
-        )))
+        )).help("keep the features and order of the training file, or keep only the right copy, named as in the \
+             panel (`NAME__2` was the second `NAME`)"))
     }
 
     /// The columns of `new` that make up the total. What a sample lacks of them must have mattered little in training.
@@ -142,15 +139,14 @@ impl Origin {
             }
         }
         if let Some(row) = lacking.iter().position(|&(_, share)| share > MOST_LACKING) {
-            return Err(DataError(format!(
+            return Err(DataErrorKind::Scale.because(format!(
                 "the panel measures the depth of each sample by its total over {}, but the data for sample {} lack {} of them, \
-                 which held {:.0}% of the counts in training\n\
-                 help: give the counts of all genes; a panel that needs only its own is selected with --normalize none",
+                 which held {:.0}% of the counts in training",
                 count(self.profile.len(), "feature"),
                 quoted(&new.sample_ids()[row]),
                 lacking[row].0,
                 100.0 * lacking[row].1
-            )));
+            )).help(fs_core::Remedy::new("give the counts of all genes; a panel that needs only its own is selected with ").set("normalize", "none")));
         }
         Ok(self.profile().filter_map(|name| places.get(name).copied()).collect())
     }

@@ -2,7 +2,7 @@
 
 use fs_core::OutcomeKind;
 
-use crate::{DataError, Table};
+use crate::{DataError, DataErrorKind, Table};
 
 /// Numbers and times are cut into at most this many strata, each of at least this many rows.
 const MAX_STRATA: usize = 5;
@@ -158,7 +158,8 @@ impl Outcome {
             let Some(row) = row else { return Ok(()) };
             let why = if values[row] < 0.0 && least == 0.0 { "negative" } else { "not a usable number" };
             let (sample, value) = (&table.sample_ids()[row], values[row]);
-            Err(DataError(format!("the {what} of sample `{sample}` is {value}, which is {why}")))
+            Err(DataErrorKind::Value
+                .because(format!("the {what} of sample `{sample}` is {value}, which is {why}")))
         };
         let (count, least, what) = match self {
             Self::Classes { .. } => return Ok(()),
@@ -174,12 +175,12 @@ impl Outcome {
         };
         if count < least {
             let found = if count == 0 { "none".to_owned() } else { format!("only {count}") };
-            return Err(DataError(format!("at least {least} {what} are needed, but the table has {found}")));
+            return Err(DataErrorKind::Outcome
+                .because(format!("at least {least} {what} are needed, but the table has {found}")));
         }
         if (1..self.n_rows()).all(|row| self.is_same(0, row)) {
-            return Err(DataError(
-                "every sample has the same outcome, so there is nothing to predict".to_owned(),
-            ));
+            return Err(DataErrorKind::Outcome
+                .because("every sample has the same outcome, so there is nothing to predict"));
         }
         Ok(())
     }

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use ndarray::ArrayView2;
 
-use crate::{DataError, Matrix, Outcome, Table, View};
+use crate::{DataError, DataErrorKind, Matrix, Outcome, Table, View};
 
 /// A [`Matrix`] with an [`Outcome`] for each row.
 ///
@@ -24,13 +24,17 @@ impl Samples {
     /// Samples from numbers with no gaps, rows by features, and classes numbered from 0.
     pub fn from_array(values: ArrayView2<'_, f64>, labels: &[usize]) -> Result<Self, DataError> {
         if labels.len() != values.nrows() || labels.is_empty() {
-            return Err(DataError(format!("there are {} labels for {} rows", labels.len(), values.nrows())));
+            return Err(DataErrorKind::Shape.because(format!(
+                "there are {} labels for {} rows",
+                labels.len(),
+                values.nrows()
+            )));
         }
         let unusable = |value: f64| value.is_nan() || value.abs() > Table::MAX_MAGNITUDE;
         if let Some(((row, column), value)) = values.indexed_iter().find(|&(_, &value)| unusable(value)) {
-            return Err(DataError(format!(
-                "row {row}, column {column} holds {value}\nhelp: fill gaps and rescale with a `Preparation`"
-            )));
+            return Err(DataErrorKind::Value
+                .because(format!("row {row}, column {column} holds {value}"))
+                .help("fill gaps and rescale with a `Preparation`"));
         }
         let n_classes = labels.iter().max().map_or(0, |last| last + 1);
         Ok(Self::new(Matrix::from_array(values), labels.to_vec(), n_classes))

@@ -9,7 +9,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::depth::{Counts, Depth, Kind};
-use crate::{DataError, Origin, Schema};
+use crate::{DataError, DataErrorKind, Origin, Schema};
 use fs_core::wording::quoted;
 
 /// A named column.
@@ -69,7 +69,7 @@ impl Table {
         let n_samples = sample_ids.as_ref().map_or(values.nrows(), Vec::len);
         if values.dim() != (n_samples, features.len()) {
             let (rows, columns) = values.dim();
-            return Err(DataError(format!(
+            return Err(DataErrorKind::Shape.because(format!(
                 "{rows} x {columns} values do not fit {n_samples} samples and {} feature names",
                 features.len()
             )));
@@ -107,7 +107,7 @@ impl Table {
         for (index, feature) in self.features.iter().enumerate() {
             let name = &feature.name;
             if !names.insert(name.as_str()) {
-                return Err(DataError(format!("two features are named `{name}`")));
+                return Err(DataErrorKind::Name.because(format!("two features are named `{name}`")));
             }
             let column = self.column(index);
             let too_large = |value: &f64| value.abs() > Self::MAX_MAGNITUDE;
@@ -121,12 +121,13 @@ impl Table {
                 None
             };
             if let Some(row) = row {
-                return Err(DataError(format!(
-                    "`{name}` is {:e} for sample {}, which is out of range\n\
-                     help: leave the cell empty if it is missing, or rescale the column",
-                    column[row],
-                    self.sample_ids()[row]
-                )));
+                return Err(DataErrorKind::Value
+                    .because(format!(
+                        "`{name}` is {:e} for sample {}, which is out of range",
+                        column[row],
+                        self.sample_ids()[row]
+                    ))
+                    .help("leave the cell empty if it is missing, or rescale the column"));
             }
         }
         Ok(())
@@ -233,9 +234,11 @@ impl Table {
     fn totals(&self, features: &[usize]) -> Result<Vec<f64>, DataError> {
         let unusable = |row: usize, fault: &str| {
             let sample = quoted(&self.sample_ids()[row]);
-            DataError(format!(
-                "sample {sample} has {fault}, so it cannot be turned into counts per million\nhelp: remove that sample, or select with --normalize none"
-            ))
+            DataErrorKind::Value
+                .because(format!(
+                    "sample {sample} has {fault}, so it cannot be turned into counts per million"
+                ))
+                .help(fs_core::Remedy::new("remove that sample, or select with ").set("normalize", "none"))
         };
         let mut totals = vec![0.0; self.n_samples];
         for column in features.iter().map(|&feature| self.column(feature)) {

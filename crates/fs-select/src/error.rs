@@ -110,7 +110,7 @@ impl Explain for SelectError {
             }
             Self::Spec(error) => error.cause(),
             Self::Cv(error) => error.cause(),
-            Self::Data(error) => error.to_string(),
+            Self::Data(error) => error.cause(),
             Self::Search(error) => error.cause(),
             Self::Fit(error) => error.cause(),
             Self::Interrupted => "interrupted".to_owned(),
@@ -135,6 +135,7 @@ impl Explain for SelectError {
             Self::Cv(error) => error.remedy()?,
             Self::Search(error) => error.remedy()?,
             Self::Fit(error) => error.remedy()?,
+            Self::Data(error) => error.remedy()?,
             _ => return None,
         })
     }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, anyhow, ensure};
 use fs_report::{ResultFolder, ResultKind};
 use fs_select::{Assess, Request, Source, Toolbox};
 
-use crate::flags::{ReadFlags, RecipeFlags, misuse};
+use crate::flags::{ReadFlags, RecipeFlags, misuse, name_outcome};
 use crate::output::remark;
 use crate::progress::with_bar;
 use crate::selection;
@@ -57,6 +57,7 @@ impl Select {
         let claim = |out| ResultFolder::claim(out, ResultKind::Selection, self.force);
         let out = self.out.as_deref().map(claim).transpose()?;
         let reading = self.reading.read(&self.data)?;
+        name_outcome(&reading);
         let mut source = Source::of(&reading, &self.data);
         source.command = rerun_command(words, self.seed);
         source.warnings.iter().for_each(|warning| remark("warning", warning));

@@ -5,7 +5,7 @@ mod reading;
 mod recipe;
 
 pub use parts::{FitFlags, LimitFlags, PrepareFlags, StageFlags};
-pub use reading::{ReadFlags, outcome_in_words};
+pub use reading::{ReadFlags, name_outcome, outcome_in_words};
 pub use recipe::RecipeFlags;
 
 /// Flags that are wrong whatever the data. Like those that cannot be parsed, they end in exit code 2.

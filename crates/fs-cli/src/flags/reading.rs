@@ -106,10 +106,14 @@ impl ReadFlags {
     pub fn read(&self, path: &Path) -> Result<Reading> {
         let reading = fs_data::read(path, &self.options())?;
         reading.notes.iter().for_each(|note| output::remark("note", note));
-        let columns = listed(reading.schema().with_role(Role::Outcome).map(|column| &column.name));
-        output::remark("note", format_args!("the label is {columns}: {}", outcome_in_words(&reading.data)));
         Ok(reading)
     }
+}
+
+/// Says what is being predicted.
+pub fn name_outcome(reading: &Reading) {
+    let columns = listed(reading.schema().with_role(Role::Outcome).map(|column| &column.name));
+    output::remark("note", format_args!("the label is {columns}: {}", outcome_in_words(&reading.data)));
 }
 
 /// The classes with their counts, or the like for another kind of outcome.

@@ -6,7 +6,7 @@ use fs_core::wording::{listed, quoted};
 use serde::{Deserialize, Serialize};
 
 use super::{Counts, quantile};
-use crate::{DataError, Table, View};
+use crate::{DataError, DataErrorKind, Table, View};
 
 /// The most reference genes that a panel needs.
 const MAX_GENES: usize = 5;
@@ -109,7 +109,7 @@ impl Reference {
     pub(super) fn divide(&self, new: &mut Table) -> Result<(), DataError> {
         let absent = listed(self.genes().filter(|name| new.position(name).is_none()));
         if !absent.is_empty() {
-            return Err(DataError(format!(
+            return Err(DataErrorKind::Scale.because(format!(
                 "the data lack reference genes, by which the panel measures each sample's depth: {absent}"
             )));
         }
@@ -117,7 +117,7 @@ impl Reference {
             Vec::from_iter(self.genes.iter().filter_map(|(name, level)| Some((new.position(name)?, *level))));
         let depth_of = |row: usize| {
             depth(new, &genes, row).ok_or_else(|| {
-                DataError(format!(
+                DataErrorKind::Scale.because(format!(
                     "sample {} has no counts of the reference genes {}, so its depth is unknown",
                     quoted(&new.sample_ids()[row]),
                     listed(self.genes())

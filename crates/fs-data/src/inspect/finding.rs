@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use fs_core::wording::{count, listed};
+use fs_core::{Advised, Explain, Remedy};
 
 /// Something that a user should know before trusting a result. `Display` gives a sentence and the remedy.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -45,42 +46,52 @@ impl Finding {
     }
 }
 
+impl Explain for Finding {
+    fn cause(&self) -> String {
+        let (noun, what) = match self {
+            Self::GivesLabelAway(_) => ("column", " giving the label away"),
+            Self::DuplicateSamples(_) => ("duplicate sample", ", equal to an earlier one"),
+            Self::SmallClasses(_) => ("label", " that fewer than five patients have"),
+            Self::CodesForGaps(_) => ("code", " far outside the other values of a column"),
+            Self::DatesAsNames(_) => ("gene name", " that a spreadsheet seems to have turned into a date"),
+            Self::Constant(_) => ("constant column", ""),
+            Self::Empty(_) => ("empty column", ""),
+        };
+        format!("{}{what}: {}", count(self.names().len(), noun), listed(self.names()))
+    }
+
+    fn remedy(&self) -> Option<Remedy> {
+        Some(match self {
+            Self::GivesLabelAway(_) => Remedy::new(
+                "a strong marker can tell every sample's class; if this is a copy of the label, or known only \
+                 afterwards, leave it out with ",
+            )
+            .setting("drop"),
+            Self::DuplicateSamples(_) => Remedy::new(
+                "a few coarse features can coincide by chance; true copies flatter the estimate, so remove \
+                 them, or name the patients with ",
+            )
+            .setting("group"),
+            Self::SmallClasses(names) => Remedy::new(
+                "such a class is seldom predicted when held out, and can hide a signal in the others; correct a \
+                 typing error, merge it with another, or leave its samples out with ",
+            )
+            .set("missing", names.first()?),
+            Self::CodesForGaps(_) => {
+                Remedy::new("if it stands for a missing value, empty those cells, or name it with ")
+                    .setting("missing")
+                    .text(", which applies to every column")
+            }
+            Self::DatesAsNames(_) => {
+                "SEPT2 becomes 2-Sep and MARCH1 becomes 1-Mar; restore the names from the source".into()
+            }
+            Self::Constant(_) | Self::Empty(_) => return None,
+        })
+    }
+}
+
 impl fmt::Display for Finding {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (noun, what, help) = match self {
-            Self::GivesLabelAway(_) => (
-                "column",
-                " giving the label away",
-                "a strong marker can tell every sample's class; if this is a copy of the label, or known only \
-                 afterwards, leave it out with --drop",
-            ),
-            Self::DuplicateSamples(_) => (
-                "duplicate sample",
-                ", equal to an earlier one",
-                "a few coarse features can coincide by chance; true copies flatter the estimate, so remove \
-                 them, or name the patients with --group",
-            ),
-            Self::SmallClasses(_) => (
-                "label",
-                " that fewer than five patients have",
-                "such a class is seldom predicted when held out, and can hide a signal in the others; correct a \
-                 typing error, merge it with another, or leave its samples out with --missing LABEL",
-            ),
-            Self::CodesForGaps(_) => (
-                "code",
-                " far outside the other values of a column",
-                "if it stands for a missing value, empty those cells, or name it with --missing, which applies to \
-                 every column",
-            ),
-            Self::DatesAsNames(_) => (
-                "gene name",
-                " that a spreadsheet seems to have turned into a date",
-                "SEPT2 becomes 2-Sep and MARCH1 becomes 1-Mar; restore the names from the source",
-            ),
-            Self::Constant(_) => ("constant column", "", ""),
-            Self::Empty(_) => ("empty column", "", ""),
-        };
-        write!(out, "{}{what}: {}", count(self.names().len(), noun), listed(self.names()))?;
-        if help.is_empty() { Ok(()) } else { write!(out, "\nhelp: {help}") }
+        out.write_str(&self.worded(&Advised::as_flag))
     }
 }

@@ -11,7 +11,7 @@ use crate::dataset::class_counts;
 use crate::dates::{is_date, is_day_and_month};
 use crate::{Dataset, Table};
 pub use finding::Finding;
-use leak::gives_label_away;
+use leak::Secret;
 
 /// Looks for leaks, duplicates, mangled names and useless columns; the serious findings come first.
 pub fn inspect(data: &Dataset) -> Vec<Finding> {
@@ -26,8 +26,9 @@ pub fn inspect(data: &Dataset) -> Vec<Finding> {
         values.next().is_some_and(|first| values.all(|value| value == first))
     };
     let is_mangled = |name: &str| is_day_and_month(name) || is_date(name);
+    let secret = Secret::of(data);
     let (leaks, duplicates) = rayon::join(
-        || named(&|feature| !data.classes().is_empty() && gives_label_away(data, feature)),
+        || named(&|feature| !data.classes().is_empty() && secret.is_given_away_by(feature)),
         || duplicate_samples(table),
     );
     let findings = [

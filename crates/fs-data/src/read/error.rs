@@ -86,7 +86,7 @@ fs_core::explained_error!(ReadError);
 
 impl From<DataError> for ReadError {
     fn from(error: DataError) -> Self {
-        ReadErrorKind::Unusable.because(error.to_string())
+        Self { help: error.help, ..ReadErrorKind::Unusable.because(error.problem) }
     }
 }
 

@@ -57,3 +57,22 @@ fn a_code_for_a_gap_is_pointed_out_if_far_from_the_other_values() {
     let text = format!("age,pulse,class\n{}999,99,c0\n-99,70,c1\n", rows.collect::<String>());
     assert_eq!(inspect(&reading(text).data), [Finding::CodesForGaps(owned(&["age = -99", "age = 999"]))]);
 }
+
+#[test]
+fn a_copy_of_a_number_or_of_an_event_gives_it_away() {
+    let rows = (0..30).map(|row| {
+        let (dose, event) = (f64::from(row * 7 % 30) + 0.5, row % 2);
+        format!("{dose},{},{event},{},{}.5\n", -dose.ln(), 3 * event + row % 3, row * 5 % 13)
+    });
+    let text = format!("ic50,pIC50,e,copy,x\n{}", rows.collect::<String>());
+    assert_eq!(
+        inspect(&reading_with(&text, &labelled_by("ic50")).data),
+        [Finding::GivesLabelAway(owned(&["pIC50"]))]
+    );
+    let survival =
+        ReadOptions { time: Some("ic50".into()), event: Some("e".into()), ..ReadOptions::default() };
+    assert_eq!(
+        inspect(&reading_with(&text, &survival).data),
+        [Finding::GivesLabelAway(owned(&["pIC50", "copy"]))]
+    );
+}
