@@ -1,7 +1,47 @@
 //! The scores that `evaluate` and an external validation print.
 
 use fs_eval::{Confusion, Interval};
-use fs_select::Performance;
+use fs_select::{NumberScores, Performance, SurvivalScores};
+
+/// The scores of any kind of outcome.
+#[derive(serde::Serialize)]
+#[serde(untagged)]
+pub enum AnyScores<'a> {
+    Classes(Box<Scores<'a>>),
+    Numbers(NumberScores),
+    Survival(SurvivalScores),
+}
+
+impl<'a> AnyScores<'a> {
+    pub fn new(scores: fs_select::Scores, classes: &'a [String], positive: Option<usize>) -> Self {
+        match scores {
+            fs_select::Scores::Classes(all) => Self::Classes(Box::new(Scores::new(all, classes, positive))),
+            fs_select::Scores::Numbers(scores) => Self::Numbers(scores),
+            fs_select::Scores::Survival(scores) => Self::Survival(scores),
+        }
+    }
+
+    /// One score to a line.
+    pub fn text(&self) -> String {
+        let with_interval = |score: f64, Interval { low, high }| {
+            Some(format!("{score:.3} (95% interval {low:.3} to {high:.3})"))
+        };
+        match *self {
+            Self::Classes(ref scores) => scores.text(),
+            Self::Numbers(NumberScores { r2, interval, rmse, rmse_interval }) => {
+                lines([("R²", with_interval(r2, interval)), ("RMSE", with_interval(rmse, rmse_interval))])
+            }
+            Self::Survival(SurvivalScores { concordance, interval, horizon, uno, brier }) => {
+                let to_horizon = |score: f64| format!("{score:.3} (up to time {horizon})");
+                lines([
+                    ("Harrell's C", with_interval(concordance, interval)),
+                    ("Uno's C", uno.map(to_horizon)),
+                    ("integrated Brier", brier.map(to_horizon)),
+                ])
+            }
+        }
+    }
+}
 
 /// A [`Performance`], less the scores that need a class of which no sample was tested.
 #[derive(serde::Serialize)]
@@ -72,9 +112,13 @@ impl<'a> Scores<'a> {
             ("MCC", self.mcc.map(decimal)),
             ("AUC", self.auc.map(decimal)),
         ];
-        let lines = scores.into_iter().filter_map(|(name, score)| Some(format!("{name:<19}{}", score?)));
-        Vec::from_iter(lines).join("\n")
+        lines(scores)
     }
+}
+
+fn lines<const N: usize>(scores: [(&str, Option<String>); N]) -> String {
+    Vec::from_iter(scores.into_iter().filter_map(|(name, score)| Some(format!("{name:<19}{}", score?))))
+        .join("\n")
 }
 
 fn percent(fraction: f64) -> String {

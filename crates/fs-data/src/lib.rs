@@ -35,7 +35,8 @@ pub use planted::Planted;
 pub use prepare::{Balance, Curve, Encode, Impute, Magnitude, Preparation, Scale, Term, Transform};
 pub use read::{
     ColumnValues, EXAMPLE, Memory, NewSamples, Normalize, Note, ReadError, ReadErrorKind, ReadOptions,
-    Reading, checksum, read, read_bytes, read_for_prediction, read_for_validation, read_memory,
+    Reading, SURVIVAL_EXAMPLE, checksum, read, read_bytes, read_for_prediction, read_for_validation,
+    read_memory,
 };
 pub use related::{Likeness, merged};
 pub use samples::Samples;

@@ -34,6 +34,6 @@ pub use note::Note;
 pub use number::Decimal;
 pub use options::ParseOptions;
 pub use order::natural_order;
-pub use source::{EXAMPLE, Source};
+pub use source::{EXAMPLE, SURVIVAL_EXAMPLE, Source};
 pub use unpack::checksum;
 pub use words::Words;

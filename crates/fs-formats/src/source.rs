@@ -11,6 +11,8 @@ use crate::unpack::{Stream, Tally, unpack};
 /// What to give in place of a path, for the Wisconsin diagnostic breast cancer set (Street, Wolberg and
 /// Mangasarian, 1993), in scikit-learn's copy.
 pub const EXAMPLE: &str = "example:wdbc";
+/// The same for the overall survival of The Cancer Genome Atlas's melanoma patients.
+pub const SURVIVAL_EXAMPLE: &str = "example:melanoma";
 
 /// How much is read at a time, unless the caller asks for more.
 pub(crate) const BATCH_BYTES: usize = 1 << 20;
@@ -30,11 +32,12 @@ pub struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    /// Opens a file, standard input for `-`, or the [`EXAMPLE`].
+    /// Opens a file, standard input for `-`, the [`EXAMPLE`] or the [`SURVIVAL_EXAMPLE`].
     pub fn open(path: &Path) -> Result<Self> {
         match path.to_str() {
             Some("-") => Self::new(io::stdin()),
             Some(EXAMPLE) => Self::new(&include_bytes!("../data/wdbc.csv.gz")[..]),
+            Some(SURVIVAL_EXAMPLE) => Self::new(&include_bytes!("../data/melanoma.csv.gz")[..]),
             _ => Self::new(File::open(path)?),
         }
     }

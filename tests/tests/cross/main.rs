@@ -2,6 +2,7 @@
 
 mod leakage;
 mod optimizers;
+mod outcomes;
 mod panels;
 mod recipes;
 mod scenarios;

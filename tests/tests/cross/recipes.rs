@@ -82,3 +82,24 @@ fn a_watcher_can_stop_a_search_that_would_not_end() {
     let outcome = endless.choose(&planted(20, 100, 0, 0.0).all_rows(), &toolbox, Seed(1));
     assert_eq!(outcome, Err(SelectError::Interrupted));
 }
+
+#[test]
+fn the_answer_holds_the_recipe_as_it_ran() {
+    let data = planted(40, 150, 3, 2.0);
+    let resolved = |toml| run(&data, recipe(toml), "none").0.resolved;
+    assert_eq!(
+        resolved("[[stages]]\nsearch = 'auto'\n[[stages]]\nfilter = 'anova'").scale,
+        fs_data::Scale::Soft
+    );
+
+    let stage = &resolved("[[stages]]\nfilter = 'anova'\nsearch = 'random'").stages[0];
+    assert_eq!((stage.keep, stage.evaluations), (Some(fs_select::Keep::Count(100)), Some(1000)));
+    assert_eq!((stage.model.name(), stage.inner), ("knn", Some(fs_eval::Cv::k_fold(5))));
+
+    for (toml, said) in [
+        ("size = 40\n[[stages]]\nfilter = 'fcbf'", "ranked by anova"),
+        ("size = 2\n[[stages]]\nsearch = 'rfe'", "those of svm:kernel=linear"),
+    ] {
+        assert!(resolved(toml).substitutions().any(|part| part.to_string().contains(said)), "{toml}");
+    }
+}

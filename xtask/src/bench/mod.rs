@@ -4,6 +4,7 @@ mod command;
 mod coverage;
 mod inputs;
 mod methods;
+mod outcomes;
 mod panels;
 mod rivals;
 mod searches;
@@ -56,6 +57,8 @@ enum Quality {
     Panels(panels::Args),
     /// How often the interval covers a panel's true balanced accuracy, in simulation
     Coverage(coverage::Args),
+    /// The same for survival and numbers, and how often genes are said to add to a covariate
+    Outcomes(outcomes::Args),
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -97,6 +100,7 @@ pub fn run(args: &Args) -> Result<()> {
     match &args.quality {
         Some(Quality::Panels(args)) => panels::run(args),
         Some(Quality::Coverage(args)) => coverage::run(args),
+        Some(Quality::Outcomes(args)) => outcomes::run(args),
         None => rayon::ThreadPoolBuilder::new().num_threads(1).build()?.install(|| run_groups(args)),
     }
 }

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use fs_core::Seed;
-use fs_data::Table;
+use fs_data::Dataset;
 use fs_eval::{Cv, Metric};
-use fs_select::{Recipe, Toolbox};
+use fs_select::{Endpoint, Recipe, Toolbox, with_endpoint};
 
 use crate::flags::{FitFlags, ReadFlags, misuse};
 use crate::output::{print, print_json, remark};
 use crate::progress::with_bar;
-use crate::scores::Scores;
+use crate::scores::AnyScores;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -47,7 +47,7 @@ pub struct Evaluate {
 #[derive(serde::Serialize)]
 struct Document<'a> {
     #[serde(flatten)]
-    scores: Scores<'a>,
+    scores: AnyScores<'a>,
     model: &'a fs_core::Spec,
     cv: Cv,
 }
@@ -63,36 +63,46 @@ impl Evaluate {
         }
         let data = self.reading.read(&self.data)?.data;
         let (rows, seed) = (data.all_rows(), Seed(self.seed));
-        let selection = recipe.fixed(self.positions(data.table())?);
+        let recipe = recipe.resolve(toolbox, data.outcome().kind())?;
+        let selection = recipe.fixed(self.positions(&data)?);
         let cv = self.cv.unwrap_or_else(|| fs_select::five_folds(&rows, 1));
         let folds = fs_select::scoring_folds(&rows, cv, seed.named("folds"))?;
-        let assessment = with_bar(toolbox, |toolbox| {
+        let scores = with_bar(toolbox, |toolbox| {
             toolbox.watcher.planned(folds.n_folds());
-            recipe.evaluate(&selection, &rows, &folds, toolbox, seed)
+            with_endpoint!(recipe.outcome, E => {
+                let assessment = recipe.evaluate::<E>(&selection, &rows, &folds, toolbox, seed)?;
+                E::summary(&assessment, &recipe).map(fs_select::Scores::from)
+            })
         })?;
         if !self.features.is_empty() {
             remark("note", "if these features were chosen from this same table, the scores are optimistic");
         }
-        let scores = Scores::new(assessment.performance(), data.classes(), data.positive());
-        let (model, size) = (&selection.model, selection.features.len());
+        let scores = AnyScores::new(scores, data.classes(), data.positive());
+        let (model, size) = (&selection.model, selection.features.len() + data.covariates().len());
         if self.json {
             return print_json(&Document { scores, model, cv });
         }
         print(format_args!("{model} on {size} features, by {}\n{}", cv.in_words(), scores.text()))
     }
 
-    fn positions(&self, table: &Table) -> Result<Vec<usize>> {
+    fn positions(&self, data: &Dataset) -> Result<Vec<usize>> {
         if self.features.is_empty() {
-            return Ok((0..table.n_features()).collect());
+            return Ok(all_but_covariates(data));
         }
         let mut positions = Vec::new();
         for name in &self.features {
-            let position = table
+            let position = data
+                .table()
                 .position(name)
                 .with_context(|| format!("{} has no feature `{name}`", self.data.display()))?;
             ensure!(!positions.contains(&position), "--features names `{name}` twice");
             positions.push(position);
         }
+        positions.retain(|position| !data.covariates().contains(position));
         Ok(positions)
     }
+}
+
+pub(super) fn all_but_covariates(data: &Dataset) -> Vec<usize> {
+    (0..data.table().n_features()).filter(|feature| !data.covariates().contains(feature)).collect()
 }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use fs_core::Spec;
-use fs_select::{Keep, Recipe, Toolbox};
+use fs_select::{Keep, Recipe, Stage, Toolbox};
 
 use crate::flags::{PrepareFlags, ReadFlags, misuse};
 use crate::output::{print, print_json, table};
@@ -14,9 +14,9 @@ use crate::output::{print, print_json, table};
 pub struct Rank {
     /// The table
     data: PathBuf,
-    /// The filter; see `genesift list`
-    #[arg(long, value_name = "NAME", default_value = "anova")]
-    filter: Spec,
+    /// The filter; see `genesift list` [default: anova, f-regression for a number, cox-score for survival]
+    #[arg(long, value_name = "NAME")]
+    filter: Option<Spec>,
     /// How many to show, as `50` or `5%` [default: all]
     #[arg(long, value_name = "N", alias = "size")]
     keep: Option<Keep>,
@@ -40,18 +40,18 @@ struct Row<'a> {
 
 impl Rank {
     pub fn run(self, toolbox: &Toolbox) -> Result<()> {
-        let filter = toolbox.filters.build(&self.filter).map_err(misuse)?;
+        let stages = Vec::from_iter(
+            self.filter.clone().map(|filter| Stage { filter: Some(filter), ..Stage::default() }),
+        );
+        let recipe = self.prepare.settings().onto(Recipe { stages, ..Recipe::default() });
+        recipe.check(toolbox).map_err(misuse)?;
         let data = self.reading.read(&self.data)?.data;
-        let features = data.table().features();
-        let keep = self.keep.map_or(features.len(), |keep| keep.of(features.len()).min(features.len()));
-        let preparation = self
-            .prepare
-            .settings()
-            .onto(Recipe::default())
-            .resolve(toolbox, data.outcome().kind())?
-            .filter_preparation();
-        let ranking =
-            filter.rank(&preparation.samples(&data.all_rows(), &Vec::from_iter(0..features.len())), keep);
+        let recipe = recipe.resolve(toolbox, data.outcome().kind())?;
+        let filter = toolbox.filters.build(&self.filter.unwrap_or_else(|| recipe.plain_filter()))?;
+        let (features, rows) = (data.table().features(), data.all_rows());
+        let pool = crate::commands::evaluate::all_but_covariates(&data);
+        let keep = self.keep.map_or(pool.len(), |keep| keep.of(pool.len()).min(pool.len()));
+        let ranking = recipe.rank(filter.as_ref(), &rows, &pool, keep);
         let rows =
             ranking.iter().map(|ranked| Row { feature: &features[ranked.feature].name, score: ranked.score });
         if self.json {

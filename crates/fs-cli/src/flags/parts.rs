@@ -81,11 +81,11 @@ impl PrepareFlags {
     }
 }
 
-/// All that is fitted once the features are chosen: the classifier and its preparation.
+/// All that is fitted once the features are chosen: the model and its preparation.
 #[derive(clap::Args, Clone, Debug, Default)]
-#[command(next_help_heading = "Classifier")]
+#[command(next_help_heading = "Model")]
 pub struct FitFlags {
-    /// The classifier, as `knn:k=7` or `svm:kernel=linear,c=1`; see `genesift list`
+    /// The model, as `knn:k=7` or `svm:kernel=linear,c=1`; see `genesift list`
     #[arg(long, value_name = "NAME")]
     model: Option<Spec>,
     /// Resample training rows: none, over, under, both or smote [default: none]
@@ -95,6 +95,9 @@ pub struct FitFlags {
     /// auto, else accuracy]
     #[arg(long)]
     metric: Option<Metric>,
+    /// For survival, the time that probabilities refer to [default: about the median time]
+    #[arg(long, value_name = "T")]
+    horizon: Option<f64>,
     #[command(flatten)]
     prepare: PrepareFlags,
 }
@@ -106,6 +109,7 @@ impl FitFlags {
             model: self.model.clone(),
             balance: self.balance,
             metric: self.metric,
+            horizon: self.horizon,
             ..self.prepare.settings()
         }
     }

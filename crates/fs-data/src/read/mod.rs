@@ -24,7 +24,7 @@ mod values;
 use std::path::Path;
 
 use fs_formats::{Column, FormatError, Grid, ParseOptions, Source};
-pub use fs_formats::{EXAMPLE, Note, checksum};
+pub use fs_formats::{EXAMPLE, Note, SURVIVAL_EXAMPLE, checksum};
 
 use crate::{Dataset, Orientation, Schema, Table};
 use error::Result;

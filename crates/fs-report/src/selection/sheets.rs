@@ -1,16 +1,30 @@
 //! The CSV files of a selection.
 
 use fs_select::answer::{DataSummary, Details, SampleResult};
-use fs_select::{Answer, Predictions};
+use fs_select::{Answer, Predictions, Prognosis};
 
 use super::class_name;
 use super::panel::direction;
 use crate::table::csv::Csv;
 
-/// Predictions for new samples, as `sample,predicted,p_<class>...`.
+/// Predictions for new samples, as `sample,predicted,p_<class>...`. A number has no probabilities, and survival
+/// is `sample,risk,risk_group,survival`.
 pub fn predictions_csv(predictions: &Predictions) -> String {
-    let Predictions { samples, classes, labels, probabilities, .. } = predictions;
+    let Predictions { samples, classes, labels, probabilities, values, prognosis, .. } = predictions;
+    if let Some(Prognosis { groups, survival, .. }) = prognosis {
+        let mut file = Csv::new(["sample", "risk", "risk_group", "survival"]);
+        for (row, sample) in samples.iter().enumerate() {
+            file.row([
+                sample,
+                &format!("{:.6}", values[row]),
+                &groups[row].to_string(),
+                &probability(&survival[row]),
+            ]);
+        }
+        return file.finish();
+    }
     let mut file = Csv::new(headings(&["sample", "predicted"], classes, &[]));
+    samples.iter().zip(values).for_each(|(sample, &number)| file.row([sample, &(number as f32).to_string()]));
     for ((sample, &label), row) in samples.iter().zip(labels).zip(probabilities.rows()) {
         file.cell(sample);
         file.cell(&classes[label]);

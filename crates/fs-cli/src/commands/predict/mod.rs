@@ -6,8 +6,9 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use fs_data::{ReadOptions, find_name};
-use fs_select::{Drift, Panel, Predictions, Toolbox};
+use fs_select::{Drift, Panel, Predictions, Prognosis, Toolbox};
 use serde::Serialize;
+use serde_json::{Value, json};
 
 use self::validation::Validation;
 use crate::flags::ReadFlags;
@@ -18,6 +19,10 @@ const NOTES: &str = "\
 Prints CSV: sample,predicted,p_<class>... The probabilities assume the training prevalence. A panel that
 weighs the classes equally, as the default does, predicts the class with the highest p relative to its
 prevalence, which need not be the highest p.
+
+For a number it prints sample,predicted. For survival it prints sample,risk,risk_group,survival: the log
+hazard ratio against the average training sample, its third of the training risks, and the probability of
+having no event by the horizon.
 
 If the file has labels, an external validation goes to stderr; --group and --positive apply to it.
 Only the panel's features are read, so there is no need for --drop, --categorical or --as-feature.
@@ -35,6 +40,9 @@ pub struct Predict {
     panel: PathBuf,
     /// The new samples; the panel's features are found by name
     data: PathBuf,
+    /// For survival, the time to predict it to [default: the panel's]
+    #[arg(long, value_name = "T")]
+    horizon: Option<f64>,
     /// Print one JSON document
     #[arg(long)]
     json: bool,
@@ -53,8 +61,8 @@ struct Document<'a> {
 #[derive(Serialize)]
 struct Row<'a> {
     sample: &'a str,
-    predicted: &'a str,
-    probabilities: serde_json::Map<String, serde_json::Value>,
+    #[serde(flatten)]
+    prediction: Value,
     /// The features that were imputed for this sample.
     filled: Vec<&'a str>,
 }
@@ -64,6 +72,10 @@ impl Predict {
         let path =
             if self.panel.is_dir() { self.panel.join(fs_report::PANEL_FILE) } else { self.panel.clone() };
         let panel = text_file::open(&path, |text| Panel::from_json(text, toolbox))?;
+        let panel = match self.horizon {
+            Some(horizon) => panel.with_horizon(horizon)?,
+            None => panel,
+        };
         let options = self.reading.options();
         check_column_flags(&options, &panel)?;
         let positive = options.positive.as_deref().or(panel.positive());
@@ -82,7 +94,7 @@ impl Predict {
         predictions.warnings.iter().for_each(|warning| remark("warning", warning));
         explain_calls(&predictions, &panel);
 
-        let validation = Validation::new(&predictions, &new.labels, patients, positive);
+        let validation = Validation::new(&predictions, &new, patients, positive);
         if validation.is_none() && (options.group.is_some() || options.positive.is_some()) {
             remark(
                 "note",
@@ -128,6 +140,14 @@ fn class_named(name: &str, panel: &Panel) -> Result<usize> {
 }
 
 fn explain_calls(predictions: &Predictions, panel: &Panel) {
+    if let Some(Prognosis { horizon, .. }) = &predictions.prognosis {
+        remark(
+            "note",
+            format_args!(
+                "`survival` is the probability of no event by time {horizon}; --horizon changes that"
+            ),
+        );
+    }
     let (surprising, all) = (predictions.n_not_most_probable(), predictions.samples.len());
     if surprising > 0 && panel.weighs_classes_equally() {
         let note = format!(
@@ -139,17 +159,20 @@ fn explain_calls(predictions: &Predictions, panel: &Panel) {
 }
 
 fn rows(predictions: &Predictions) -> Vec<Row<'_>> {
-    let Predictions { samples, classes, labels, probabilities, filled, .. } = predictions;
-    let row = |sample: usize| Row {
-        sample: &samples[sample],
-        predicted: &classes[labels[sample]],
-        probabilities: classes
-            .iter()
-            .cloned()
-            .zip(probabilities.row(sample).iter().map(|&p| p.into()))
-            .collect(),
-        filled: Vec::new(),
+    let Predictions { samples, classes, labels, probabilities, values, prognosis, filled, .. } = predictions;
+    let prediction = |sample: usize| match (prognosis, values.get(sample)) {
+        (Some(Prognosis { horizon, groups, survival, .. }), risk) => {
+            json!({ "risk": risk, "risk_group": groups[sample], "survival": survival[sample], "horizon": horizon })
+        }
+        (None, Some(number)) => json!({ "predicted": number }),
+        (None, None) => {
+            let probabilities: Value =
+                classes.iter().cloned().zip(probabilities.row(sample).to_vec()).collect();
+            json!({ "predicted": classes[labels[sample]], "probabilities": probabilities })
+        }
     };
+    let row =
+        |sample: usize| Row { sample: &samples[sample], prediction: prediction(sample), filled: Vec::new() };
     let mut rows: Vec<Row<'_>> = (0..samples.len()).map(row).collect();
     for gaps in filled {
         gaps.samples.iter().for_each(|&sample| rows[sample].filled.push(&gaps.feature));

@@ -2,10 +2,11 @@
 
 use std::collections::{BTreeSet, HashSet};
 
+use fs_data::{NewSamples, Outcome, OutcomeKind, Survival};
 use fs_select::Predictions;
 
 use crate::output::{remark, some_of};
-use crate::scores::Scores;
+use crate::scores::{AnyScores, Scores};
 
 const SHOWN: usize = 5;
 
@@ -14,18 +15,21 @@ pub struct Validation<'a> {
     samples: usize,
     patients: usize,
     #[serde(flatten)]
-    scores: Scores<'a>,
+    scores: AnyScores<'a>,
 }
 
 impl<'a> Validation<'a> {
     /// `None` unless some label is a class of the panel. Warns of classes that only one side has.
     pub fn new(
         predictions: &'a Predictions,
-        labels: &[Option<String>],
+        new: &NewSamples,
         patients: &[String],
         positive: Option<usize>,
     ) -> Option<Self> {
-        let truth = true_classes(labels, &predictions.classes);
+        if predictions.outcome != OutcomeKind::Classes {
+            return Self::of_values(predictions, new, patients);
+        }
+        let truth = true_classes(&new.labels, &predictions.classes);
         let performance = predictions.validate(&truth, patients, positive)?;
         let scores = Scores::new(performance, &predictions.classes, positive);
         if !scores.untested().is_empty() {
@@ -38,7 +42,24 @@ impl<'a> Validation<'a> {
         let tested = Vec::from_iter(
             truth.iter().zip(patients).filter_map(|(class, patient)| class.and(Some(patient))),
         );
+        let scores = AnyScores::Classes(Box::new(scores));
         Some(Self { samples: tested.len(), patients: tested.iter().collect::<HashSet<_>>().len(), scores })
+    }
+
+    /// `None` unless some sample has a number, or a time and its event.
+    fn of_values(predictions: &Predictions, new: &NewSamples, patients: &[String]) -> Option<Self> {
+        let is_survival = predictions.outcome == OutcomeKind::Survival;
+        let known = |row: usize| {
+            let event = if is_survival { (*new.events.get(row)?)? } else { true };
+            Some((row, ((*new.numbers.get(row)?)?, event)))
+        };
+        let (rows, (time, event)): (Vec<_>, (Vec<_>, Vec<_>)) = (0..patients.len()).filter_map(known).unzip();
+        let truth =
+            if is_survival { Outcome::Survival(Survival { time, event }) } else { Outcome::Numbers(time) };
+        let names = Vec::from_iter(BTreeSet::from_iter(rows.iter().map(|&row| &patients[row])));
+        let numbers = rows.iter().map(|&row| names.partition_point(|&name| *name < patients[row])).collect();
+        let scores = AnyScores::new(predictions.validate_values(&rows, &truth, numbers)?, &[], None);
+        Some(Self { samples: rows.len(), patients: names.len(), scores })
     }
 
     pub fn show(&self) {
