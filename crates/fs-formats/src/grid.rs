@@ -149,8 +149,36 @@ impl Grid {
     pub fn meaning(&self, row: usize, column: &Column) -> Meaning {
         match &column.content {
             Content::Cells(index) => self.lexicon.meaning(self.cell(row, *index)),
-            Content::Annotation(texts) => self.lexicon.meaning_of(&texts[row]),
+            Content::Annotation(texts) => self.meaning_in(column, &texts[row]),
         }
+    }
+
+    fn meaning_in(&self, annotation: &Column, text: &str) -> Meaning {
+        match self.lexicon.meaning_of(text) {
+            Meaning::Gap | Meaning::Nothing
+                if self.lexicon.is_customary_gap(text)
+                    && annotation.levels.iter().any(|level| level == text) =>
+            {
+                Meaning::Text
+            }
+            meaning => meaning,
+        }
+    }
+
+    /// Gives a column its `levels`. One that is spelled like a gap, such as `NA` for North America, is then none.
+    pub fn declare_levels(&mut self, index: usize, levels: Vec<String>) {
+        let mut rescued = HashMap::default();
+        for level in &levels {
+            if self.lexicon.is_customary_gap(level) {
+                rescued.insert(level.as_str(), self.lexicon.add_level(level));
+            }
+        }
+        if !rescued.is_empty() {
+            self.rewrite(&[index], |cell, lexicon| {
+                cell.word().and_then(|_| rescued.get(&*lexicon.text(cell))).map_or(cell, |&level| level)
+            });
+        }
+        self.columns[index].levels = levels;
     }
 
     /// The meanings of a column's cells, without its gaps.
@@ -175,7 +203,7 @@ impl Grid {
             Content::Cells(index) => Coded::of_cells(self.cells(*index), &self.lexicon),
             Content::Annotation(texts) => {
                 let spell =
-                    |text: &str| (self.lexicon.meaning_of(text) != Meaning::Gap).then(|| text.to_owned());
+                    |text: &str| (self.meaning_in(column, text) != Meaning::Gap).then(|| text.to_owned());
                 Coded::new(self.rows.iter().map(|&row| texts[row].as_str()), spell)
             }
         }
@@ -188,12 +216,19 @@ impl Grid {
         self.cells(index).any(|cell| self.lexicon.meaning(cell) != Meaning::Gap && !seen.insert(cell))
     }
 
-    /// The column with this name or, failing that, the only one that differs from it in case or spacing.
+    /// The column with this name or, failing that, the only one that differs from it in case or spacing. A GEO
+    /// key that only one channel has may be given with its channel, as in `state:ch2`.
     pub fn find(&self, name: &str) -> Option<usize> {
-        self.columns.iter().position(|column| column.name == name).or_else(|| {
+        let alike = |name: &str| {
             let key = spelling::key(name);
             only((0..self.columns.len()).filter(|&index| spelling::key(&self.columns[index].name) == key))
-        })
+        };
+        let without_channel = || name.strip_suffix(":ch1").or(name.strip_suffix(":ch2"));
+        self.columns
+            .iter()
+            .position(|column| column.name == name)
+            .or_else(|| alike(name))
+            .or_else(|| alike(without_channel()?))
     }
 
     /// Removes the columns that pass `test`, and returns their names.
@@ -283,8 +318,10 @@ impl Grid {
             self.cells[height * width + row] =
                 *known.entry(text).or_insert_with_key(|text| self.lexicon.add(text));
         }
+        let levels = column.levels.clone();
         self.columns.push(Column { content: Content::Cells(width), ..column });
         self.shape.1 += 1;
+        self.declare_levels(self.columns.len() - 1, levels);
     }
 
     /// Takes the cells of the remaining rows and stored columns, column after column.

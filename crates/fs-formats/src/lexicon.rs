@@ -117,6 +117,25 @@ impl Lexicon {
         Cell::of_word(self.words.len() - 1)
     }
 
+    /// Makes gaps of the words that a format declares to be, in cells and in later texts alike.
+    pub(crate) fn declare_gaps(&mut self, is_gap: impl Fn(&str) -> bool) {
+        for (meaning, word) in self.words.iter_mut().filter(|(_, word)| is_gap(word)) {
+            *meaning = Meaning::Gap;
+            self.missing_words.push(word.to_lowercase());
+        }
+    }
+
+    /// Whether a text is a gap only by custom, as `NA` is, and not by the word of the user or the format.
+    pub(crate) fn is_customary_gap(&self, text: &str) -> bool {
+        (is_in(GAPS, text) || is_in(NOTHINGS, text)) && !self.missing_words.contains(&text.to_lowercase())
+    }
+
+    /// A cell for a text that is a category, whatever it means elsewhere.
+    pub(crate) fn add_level(&mut self, text: &str) -> Cell {
+        self.words.push((Meaning::Text, text.to_owned()));
+        Cell::of_word(self.words.len() - 1)
+    }
+
     fn meaning_of_number(&self, value: f64) -> Meaning {
         if self.missing_numbers.contains(&value) { Meaning::Gap } else { Meaning::Number(value) }
     }

@@ -7,6 +7,8 @@ use crate::NonDetect;
 pub struct ParseOptions<'a> {
     /// The first row is data; columns are named by number, from 1.
     pub no_header: bool,
+    /// The file is a sample sheet, so it needs to hold no measurements.
+    pub as_sheet: bool,
     /// A square matrix has features in rows.
     pub transpose: bool,
     /// The worksheet, R object or MATLAB variable to read, in a file that holds several.
@@ -32,6 +34,7 @@ impl Default for ParseOptions<'_> {
     fn default() -> Self {
         Self {
             no_header: false,
+            as_sheet: false,
             transpose: false,
             sheet: None,
             label: None,

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use crate::error::Result;
 use crate::limits;
+use crate::text::line_length;
 use crate::unpack::{Stream, Tally, unpack};
 
 /// What to give in place of a path, for the Wisconsin diagnostic breast cancer set (Street, Wolberg and
@@ -120,7 +121,18 @@ impl<'a> Source<'a> {
         let settled = self.buffer.strip_suffix(b"\r").unwrap_or(&self.buffer);
         let terminated = memchr::memrchr2(b'\n', b'\r', settled).map_or(0, |last| last + 1);
         self.end = if self.is_exhausted { self.buffer.len() } else { terminated };
-        limits::check_line(self.buffer.len() - terminated).map_err(|error| error.at(self.line))
+        self.check_lines()
+    }
+
+    /// Fails on a buffered line that is too long, whether or not its end has been read.
+    fn check_lines(&self) -> Result<()> {
+        let (mut rest, mut line) = (self.peek(), self.line);
+        while limits::check_line(rest.len()).is_err() {
+            let length = line_length(rest);
+            limits::check_line(length).map_err(|error| error.at(line))?;
+            (rest, line) = (&rest[length..], line + 1);
+        }
+        Ok(())
     }
 
     /// All that is left, for formats that cannot be streamed.

@@ -4,6 +4,7 @@ use indexmap::IndexSet;
 
 use crate::error::{FormatError, Result};
 use crate::source::Source;
+use fs_core::wording::quoted;
 
 /// Whether this is a CLS file, which holds labels and no table.
 pub fn is_cls(source: &Source<'_>) -> bool {
@@ -47,7 +48,19 @@ pub fn parse_cls(mut source: Source<'_>) -> Result<(Vec<String>, String)> {
     let by_name: Option<Vec<_>> = symbols.iter().map(|symbol| names.get(symbol)).collect();
     let by_index: Option<Vec<_>> =
         symbols.iter().map(|symbol| names.get_index(symbol.parse().ok()?)).collect();
-    let classes = by_name.or(by_index).unwrap_or_else(|| names.iter().collect());
+    let by_appearance: Vec<_> = names.iter().take(symbols.len()).collect();
+    if by_name.is_none()
+        && let Some(by_index) = by_index
+        && let Some(at) = (0..symbols.len()).find(|&at| by_index[at] != by_appearance[at])
+    {
+        let [symbol, indexed, in_turn] = [symbols[at], by_index[at], by_appearance[at]].map(quoted);
+        return Err(FormatError::ambiguous(format!(
+            "the classes are ambiguous, since their numbers do not first appear in order: {symbol} is {indexed} to \
+             GenePattern, but {in_turn} to GSEA"
+        ))
+        .help("write the classes' names in place of the numbers, in the last line of the CLS file"));
+    }
+    let classes = by_name.unwrap_or(by_appearance);
     let class = |label| symbols.get_index_of(label).map(|symbol| (*classes[symbol]).to_owned());
     Ok((labels.iter().filter_map(class).collect(), source.checksum()?))
 }

@@ -38,32 +38,40 @@ fn parse(source: &mut Source<'_>, options: &ParseOptions<'_>) -> Result<Grid> {
     if !body.is_terminated {
         return Err(FormatError::damaged("it has no !series_matrix_table_end line"));
     }
-    let annotations = annotations(&facts, header.len(), source.stored_bytes())?;
+    let annotations = annotations(&facts, header.len(), source.stored_bytes(), options.as_sheet)?;
     let grid = body.into_grid(header, Decimal::Point, options.missing);
-    if grid.rows.is_empty() {
-        return Err(FormatError::malformed("this series matrix describes the samples but holds no values")
+    if grid.rows.is_empty() && !options.as_sheet {
+        return Err(FormatError::absent("this series matrix describes the samples but holds no values")
             .help(
                 fs_core::Remedy::new(
                     "GEO keeps sequencing counts in a series' supplementary files; read those, with ",
                 )
-                .setting("labels"),
+                .setting("labels")
+                .text(" and this file"),
             ));
     }
     let mut grid = grid.turned_after(1);
+    grid.columns.retain(|column| column.stored().is_none() || !options.as_sheet);
     grid.columns.extend(annotations);
     Ok(grid)
 }
 
 /// The titles, sources and characteristics. A characteristic is found by its key, not by its line, because
-/// GEO moves a sample's later characteristics up when it lacks one.
-fn annotations(facts: &[Record], width: usize, stored_bytes: u64) -> Result<Vec<Column>> {
-    let mut columns: IndexMap<&str, Vec<String>> = IndexMap::new();
+/// GEO moves a sample's later characteristics up when it lacks one. A sheet also gives the descriptions, in
+/// which authors often repeat the names that their table of counts has.
+fn annotations(facts: &[Record], width: usize, stored_bytes: u64, as_sheet: bool) -> Result<Vec<Column>> {
+    let mut columns: IndexMap<(&str, &str), Vec<String>> = IndexMap::new();
     for Record { line, fields } in facts {
         let kind = fields[0].trim_start_matches("!Sample_");
         let is_characteristic = kind.starts_with("characteristics");
-        if !(is_characteristic || kind == "title" || kind.starts_with("source_name")) {
+        if !(is_characteristic
+            || kind == "title"
+            || kind.starts_with("source_name")
+            || as_sheet && kind == "description")
+        {
             continue;
         }
+        let channel = if kind.ends_with("_ch2") { "ch2" } else { "ch1" };
         if fields.len() != width {
             let (found, expected) = (fields.len() - 1, width - 1);
             return Err(FormatError::damaged(format!("{found} values describe {expected} samples")).at(*line));
@@ -71,11 +79,22 @@ fn annotations(facts: &[Record], width: usize, stored_bytes: u64) -> Result<Vec<
         for (sample, text) in fields.iter().enumerate().skip(1).filter(|(_, text)| !text.is_empty()) {
             let (key, value) = text.split_once(':').filter(|_| is_characteristic).unwrap_or((kind, text));
             limits::check_sparse(stored_bytes, width, 3 * columns.len())?;
-            let known = &mut columns.entry(key.trim()).or_insert_with(|| vec![String::new(); width])[sample];
+            let known = &mut columns
+                .entry((key.trim(), channel))
+                .or_insert_with(|| vec![String::new(); width])[sample];
             if known != value.trim() {
                 known.extend([if known.is_empty() { "" } else { "; " }, value.trim()]);
             }
         }
     }
-    Ok(columns.into_iter().map(|(name, texts)| Column::annotation(name, Declared::Nothing, texts)).collect())
+    let mut annotations = Vec::new();
+    for (&(key, channel), texts) in &columns {
+        let name = match columns.get(&(key, if channel == "ch1" { "ch2" } else { "ch1" })) {
+            Some(other) if other != texts => format!("{key}:{channel}"),
+            Some(_) if channel == "ch2" => continue,
+            _ => key.to_owned(),
+        };
+        annotations.push(Column::annotation(name, Declared::Nothing, texts.clone()));
+    }
+    Ok(annotations)
 }

@@ -15,6 +15,8 @@ mod r;
 mod sparse;
 #[cfg(any(feature = "mat", feature = "r"))]
 mod variables;
+#[cfg(any(feature = "mat", feature = "r"))]
+mod vectors;
 
 use fs_core::Remedy;
 
@@ -52,7 +54,13 @@ const OTHERS: &[(&[u8], &str, &str)] = &[
     (b"PK\x03\x04", "a workbook or zip archive", "turn on the `excel` feature of fs-data, or save it as CSV"),
     (b"MATLAB 7.3", "a MATLAB 7.3 (HDF5) file", "save it again with save(name, '-v7')"),
     (b"MATLAB", "a MATLAB file", "turn on the `mat` feature of fs-data"),
-    (b"RDA3\n", "an R file in ASCII form", "save it again without ascii = TRUE"),
+    (b"RDA2", "an R file in ASCII form", "save it again without ascii = TRUE"),
+    (b"RDA3", "an R file in ASCII form", "save it again without ascii = TRUE"),
+    (b"A\n2\n", "an R file in ASCII form", "save it again without ascii = TRUE"),
+    (b"A\n3\n", "an R file in ASCII form", "save it again without ascii = TRUE"),
+    (b"A\r\n2\r\n", "an R file in ASCII form", "save it again without ascii = TRUE"),
+    (b"A\r\n3\r\n", "an R file in ASCII form", "save it again without ascii = TRUE"),
+    (b"structure(", "R code, as dput writes it", "save the object with saveRDS"),
     (b"\x89HDF", "an HDF5 file", "export the table as CSV"),
     (b"PAR1\x15", "a Parquet file", "export the table as CSV"),
     (

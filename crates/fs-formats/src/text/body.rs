@@ -3,8 +3,8 @@
 
 use rayon::prelude::*;
 
-use super::fields::{Fields, line_length};
 use super::layout::Layout;
+use super::{Fields, Records, line_length};
 use crate::cell::Cell;
 use crate::error::{FormatError, Result};
 use crate::grid::{Grid, Order};
@@ -23,10 +23,10 @@ const LARGE_CELLS: usize = 4 << 20;
 /// Parsed rows.
 #[derive(Default)]
 pub(crate) struct Body {
-    pub(super) cells: Vec<Cell>,
-    pub(super) words: Words,
+    pub cells: Vec<Cell>,
+    pub words: Words,
     /// The line of each row.
-    pub(super) lines: Vec<usize>,
+    pub lines: Vec<usize>,
     /// The lines of prose that were passed over.
     pub(super) skipped: Vec<usize>,
     ends_abruptly: bool,
@@ -50,6 +50,7 @@ pub(super) enum Stop {
 struct Piece {
     /// Its lines count from 0.
     body: Body,
+    fields: Fields,
     first_line: usize,
     n_bytes: usize,
     n_lines: usize,
@@ -80,11 +81,11 @@ impl Body {
                     Stop::AtError(error) => return Err(error.clone().at(source.line())),
                 }
             }
+            source.next_batch()?;
             if is_last || body.is_terminated {
                 body.append(&mut pieces);
                 return Ok(body);
             }
-            source.next_batch()?;
             std::mem::swap(&mut pieces, &mut earlier);
         }
     }
@@ -138,12 +139,12 @@ fn parse_batch(text: &[u8], layout: &Layout, pieces: &mut Vec<Piece>) {
 
 impl Piece {
     fn parse(&mut self, text: &[u8], layout: &Layout) {
-        let (mut fields, mut scanner) = (Fields::new(text, layout.dialect), layout.scanner(text));
+        let mut records = Records::new(text, layout.dialect);
         self.body.ends_abruptly = !matches!(text.last(), Some(b'\n' | b'\r'));
         self.stop = loop {
-            (self.n_bytes, self.n_lines) = (fields.position(), fields.lines());
+            (self.n_bytes, self.n_lines) = records.passed();
             let n_cells = self.body.cells.len();
-            if let Err(stop) = layout.parse_record(&mut fields, &mut scanner, &mut self.body) {
+            if let Err(stop) = layout.parse_record(&mut records, &mut self.fields, &mut self.body) {
                 self.body.cells.truncate(n_cells);
                 break stop;
             }

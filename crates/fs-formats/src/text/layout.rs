@@ -1,15 +1,10 @@
 //! From the fields of one record to cells.
 
-use std::borrow::Cow;
-
 use super::body::{Body, Stop};
-use super::fields::{Dialect, Fields, line_length};
-use super::scan::Scanner;
-use super::unclosed_quote;
+use super::{Dialect, Fields, Records, line_length, unclosed_quote};
 use crate::cell::Cell;
 use crate::error::FormatError;
 use crate::number::{self, Decimal};
-use crate::words::Words;
 use fs_core::wording::count;
 
 /// What the rows of a table look like.
@@ -34,25 +29,28 @@ impl Layout {
         self.may_hold_names.len()
     }
 
-    pub(super) fn scanner<'a>(&self, text: &'a [u8]) -> Scanner<'a> {
-        Scanner::new(text, self.dialect, if self.decimal == Decimal::Comma { b',' } else { b'.' })
-    }
-
     /// Adds the next record to `body`, unless it is blank or a comment.
     pub(super) fn parse_record(
         &self,
-        fields: &mut Fields<'_>,
-        scanner: &mut Scanner<'_>,
+        records: &mut Records<'_>,
+        fields: &mut Fields,
         body: &mut Body,
     ) -> Result<(), Stop> {
-        let (text, line, first_cell) = (fields.rest(), fields.lines(), body.cells.len());
+        let (text, (_, line), first_cell) = (records.rest(), records.passed(), body.cells.len());
         if text.is_empty() {
             return Err(Stop::AtEnd);
         }
-        if self.terminator.is_some_and(|terminator| text.starts_with(terminator)) {
+        if self
+            .terminator
+            .is_some_and(|terminator| text[..line_length(text)].trim_ascii_start().starts_with(terminator))
+        {
             return Err(Stop::AtTerminator);
         }
-        let found = self.parse_cells(fields, scanner, body)?;
+        let n_lines = records.read(fields).ok_or(Stop::InQuotes)?;
+        if n_lines > 1 && fields.iter().any(|field| self.holds_rows(field)) {
+            return Err(Stop::AtError(unclosed_quote()));
+        }
+        let found = self.parse_cells(fields, body);
         let is_blank =
             found <= self.width() && body.cells[first_cell..].iter().all(|&cell| cell == Cell::GAP);
         if found == self.width() && !is_blank && !text.starts_with(b"# ") {
@@ -70,68 +68,27 @@ impl Layout {
     }
 
     /// Adds a record's cells and gives their number, not counting empty ones beyond the table's width.
-    fn parse_cells(
-        &self,
-        fields: &mut Fields<'_>,
-        scanner: &mut Scanner<'_>,
-        body: &mut Body,
-    ) -> Result<usize, Stop> {
-        let Body { cells, words, .. } = body;
-        let first_cell = cells.len();
-        while cells.len() - first_cell < self.width() {
-            let columns = &self.may_hold_names[cells.len() - first_cell..];
-            let end = scanner.take_plain(
-                fields.position(),
-                columns,
-                #[inline(always)]
-                |may_be_name, text, value| cells.push(self.cell(text, value, may_be_name, words)),
-            );
-            match end {
-                Some(end) => fields.pass_field_at(end),
-                None => {
-                    let field = self.checked_field(fields)?;
-                    cells.push(self.cell(field.trim_ascii(), None, columns[0], words));
-                }
+    fn parse_cells(&self, fields: &Fields, Body { cells, words, .. }: &mut Body) -> usize {
+        let mut texts = fields.iter();
+        let n_fields = texts.len();
+        cells.extend(self.may_hold_names.iter().zip(&mut texts).map(|(&may_be_name, text)| {
+            match number::parse_plain(text, self.decimal) {
+                Some(value) if !may_be_name || number::is_shortest_form(text) => Cell::number(value),
+                _ => words.cell(text),
             }
-            if fields.has_ended_record() {
-                return Ok(cells.len() - first_cell);
-            }
-        }
-        let (mut found, mut passed) = (self.width(), self.width());
-        // Under a header with no columns, the record has not begun.
-        while passed == 0 || !fields.has_ended_record() {
-            passed += 1;
-            if !fields.field().ok_or(Stop::InQuotes)?.is_empty() {
-                found = passed;
-            }
-        }
-        Ok(found)
+        }));
+        let last_filled =
+            texts.zip(self.width() + 1..).filter(|(text, _)| !text.is_empty() || fields.is_cut_off()).last();
+        last_filled.map_or(n_fields.min(self.width()), |(_, count)| count)
     }
 
-    /// The cell for a field, whose `value` may be known already.
-    #[inline(always)]
-    fn cell(&self, text: &[u8], value: Option<f64>, may_be_name: bool, words: &mut Words) -> Cell {
-        match value.or_else(|| number::parse_plain(text, self.decimal)) {
-            Some(value) if !may_be_name || number::is_shortest_form(text) => Cell::number(value),
-            _ => words.cell(text),
-        }
-    }
-
-    /// The next field, however it is written.
-    fn checked_field<'a>(&self, fields: &mut Fields<'a>) -> Result<Cow<'a, [u8]>, Stop> {
-        let line = fields.lines();
-        let field = fields.field().ok_or(Stop::InQuotes)?;
-        let spans_lines = fields.lines() > line + usize::from(fields.has_ended_record());
-        if spans_lines && self.holds_rows(&field) {
-            return Err(Stop::AtError(unclosed_quote()));
-        }
-        Ok(field)
-    }
-
-    /// Whether a field of several lines is really whole rows, swallowed by a stray quote.
+    /// Whether a field is really whole rows, swallowed by a stray quote.
     fn holds_rows(&self, field: &[u8]) -> bool {
-        let separators = memchr::memchr_iter(self.dialect.separator, field).count();
-        self.width() > 2 && separators > 0 && separators.is_multiple_of(self.width() - 1)
+        let separators = memchr::memchr_iter(self.dialect.separator(), field).count();
+        line_length(field) < field.len()
+            && self.width() > 2
+            && separators > 0
+            && separators.is_multiple_of(self.width() - 1)
     }
 
     fn ragged(&self, found: usize) -> FormatError {

@@ -1,22 +1,20 @@
 //! Text as records of fields, shared by all text formats.
 //!
-//! A [`Body`] is read in batches, whose records a [`Layout`] turns into cells. It takes plain fields from the
-//! fast [`scan`] and all others from [`Fields`].
+//! A [`Body`] is read in batches. [`Records`] cuts each into fields, and a [`Layout`] turns those into cells.
 
-mod block;
 mod body;
-mod digits;
-mod fields;
 mod layout;
-mod scan;
+mod loose;
+mod records;
 
 use crate::error::{FormatError, Result};
 use crate::limits;
 use crate::source::Source;
 use crate::spelling::decode;
 pub(crate) use body::Body;
-pub(crate) use fields::{Dialect, Fields, line_length};
 pub(crate) use layout::Layout;
+pub(crate) use loose::Loose;
+pub(crate) use records::{Dialect, Fields, Records};
 
 /// The fields of one record, and the line on which it starts.
 pub(crate) struct Record {
@@ -45,12 +43,12 @@ impl Source<'_> {
     /// The next record, which may span lines.
     pub(crate) fn next_record(&mut self, dialect: Dialect) -> Result<Option<Record>> {
         loop {
-            let mut cursor = Fields::new(self.lines(), dialect);
-            if let Some(fields) = cursor.record() {
-                let line = self.line();
-                limits::check_shape(0, fields.len())?;
+            let (mut records, mut fields) = (Records::new(self.lines(), dialect), Fields::default());
+            if records.read(&mut fields).is_some() {
+                let (line, (n_bytes, n_lines)) = (self.line(), records.passed());
+                limits::check_shape(0, fields.iter().len())?;
                 let fields = fields.iter().map(|field| decode(field).into_owned()).collect();
-                self.consume(cursor.position(), cursor.lines())?;
+                self.consume(n_bytes, n_lines)?;
                 return Ok(Some(Record { line, fields }));
             }
             if self.is_exhausted() && self.lines().is_empty() {
@@ -73,4 +71,10 @@ impl Source<'_> {
 fn unclosed_quote() -> FormatError {
     FormatError::malformed("a quote opens a field and does not close it")
         .help("close or remove the quote; if the file was cut short, copy it again")
+}
+
+/// The length of the first line, with its LF, CR or CRLF.
+pub(crate) fn line_length(text: &[u8]) -> usize {
+    memchr::memchr2(b'\n', b'\r', text)
+        .map_or(text.len(), |at| at + 1 + usize::from(text[at..].starts_with(b"\r\n")))
 }

@@ -24,7 +24,7 @@ pub(super) struct Header {
 
 impl Header {
     /// Finds the header among the first records of a file. `None` if there are no records.
-    pub fn find(records: &[Sampled<'_>], options: &ParseOptions<'_>) -> Option<Self> {
+    pub fn find(records: &[Sampled], options: &ParseOptions<'_>) -> Option<Self> {
         let width = usual_width(records).map_or(1, |(width, _)| width);
         let top = top_row(records, width, options.no_header)?;
         let below = &records[top + 1..];
@@ -55,13 +55,13 @@ impl Header {
     }
 
     /// The bytes and lines before the first row of data.
-    pub fn extent(&self, records: &[Sampled<'_>]) -> (usize, usize) {
+    pub fn extent(&self, records: &[Sampled]) -> (usize, usize) {
         if self.names.is_some() { records[self.titles].end } else { records[self.titles].start }
     }
 }
 
 /// The width of the rows without the field that a separator at the end of each one adds.
-fn filled_width(rows: &[Sampled<'_>], width: usize) -> usize {
+fn filled_width(rows: &[Sampled], width: usize) -> usize {
     let mut last_fields =
         rows.iter().filter(|row| row.fields.len() == width).map(|row| &row.fields[width - 1]);
     width - usize::from(last_fields.all(|field| field.is_empty()))
@@ -69,7 +69,7 @@ fn filled_width(rows: &[Sampled<'_>], width: usize) -> usize {
 
 /// The first row of the table: of the rows above the numbers, the one with the most distinct names, since
 /// titles have few and rows of units or groups repeat theirs. If there is none, the first row of numbers.
-fn top_row(records: &[Sampled<'_>], width: usize, no_header: bool) -> Option<usize> {
+fn top_row(records: &[Sampled], width: usize, no_header: bool) -> Option<usize> {
     const MOST_TITLES: usize = 100;
     let is_row = |record: &Sampled| !record.is_comment() && record.fields.len() + 1 >= width;
     let rows = || records.iter().filter(|record| is_row(record)).take(MOST_TITLES);
@@ -103,7 +103,7 @@ struct Rank {
 
 impl Rank {
     /// `None` if it has too few names for a table of `width` columns, in which rows fill up to `most_filled`.
-    fn of(record: &Sampled<'_>, width: usize, most_filled: usize) -> Option<Self> {
+    fn of(record: &Sampled, width: usize, most_filled: usize) -> Option<Self> {
         // The row names may have no heading.
         let names = &record.fields[usize::from(record.fields.len() >= width)..];
         let n_distinct = names.iter().filter(|name| !name.is_empty()).collect::<HashSet<_>>().len();
@@ -123,7 +123,7 @@ impl Rank {
 }
 
 /// Whether the table's first row is like those below it.
-fn is_data(first: &Sampled<'_>, below: &[Sampled<'_>], options: &ParseOptions<'_>) -> bool {
+fn is_data(first: &Sampled, below: &[Sampled], options: &ParseOptions<'_>) -> bool {
     let recurs = |column: usize| {
         below
             .iter()

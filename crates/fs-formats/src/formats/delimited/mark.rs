@@ -13,7 +13,7 @@ use fs_core::wording::quoted;
 
 /// The mark that the user named, or else the one that most of the numbers in `rows` call for.
 pub(super) fn find(
-    rows: &[Sampled<'_>],
+    rows: &[Sampled],
     dialect: Dialect,
     options: &ParseOptions<'_>,
     first_line: usize,
@@ -24,17 +24,21 @@ pub(super) fn find(
         other => Err(FormatError::unsupported(format!("the decimal mark is `.` or `,`, not `{other}`"))),
     };
     let decimal = match options.decimal.map_or_else(|| Ok(majority(rows)), named)? {
+        // Where commas separate, `1.234` has a decimal point whatever an earlier file had.
+        Decimal::Unknown if dialect.separator() == b',' && options.usual_decimal == Some(',') => {
+            Decimal::Unknown
+        }
         Decimal::Unknown => options.usual_decimal.map_or(Ok(Decimal::Unknown), named)?,
         shown => shown,
     };
     // Where semicolons separate, points often group thousands.
-    if decimal == Decimal::Unknown && dialect.separator == b';' {
+    if decimal == Decimal::Unknown && dialect.separator() == b';' {
         check_points(rows, first_line)?;
     }
     Ok(decimal)
 }
 
-fn majority(rows: &[Sampled<'_>]) -> Decimal {
+fn majority(rows: &[Sampled]) -> Decimal {
     let (mut points, mut commas) = (0, 0);
     for (_, text) in rows.iter().flat_map(Sampled::weighed).filter(|(_, text)| text.contains(['.', ','])) {
         match (number::parse(&text, Decimal::Point), number::parse(&text, Decimal::Comma)) {
@@ -52,7 +56,7 @@ fn majority(rows: &[Sampled<'_>]) -> Decimal {
 
 /// Fails on a number like `1.200` in a column that also has numbers with no point, where the difference
 /// matters.
-fn check_points(rows: &[Sampled<'_>], first_line: usize) -> Result<()> {
+fn check_points(rows: &[Sampled], first_line: usize) -> Result<()> {
     let has_whole_number = |column: usize| {
         let mut fields = rows.iter().filter_map(|row| row.fields.get(column));
         fields.any(|field| decode(field).parse::<i64>().is_ok_and(|number| number != 0))

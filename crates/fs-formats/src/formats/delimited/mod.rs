@@ -1,5 +1,6 @@
 //! CSV, TSV and their kin, as people save them.
 
+mod cbioportal;
 mod header;
 mod mark;
 mod sample;
@@ -16,6 +17,7 @@ use crate::lists::numbered;
 use crate::source::Source;
 use crate::spelling::is_named;
 use crate::text::{Body, Dialect, Layout, line_length};
+use cbioportal::Preamble;
 use fs_core::wording::{count, quoted};
 use header::Header;
 
@@ -40,7 +42,7 @@ fn parse(source: &mut Source<'_>, options: &ParseOptions<'_>) -> Result<Grid> {
     if declared.is_some() {
         source.consume(first_line.len(), 1)?;
     }
-    parse_as(source, declared.filter(|dialect| !b"\r\n\"".contains(&dialect.separator)), options)
+    parse_as(source, declared.filter(|dialect| !b"\r\n\"".contains(&dialect.separator())), options)
 }
 
 /// Parses a table, whose dialect is found out unless it is given.
@@ -56,12 +58,15 @@ pub(super) fn parse_as(
         None => separator::find(text),
     };
     limits::check_shape(0, records.iter().map(|record| record.fields.len()).max().unwrap_or(0))?;
-    let Some(header) = Header::find(&records, options) else {
-        while source.next_record(dialect)?.is_some_and(|record| record.fields.concat().is_empty()) {}
+    let preamble = Preamble::find(&records);
+    let records = &records[preamble.as_ref().map_or(0, |preamble| preamble.n_records)..];
+    let Some(header) = Header::find(records, options) else {
+        // This fails if a quote hides the table.
+        source.next_record(dialect)?;
         return Err(FormatError::absent("the file is empty").help("check that the export was complete"));
     };
     let decimal = mark::find(&records[header.first_row..], dialect, options, source.line())?;
-    let (bytes, lines) = header.extent(&records);
+    let (bytes, lines) = header.extent(records);
     source.consume(bytes, lines)?;
 
     let is_numbered = header.names.is_none();
@@ -79,6 +84,9 @@ pub(super) fn parse_as(
         grid.note("the first row is data, so the columns are named by number");
     }
     drop_summaries(&mut grid);
+    if let Some(preamble) = preamble {
+        preamble.declare(&mut grid);
+    }
     if header.omits_row_names {
         take_row_names(&mut grid)?;
     }

@@ -8,7 +8,7 @@ use crate::limits;
 use crate::number;
 use crate::source::Source;
 use crate::spelling::decode;
-use crate::text::{Dialect, Fields, line_length};
+use crate::text::{Dialect, Fields, Records, line_length};
 
 /// The sample is this much text beside comments, and a few lines more in case they are long.
 const SAMPLE_BYTES: usize = 32 << 10;
@@ -17,14 +17,14 @@ const EXTRA_LINES: usize = 4;
 const WEIGHED_FIELDS: usize = 200;
 
 /// A record of the sample that is not blank.
-pub(super) struct Sampled<'a> {
-    pub fields: Vec<Cow<'a, [u8]>>,
+pub(super) struct Sampled {
+    pub fields: Vec<Box<[u8]>>,
     /// The bytes and lines before it, and those up to its end.
     pub start: (usize, usize),
     pub end: (usize, usize),
 }
 
-impl Sampled<'_> {
+impl Sampled {
     /// The fields at both ends, where ids and labels lie, with their columns.
     pub fn weighed(&self) -> impl Iterator<Item = (usize, Cow<'_, str>)> {
         let first = self.fields.len().min(WEIGHED_FIELDS / 2);
@@ -67,24 +67,26 @@ pub(super) fn buffer(source: &mut Source<'_>) -> Result<usize> {
     Ok(length)
 }
 
-pub(super) fn records(sample: &[u8], dialect: Dialect) -> Vec<Sampled<'_>> {
-    let mut cursor = Fields::new(sample, dialect);
-    let mut records = Vec::new();
-    loop {
-        let start = (cursor.position(), cursor.lines());
-        let Some(fields) = cursor.record() else { return records };
-        let is_cut_off = !cursor.has_ended_record();
-        if is_cut_off || fields.iter().any(|field| !field.is_empty()) {
-            records.push(Sampled { fields, start, end: (cursor.position(), cursor.lines()) });
-        }
-        if is_cut_off {
-            return records;
+pub(super) fn records(sample: &[u8], dialect: Dialect) -> Vec<Sampled> {
+    let (mut cursor, mut fields, mut records) =
+        (Records::new(sample, dialect), Fields::default(), Vec::new());
+    while let start = cursor.passed()
+        && !fields.is_cut_off()
+        && cursor.read(&mut fields).is_some()
+    {
+        if fields.is_cut_off() || fields.iter().any(|field| !field.is_empty()) {
+            records.push(Sampled {
+                fields: fields.iter().map(Box::from).collect(),
+                start,
+                end: cursor.passed(),
+            });
         }
     }
+    records
 }
 
 /// The commonest number of fields above one, the larger of a tie, and how many records have it.
-pub(super) fn usual_width(records: &[Sampled<'_>]) -> Option<(usize, usize)> {
+pub(super) fn usual_width(records: &[Sampled]) -> Option<(usize, usize)> {
     let mut counts = BTreeMap::new();
     for record in records.iter().filter(|record| record.fields.len() > 1 && !record.is_comment()) {
         *counts.entry(record.fields.len()).or_insert(0) += 1;

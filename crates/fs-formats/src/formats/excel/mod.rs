@@ -1,11 +1,12 @@
 //! Excel workbooks, new and old.
 
+mod formulas;
 mod merged;
 mod worksheet;
 
 use std::io::{Cursor, Read};
 
-use calamine::{DataRef, Reader, SheetType, SheetVisible, Sheets, Xls, XlsOptions, Xlsx};
+use calamine::{Data, Reader, SheetType, SheetVisible, Sheets, Xls, XlsOptions, Xlsx};
 
 use super::{Format, delimited};
 use crate::error::{FormatError, Result};
@@ -14,6 +15,7 @@ use crate::limits::Budget;
 use crate::source::Source;
 use crate::text::Dialect;
 use crate::{Note, ParseOptions};
+use formulas::Formulas;
 use fs_core::Remedy;
 use fs_core::wording::{listed, quoted};
 use merged::Unmerger;
@@ -33,6 +35,8 @@ struct Workbook<'a> {
     sheets: Sheets<Cursor<&'a [u8]>>,
     /// Listing the merged cells of an .xlsx sheet takes a second pass, which most files are spared.
     may_have_merges: bool,
+    /// What its writer may have stored as the result of a formula that it did not compute.
+    placeholder: Option<Data>,
 }
 
 fn parse(source: &mut Source<'_>, options: &ParseOptions<'_>) -> Result<Grid> {
@@ -43,7 +47,10 @@ fn parse(source: &mut Source<'_>, options: &ParseOptions<'_>) -> Result<Grid> {
     let (sheet, note) =
         std::panic::catch_unwind(|| chosen_sheet(&mut open(&bytes)?, bytes.len() as u64, wanted))
             .unwrap_or_else(|_| Err(FormatError::damaged("its structure is inconsistent")))?;
-    let text = sheet.into_text()?;
+    let text = sheet.into_text();
+    // Numbers are written out with a point, whatever the spreadsheet or an earlier file showed.
+    let options =
+        &ParseOptions { usual_decimal: options.usual_decimal.filter(|&mark| mark == '.'), ..options.clone() };
     let mut grid = delimited::parse_as(&mut Source::new(text.as_bytes())?, Some(Dialect::TABS), options)?;
     grid.notes.extend(note);
     Ok(grid)
@@ -59,29 +66,41 @@ fn open_xls(bytes: &[u8]) -> Result<Workbook<'_>> {
         ))
         .help("save it again with no password, as .xlsx or CSV")
     })?;
-    Ok(Workbook { sheets: Sheets::Xls(sheets), may_have_merges: true })
+    Ok(Workbook {
+        sheets: Sheets::Xls(sheets),
+        may_have_merges: true,
+        placeholder: Some(Data::String(String::new())),
+    })
 }
 
 fn open_xlsx(bytes: &[u8]) -> Result<Workbook<'_>> {
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(FormatError::damaged)?;
-    if archive.index_for_name("xl/workbook.xml").is_none() {
+    let workbook = archive.index_for_name("xl/workbook.xml");
+    if workbook.is_none() {
         return Err(FormatError::unsupported("this is a zip archive, but no .xlsx workbook")
             .help("unpack it, or save the table as .xlsx or CSV"));
     }
     // Every part is first unpacked into nothing, since the sizes that an archive declares may be false.
     let mut budget = Budget::new(bytes.len() as u64);
-    let (mut piece, mut may_have_merges) = (Vec::new(), false);
+    let (mut piece, mut may_have_merges, mut awaits_computing) = (Vec::new(), false, false);
     for index in 0..archive.len() {
         let mut part = archive.by_index(index).map_err(FormatError::damaged)?;
+        let is_workbook = Some(index) == workbook;
         while part.by_ref().take(1 << 20).read_to_end(&mut piece)? > 0 {
             budget.spend(piece.len())?;
             // The word comes at least three times, so the end of a piece cannot hide it.
             may_have_merges |= memchr::memmem::find(&piece, b"mergeCell").is_some();
+            awaits_computing |=
+                is_workbook && memchr::memmem::find(&piece, b"fullCalcOnLoad=\"1\"").is_some();
             piece.clear();
         }
     }
     let sheets = Xlsx::new(Cursor::new(bytes)).map_err(FormatError::damaged)?;
-    Ok(Workbook { sheets: Sheets::Xlsx(sheets), may_have_merges })
+    Ok(Workbook {
+        sheets: Sheets::Xlsx(sheets),
+        may_have_merges,
+        placeholder: awaits_computing.then_some(Data::Float(0.0)),
+    })
 }
 
 /// The worksheet that the user named, or else the visible one with the most cells, and a note on that choice.
@@ -95,19 +114,20 @@ fn chosen_sheet(
         Some(name) => sheet.name.trim().to_lowercase() == name.trim().to_lowercase(),
         None => sheet.typ == SheetType::WorkSheet && sheet.visible == SheetVisible::Visible,
     });
-    let mut fullest: Option<(String, Worksheet)> = None;
+    let mut fullest: Option<(String, Worksheet, Formulas)> = None;
     for name in eligible.map(|sheet| sheet.name.clone()).collect::<Vec<_>>() {
-        let sheet = read_sheet(workbook, &name, stored)?;
-        if fullest.as_ref().is_none_or(|(_, other)| sheet.n_cells() > other.n_cells()) {
-            fullest = Some((name, sheet));
+        let (sheet, formulas) = read_sheet(workbook, &name, stored)?;
+        if fullest.as_ref().is_none_or(|(_, other, _)| sheet.n_cells() > other.n_cells()) {
+            fullest = Some((name, sheet, formulas));
         }
     }
     let names = listed(&all);
-    let Some((name, sheet)) = fullest else {
+    let Some((name, sheet, formulas)) = fullest else {
         let wanted = wanted.map_or("in view".to_owned(), quoted);
         return Err(FormatError::absent(format!("there is no worksheet {wanted}"))
             .help(Remedy::new(format!("choose among {names} with ")).setting("sheet")));
     };
+    formulas.check()?;
     let note = Note::new(
         format!("read the worksheet {}, the fullest of {names}", quoted(&name)),
         super::another_sheet(),
@@ -115,7 +135,7 @@ fn chosen_sheet(
     Ok((sheet, (all.len() > 1 && wanted.is_none()).then_some(note)))
 }
 
-fn read_sheet(workbook: &mut Workbook<'_>, name: &str, stored: u64) -> Result<Worksheet> {
+fn read_sheet(workbook: &mut Workbook<'_>, name: &str, stored: u64) -> Result<(Worksheet, Formulas)> {
     let merges = match &mut workbook.sheets {
         Sheets::Xls(sheets) => sheets.merge_cells_by_sheet_name(name).map_err(FormatError::damaged)?,
         Sheets::Xlsx(sheets) if workbook.may_have_merges => {
@@ -123,15 +143,17 @@ fn read_sheet(workbook: &mut Workbook<'_>, name: &str, stored: u64) -> Result<Wo
         }
         _ => Vec::new(),
     };
-    let (mut sheet, mut uncomputed_row) = (Unmerger::new(Worksheet::new(stored), &merges), None);
+    let (mut sheet, mut formulas) =
+        (Unmerger::new(Worksheet::new(stored), &merges), Formulas::new(workbook.placeholder.clone()));
     if let Sheets::Xlsx(sheets) = &mut workbook.sheets {
         // Cell by cell, since a whole range would take four times the room of the table.
         let mut cells = sheets.worksheet_cells_reader(name).map_err(FormatError::damaged)?;
         while let Some(cell) = cells.next_cell_with_formula_metadata().map_err(FormatError::damaged)? {
-            if cell.formula.is_some() && cell.value == DataRef::Empty {
-                uncomputed_row.get_or_insert(cell.pos.0 as usize);
+            let value = Data::from(cell.value);
+            if cell.formula.is_some() {
+                formulas.add(cell.pos, &value);
             }
-            sheet.push(cell.pos, cell.value.into())?;
+            sheet.push(cell.pos, value)?;
         }
     } else {
         let range = workbook.sheets.worksheet_range(name).map_err(FormatError::damaged)?;
@@ -139,6 +161,11 @@ fn read_sheet(workbook: &mut Workbook<'_>, name: &str, stored: u64) -> Result<Wo
         for (row, column, value) in range.used_cells() {
             sheet.push((top + row as u32, left + column as u32), value.clone())?;
         }
+        let texts = workbook.sheets.worksheet_formula(name).map_err(FormatError::damaged)?;
+        let (top, left) = texts.start().unwrap_or_default();
+        for position in texts.used_cells().map(|(row, column, _)| (top + row as u32, left + column as u32)) {
+            formulas.add(position, range.get_value(position).unwrap_or(&Data::Empty));
+        }
     }
-    Ok(sheet.finish()?.with_uncomputed_row(uncomputed_row))
+    Ok((sheet.finish()?, formulas))
 }

@@ -16,27 +16,13 @@ pub(super) struct Worksheet {
     n_cells: usize,
     stored_bytes: u64,
     budget: Budget,
-    /// The first row with a formula whose result the file does not hold.
-    uncomputed_row: Option<usize>,
 }
 
 impl Worksheet {
     /// An empty sheet of a file of this size.
     pub fn new(stored_bytes: u64) -> Self {
         let budget = Budget::new(stored_bytes);
-        Self {
-            rows: Vec::new(),
-            first_column: usize::MAX,
-            last_column: 0,
-            n_cells: 0,
-            stored_bytes,
-            budget,
-            uncomputed_row: None,
-        }
-    }
-
-    pub fn with_uncomputed_row(self, uncomputed_row: Option<usize>) -> Self {
-        Self { uncomputed_row, ..self }
+        Self { rows: Vec::new(), first_column: usize::MAX, last_column: 0, n_cells: 0, stored_bytes, budget }
     }
 
     pub fn n_cells(&self) -> usize {
@@ -64,14 +50,7 @@ impl Worksheet {
     }
 
     /// One line for each row, without the empty columns on the left.
-    pub fn into_text(self) -> Result<String> {
-        if let Some(row) = self.uncomputed_row {
-            return Err(FormatError::malformed(
-                "a formula has no result, as when a script wrote the workbook",
-            )
-            .at(row + 1)
-            .help("open the workbook in a spreadsheet program and save it, which computes its formulas"));
-        }
+    pub fn into_text(self) -> String {
         let mut whole = String::new();
         for (text, reached) in self.rows {
             if !text.is_empty() {
@@ -80,7 +59,7 @@ impl Worksheet {
             }
             whole.push('\n');
         }
-        Ok(whole)
+        whole
     }
 }
 

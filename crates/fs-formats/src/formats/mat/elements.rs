@@ -49,6 +49,8 @@ pub(super) struct Array {
     pub name: String,
     pub shape: (usize, usize),
     pub value: Value,
+    /// The room that it took, uncompressed.
+    pub n_bytes: usize,
 }
 
 #[derive(Default)]
@@ -63,7 +65,8 @@ pub(super) enum Value {
     /// The fields of a single structure.
     Fields(Vec<Array>),
     Complex,
-    /// A `string`, `categorical` or `table`, whose layout is not published.
+    /// A `string`, `categorical` or `table`. Their layout is not published, and their values are in a variable
+    /// with no name.
     Object,
     #[default]
     Other,
@@ -137,7 +140,7 @@ impl<'a> Elements<'a, '_> {
         self.budget.spend(size_of::<Array>())?;
         match self.element()? {
             (kind::ARRAY, bytes) if !bytes.is_empty() && depth < MAX_DEPTH => {
-                self.within(bytes).contents(depth)
+                Ok(Array { n_bytes: bytes.len(), ..self.within(bytes).contents(depth)? })
             }
             _ => Ok(Array::default()),
         }
@@ -149,7 +152,7 @@ impl<'a> Elements<'a, '_> {
             return Ok(Array { name: self.name()?, value: Value::Object, ..Array::default() });
         }
         let (sides, name) = (self.counts()?, self.name()?);
-        let [n_rows, n_columns] = sides[..] else { return Ok(Array::default()) };
+        let [n_rows, n_columns] = sides[..] else { return Ok(Array { name, ..Array::default() }) };
         let size = n_rows.checked_mul(n_columns).ok_or_else(|| misshapen(&name))?;
         let value = match flags as u8 {
             _ if flags & IS_COMPLEX != 0 => Some(Value::Complex),
@@ -164,7 +167,12 @@ impl<'a> Elements<'a, '_> {
             class::STRUCT if size == 1 => Some(Value::Fields(self.fields(depth)?)),
             _ => Some(Value::Other),
         };
-        Ok(Array { value: value.ok_or_else(|| misshapen(&name))?, name, shape: (n_rows, n_columns) })
+        Ok(Array {
+            value: value.ok_or_else(|| misshapen(&name))?,
+            name,
+            shape: (n_rows, n_columns),
+            n_bytes: 0,
+        })
     }
 
     fn name(&mut self) -> Result<String> {

@@ -3,7 +3,8 @@
 mod elements;
 
 use super::Format;
-use super::variables::{self, Vector};
+use super::variables::{self, Variable};
+use super::vectors::{self, Vector};
 use crate::ParseOptions;
 use crate::cell::Cell;
 use crate::column::Declared;
@@ -19,28 +20,29 @@ use fs_core::wording::{listed, quoted};
 pub(super) const FORMAT: Format =
     Format { name: "MATLAB", has_sheets: true, recognises: |head| head.starts_with(b"MATLAB 5"), parse };
 
-const ABOUT_OBJECTS: &str = "save a table with writetable, and strings or categories as cellstr(x)";
+const ABOUT_OBJECTS: &str =
+    "save a matrix of numbers, a table with writetable, and strings or categories as cellstr(x)";
 
 fn parse(source: &mut Source<'_>, options: &ParseOptions<'_>) -> Result<Grid> {
     let (arrays, mut budget) = {
         let file = source.rest()?;
         let mut budget = Budget::new(file.len() as u64);
-        (flatten(elements::variables(&file, &mut budget)?), budget)
+        (elements::variables(&file, &mut budget)?, budget)
     };
+    let object_bytes = arrays.iter().filter(|array| array.name.is_empty()).map(|array| array.n_bytes).sum();
+    let arrays = flatten(arrays);
     let objects =
         listed(arrays.iter().filter(|array| matches!(array.value, Value::Object)).map(|array| &array.name));
     // With no matrix, a vector is a single new sample.
     let has_matrix = arrays.iter().any(|array| array.is_numeric() && !array.is_vector());
-    let (mut tables, others): (Vec<_>, Vec<_>) =
-        arrays.into_iter().partition(|array| array.is_numeric() && !(has_matrix && array.is_vector()));
-    if tables.is_empty() && !objects.is_empty() {
-        return Err(
-            FormatError::malformed(format!("the file holds only objects, {objects}")).help(ABOUT_OBJECTS)
-        );
-    }
-    let sizes: Vec<_> =
-        tables.iter().map(|array| (array.name.as_str(), array.shape.0 * array.shape.1)).collect();
-    let (chosen, note) = variables::choose(&sizes, options)?;
+    let is_table = |array: &Array| match &array.value {
+        Value::Object | Value::Other => true,
+        Value::Cells(cells) => !array.is_vector() || cells.iter().any(|cell| !cell.is_vector()),
+        _ => array.is_numeric() && !(has_matrix && array.is_vector()),
+    };
+    let (mut tables, others): (Vec<_>, Vec<_>) = arrays.into_iter().partition(is_table);
+    let variables: Vec<_> = tables.iter().map(|array| array.variable(object_bytes)).collect();
+    let (chosen, note) = variables::choose(&variables, options, ABOUT_OBJECTS)?;
     let table = tables.swap_remove(chosen);
 
     let shape = table.shape;
@@ -48,7 +50,7 @@ fn parse(source: &mut Source<'_>, options: &ParseOptions<'_>) -> Result<Grid> {
     let lexicon = Words::default().interpret(Decimal::Point, options.missing);
     let grid = variables::matrix(cells, shape, [None, None], lexicon)?;
     let vectors = others.into_iter().filter_map(|array| array.into_vector(shape, &mut budget));
-    let mut grid = variables::annotate(grid, vectors.collect(), options);
+    let mut grid = vectors::annotate(grid, vectors.collect(), options)?;
     if grid.is_oriented {
         for column in grid.columns.iter_mut().filter(|column| column.stored().is_some()) {
             column.declared = Declared::Numbers;
@@ -75,6 +77,25 @@ fn flatten(arrays: Vec<Array>) -> Vec<Array> {
 }
 
 impl Array {
+    /// All objects of a file share `object_bytes`, so any of them may be that large.
+    fn variable(&self, object_bytes: usize) -> Variable<'_> {
+        let (n_values, what) = match &self.value {
+            Value::Object => (object_bytes / size_of::<f64>(), Some("a MATLAB object")),
+            Value::Cells(cells) => {
+                (cells.iter().map(Self::n_numbers).fold(0, usize::saturating_add), Some("a cell array"))
+            }
+            Value::Other => {
+                (self.n_bytes / size_of::<f64>(), Some("an array of structures or of many dimensions"))
+            }
+            _ => (self.n_numbers(), None),
+        };
+        Variable { name: &self.name, size: n_values, unreadable: what.map(str::to_owned) }
+    }
+
+    fn n_numbers(&self) -> usize {
+        if self.is_numeric() { self.shape.0 * self.shape.1 } else { 0 }
+    }
+
     fn is_numeric(&self) -> bool {
         matches!(self.value, Value::Numbers(_) | Value::Sparse(_) | Value::Complex)
     }
@@ -112,7 +133,7 @@ impl Array {
             Value::Cells(cells) => cells.into_iter().map(Self::into_text).collect::<Option<_>>()?,
             _ => self.into_numbers(budget).ok()?.iter().map(f64::to_string).collect(),
         };
-        Some(Vector { name, texts })
+        Some(Vector { name, texts, ..Vector::default() })
     }
 
     /// The one text or number in a cell.

@@ -6,50 +6,10 @@
 
 use std::rc::Rc;
 
+use super::object::{Object, Value};
 use crate::error::{FormatError, Result};
 use crate::limits::Budget;
 use crate::spelling::decode;
-
-pub(super) type Named = Vec<(Rc<str>, Object)>;
-
-#[derive(Default)]
-pub(super) enum Value {
-    #[default]
-    Other,
-    Symbol(Rc<str>),
-    /// NaN is `NA`, here and in `Logicals`.
-    Numbers(Vec<f64>),
-    Logicals(Vec<f64>),
-    /// The empty string is `NA`.
-    Strings(Vec<String>),
-    List(Vec<Object>),
-    Pairs(Named),
-    Environment(Named),
-}
-
-#[derive(Clone, Default)]
-pub(super) struct Object {
-    pub value: Rc<Value>,
-    /// Pairs, which for an S4 object are its slots.
-    attributes: Rc<Value>,
-}
-
-impl From<Value> for Object {
-    fn from(value: Value) -> Self {
-        Self { value: Rc::new(value), attributes: Rc::default() }
-    }
-}
-
-impl Object {
-    pub fn attribute(&self, name: &str) -> Option<&Self> {
-        let Value::Pairs(pairs) = &*self.attributes else { return None };
-        pairs.iter().find(|(tag, _)| **tag == *name).map(|(_, object)| object)
-    }
-
-    fn pairs(&self) -> &[(Rc<str>, Self)] {
-        if let Value::Pairs(pairs) = &*self.value { pairs } else { &[] }
-    }
-}
 
 /// R's codes for the types of object.
 mod kind {
@@ -94,8 +54,13 @@ const MAX_DEPTH: usize = 300;
 
 /// Parses a stream from just after its `X\n`.
 pub(super) fn unserialize(bytes: &[u8]) -> Result<Object> {
-    let mut stream =
-        Stream { rest: bytes, references: Vec::new(), depth: 0, budget: Budget::new(bytes.len() as u64) };
+    let mut stream = Stream {
+        rest: bytes,
+        references: Vec::new(),
+        depth: 0,
+        deepest: 0,
+        budget: Budget::new(bytes.len() as u64),
+    };
     let version = stream.integer()?;
     stream.take(8)?;
     match version {
@@ -112,8 +77,11 @@ pub(super) fn unserialize(bytes: &[u8]) -> Result<Object> {
 struct Stream<'a> {
     rest: &'a [u8],
     /// The symbols and environments met so far, which later objects refer to by number.
-    references: Vec<Object>,
+    /// Each comes with the depth of its own contents.
+    references: Vec<(Object, usize)>,
     depth: usize,
+    /// The greatest depth since the current environment began, counting what was referred to.
+    deepest: usize,
     /// For compact vectors.
     budget: Budget,
 }
@@ -144,6 +112,7 @@ impl<'a> Stream<'a> {
                 .help("save the table alone, with saveRDS"));
         }
         self.depth += 1;
+        self.deepest = self.deepest.max(self.depth);
         let result = parse(self);
         self.depth -= 1;
         result
@@ -157,13 +126,15 @@ impl<'a> Stream<'a> {
 
     fn remember(&mut self, value: Value) -> Object {
         let object = Object::from(value);
-        self.references.push(object.clone());
+        self.references.push((object.clone(), 0));
         object
     }
 
     fn object(&mut self) -> Result<Object> {
         let flags = self.integer()?;
-        self.nested(|stream| stream.object_after(flags))
+        let before = self.rest.len();
+        let object = self.nested(|stream| stream.object_after(flags))?;
+        Ok(Object { n_bytes: before - self.rest.len(), ..object })
     }
 
     fn object_after(&mut self, flags: i32) -> Result<Object> {
@@ -174,7 +145,14 @@ impl<'a> Stream<'a> {
             kind::REFERENCE => {
                 let number = if flags >> 8 == 0 { self.integer()? } else { flags >> 8 };
                 let known = self.references.get((number as usize).wrapping_sub(1));
-                known.cloned().ok_or_else(|| FormatError::damaged("it refers to an unknown R object"))
+                let (object, height) =
+                    known.ok_or_else(|| FormatError::damaged("it refers to an unknown R object"))?;
+                // A long chain of environments could not be dropped without overflowing the stack.
+                if self.depth + height > MAX_DEPTH {
+                    return Ok(Object::default());
+                }
+                self.deepest = self.deepest.max(self.depth + height);
+                Ok(object.clone())
             }
             kind::PERSISTENT..=kind::NAMESPACE => {
                 self.integer()?;
@@ -183,13 +161,16 @@ impl<'a> Stream<'a> {
             }
             kind::SYMBOL => self.string().map(|name| self.remember(Value::Symbol(name.into()))),
             kind::ENVIRONMENT => self.environment(),
-            kind::PAIRS | kind::CLOSURE | kind::PROMISE | kind::CALL | kind::DOTS => self.pairs(flags),
+            kind::PAIRS => self.pairs(flags),
+            kind::CLOSURE | kind::PROMISE | kind::CALL | kind::DOTS => {
+                self.pairs(flags).map(|_| Value::Code.into())
+            }
             kind::COMPACT => self.compact(),
             other => {
                 let value = Rc::new(self.vector(other)?);
                 let attributes =
                     if flags & HAS_ATTRIBUTES == 0 { Rc::default() } else { self.object()?.value };
-                Ok(Object { value, attributes })
+                Ok(Object { value, attributes, n_bytes: 0 })
             }
         }
     }
@@ -242,18 +223,18 @@ impl<'a> Stream<'a> {
         }
     }
 
-    /// References from within an environment to itself see an empty object, so there are no cycles. Nor does
-    /// it keep other environments, whose chain could be too long to drop recursively.
+    /// References from within an environment to itself see an empty object, so there are no cycles.
     fn environment(&mut self) -> Result<Object> {
-        let slot = self.references.len();
+        let (slot, deepest_before) =
+            (self.references.len(), std::mem::replace(&mut self.deepest, self.depth));
         self.remember(Value::Other);
         let (_is_locked, _parent) = (self.integer()?, self.object()?);
         let (frame, table, _attributes) = (self.object()?, self.object()?, self.object()?);
-        let buckets = if let Value::List(buckets) = &*table.value { &buckets[..] } else { &[] };
-        let bindings = buckets.iter().chain([&frame]).flat_map(Object::pairs);
-        let matrices = bindings.filter(|(_, object)| matches!(*object.value, Value::Numbers(_)));
-        self.references[slot] = Value::Environment(matrices.cloned().collect()).into();
-        Ok(self.references[slot].clone())
+        let bindings = table.items().iter().chain([&frame]).flat_map(Object::pairs);
+        let environment = Object::from(Value::Environment(bindings.cloned().collect()));
+        self.references[slot] = (environment.clone(), self.deepest - self.depth);
+        self.deepest = self.deepest.max(deepest_before);
+        Ok(environment)
     }
 
     /// An ALTREP vector: a sequence, numbers yet to be turned into strings, or a wrapper round a plain
@@ -279,7 +260,7 @@ impl<'a> Stream<'a> {
             }
             _ => Rc::default(),
         };
-        Ok(Object { value, attributes })
+        Ok(Object { value, attributes, n_bytes: 0 })
     }
 
     fn skip_bytecode(&mut self) -> Result<()> {
