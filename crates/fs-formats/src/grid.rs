@@ -274,6 +274,26 @@ impl Grid {
         turned
     }
 
+    /// One text for each remaining row, laid out by stored row as an annotation needs them.
+    pub fn by_stored_row(&self, texts: Vec<String>) -> Vec<String> {
+        let mut stored = vec![String::new(); self.rows.last().map_or(0, |row| row + 1)];
+        self.rows.iter().zip(texts).for_each(|(&row, text)| stored[row] = text);
+        stored
+    }
+
+    /// Another table of the same file, with samples in rows. Its `cells` lie column after column.
+    pub(crate) fn rebuilt(self, names: Vec<String>, cells: Vec<Cell>) -> Self {
+        let Self { lexicon, non_detect, notes, format, checksum, .. } = self;
+        Self {
+            non_detect,
+            notes,
+            format,
+            checksum,
+            is_oriented: true,
+            ..Self::new(names, cells, Order::ByColumns, lexicon)
+        }
+    }
+
     /// What one of the [`Self::feature_facts`] says about each stored column. Call it before any annotation is
     /// stored.
     pub fn fact_texts<'a>(&'a self, fact: &'a Column) -> impl Iterator<Item = Cow<'a, str>> {

@@ -32,6 +32,16 @@ impl Meaning {
 
 const GAPS: &str =
     "na n/a n.a. nan -nan <na> null \\n ? . #n/a #na #nv #div/0! #value! #num! #ref! #null! #name?";
+/// How TCGA, and the GDC and cBioPortal after it, say why a value is missing.
+const EXCUSES: [&str; 7] = [
+    "[Not Available]",
+    "[Not Applicable]",
+    "[Not Evaluated]",
+    "[Not Reported]",
+    "[Unknown]",
+    "[Discrepancy]",
+    "'--",
+];
 const NOTHINGS: &str = "- -- --- \u{2013} \u{2014} none missing";
 
 /// The words of a parsed table, and their meanings.
@@ -88,14 +98,13 @@ impl Lexicon {
         // This spares most ids and gene names the search.
         let may_be_listed = text.len() < 8 && !text.ends_with(|last: char| last.is_ascii_digit());
         let is_among = |words: &str| may_be_listed && is_in(words, text);
-        let is_users = !self.missing_words.is_empty() && self.missing_words.contains(&text.to_lowercase());
-        if text.is_empty() || is_users {
+        if text.is_empty() || self.is_named_gap(text) {
             Meaning::Gap
         } else if let Some(value) = number::parse(text, self.decimal) {
             self.meaning_of_number(value)
         } else if number::is_number(text) {
             Meaning::Misspelt
-        } else if is_among(GAPS) {
+        } else if is_among(GAPS) || is_excuse(text) {
             Meaning::Gap
         } else if is_among(NOTHINGS) {
             Meaning::Nothing
@@ -127,7 +136,17 @@ impl Lexicon {
 
     /// Whether a text is a gap only by custom, as `NA` is, and not by the word of the user or the format.
     pub(crate) fn is_customary_gap(&self, text: &str) -> bool {
-        (is_in(GAPS, text) || is_in(NOTHINGS, text)) && !self.missing_words.contains(&text.to_lowercase())
+        (is_in(GAPS, text) || is_excuse(text) || is_in(NOTHINGS, text)) && !self.is_named_gap(text)
+    }
+
+    /// Whether the user or the format named this word as a gap.
+    pub(crate) fn is_named_gap(&self, text: &str) -> bool {
+        !self.missing_words.is_empty() && self.missing_words.contains(&text.to_lowercase())
+    }
+
+    /// Every word in the table.
+    pub(crate) fn words(&self) -> impl Iterator<Item = &str> {
+        self.words.iter().map(|(_, word)| word.as_str())
     }
 
     /// A cell for a text that is a category, whatever it means elsewhere.
@@ -139,4 +158,8 @@ impl Lexicon {
     fn meaning_of_number(&self, value: f64) -> Meaning {
         if self.missing_numbers.contains(&value) { Meaning::Gap } else { Meaning::Number(value) }
     }
+}
+
+fn is_excuse(text: &str) -> bool {
+    EXCUSES.iter().any(|excuse| excuse.eq_ignore_ascii_case(text))
 }

@@ -9,6 +9,8 @@ pub struct ParseOptions<'a> {
     pub no_header: bool,
     /// The file is a sample sheet, so it needs to hold no measurements.
     pub as_sheet: bool,
+    /// An assay's export is left as the table that it is, and no long table is refused.
+    pub as_written: bool,
     /// A square matrix has features in rows.
     pub transpose: bool,
     /// The worksheet, R object or MATLAB variable to read, in a file that holds several.
@@ -35,6 +37,7 @@ impl Default for ParseOptions<'_> {
         Self {
             no_header: false,
             as_sheet: false,
+            as_written: false,
             transpose: false,
             sheet: None,
             label: None,

@@ -20,10 +20,10 @@ mod vectors;
 
 use fs_core::Remedy;
 
-use crate::ParseOptions;
 use crate::error::{FormatError, Result};
 use crate::grid::Grid;
 use crate::source::Source;
+use crate::{ParseOptions, assays};
 
 struct Format {
     name: &'static str,
@@ -69,6 +69,7 @@ const OTHERS: &[(&[u8], &str, &str)] = &[
         "decompress it, or pipe it in: zstd -dc FILE | genesift ... -",
     ),
     (b"^DATABASE", "a GEO SOFT file", "download the series matrix file instead"),
+    (b"<Header>", "one NanoString lane (RCC)", "export the counts of all samples as one table"),
     (b"%PDF", "a PDF document", "find the table as CSV or .xlsx"),
     (b"<!DOCTYPE", "a web page", "download the file itself, not the page that shows it"),
     (b"version https://git-lfs", "a Git LFS pointer", "fetch the file itself with git lfs pull"),
@@ -92,9 +93,10 @@ pub fn parse(mut source: Source<'_>, options: &ParseOptions<'_>) -> Result<Grid>
             FormatError::absent("the table has no rows of data").help("check that the export was complete")
         );
     }
-    grid.non_detect.clone_from(&options.non_detect);
+    let stored_bytes = source.stored_bytes();
     (grid.format, grid.checksum) = (format.name, source.checksum()?);
-    Ok(grid)
+    grid.non_detect.clone_from(&options.non_detect);
+    if options.as_sheet || options.as_written { Ok(grid) } else { assays::read(grid, stored_bytes, options) }
 }
 
 fn recognise(head: &[u8]) -> Result<&'static Format> {

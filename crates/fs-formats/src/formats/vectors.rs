@@ -96,10 +96,7 @@ pub(super) fn annotate(mut grid: Grid, vectors: Vec<Vector>, options: &ParseOpti
         declare_label(&mut of_rows, options);
         let taken: HashSet<String> = grid.columns.iter().map(|column| column.name.clone()).collect();
         for mut vector in of_rows.into_iter().filter(|vector| !taken.contains(&vector.name)) {
-            // Annotations lie by stored row, of which a turned grid may skip some.
-            let mut stored = vec![String::new(); grid.rows.last().map_or(0, |row| row + 1)];
-            grid.rows.iter().zip(vector.texts).for_each(|(&row, text)| stored[row] = text);
-            vector.texts = stored;
+            vector.texts = grid.by_stored_row(vector.texts);
             grid.columns.push(vector.into_column());
         }
         grid.is_oriented = true;

@@ -164,7 +164,8 @@ fn read_sheet(workbook: &mut Workbook<'_>, name: &str, stored: u64) -> Result<(W
         let texts = workbook.sheets.worksheet_formula(name).map_err(FormatError::damaged)?;
         let (top, left) = texts.start().unwrap_or_default();
         for position in texts.used_cells().map(|(row, column, _)| (top + row as u32, left + column as u32)) {
-            formulas.add(position, range.get_value(position).unwrap_or(&Data::Empty));
+            // An empty text is also a real result, so the sheet is judged as one column.
+            formulas.add((position.0, 0), range.get_value(position).unwrap_or(&Data::Empty));
         }
     }
     Ok((sheet.finish()?, formulas))
