@@ -27,13 +27,15 @@ impl Decimal {
 /// A finite number with no ornament: the form that nearly every cell has.
 #[inline(always)]
 pub(crate) fn parse_plain(text: &[u8], decimal: Decimal) -> Option<f64> {
-    // The signs, the decimal marks and the digits are neighbours in ASCII.
-    if !matches!(text.first(), Some(b'+'..=b'9')) {
+    // Signs come at random, so a branch on one would often be mispredicted.
+    let is_negative = *text.first()? == b'-';
+    let text = &text[usize::from(is_negative)..];
+    if !matches!((*text.first()?, is_negative), (b'0'..=b'9' | b'.' | b',', _) | (b'+', false)) {
         return None;
     }
-    let value =
-        if decimal == Decimal::Comma { parse_with_comma(text) } else { fast_float2::parse(text).ok() };
-    value.filter(|value| value.is_finite())
+    let value: f64 =
+        if decimal == Decimal::Comma { parse_with_comma(text)? } else { fast_float2::parse(text).ok()? };
+    value.is_finite().then(|| f64::from_bits(value.to_bits() | u64::from(is_negative) << 63))
 }
 
 fn parse_with_comma(text: &[u8]) -> Option<f64> {

@@ -46,7 +46,7 @@ impl Source<'_> {
             let (mut records, mut fields) = (Records::new(self.lines(), dialect), Fields::default());
             if records.read(&mut fields).is_some() {
                 let (line, (n_bytes, n_lines)) = (self.line(), records.passed());
-                limits::check_shape(0, fields.iter().len())?;
+                limits::check_shape(0, fields.len())?;
                 let fields = fields.iter().map(|field| decode(field).into_owned()).collect();
                 self.consume(n_bytes, n_lines)?;
                 return Ok(Some(Record { line, fields }));

@@ -1,4 +1,4 @@
-//! Text cut into records of fields, by the `csv-core` tokenizer wherever it is CSV.
+//! Text cut into records of fields, by the `csv-core` tokenizer wherever it is CSV with quotes.
 
 use csv_core::{ReadRecordResult, Reader, ReaderBuilder};
 
@@ -34,12 +34,14 @@ impl Dialect {
 }
 
 /// The fields of one record, in buffers that serve for the next one too.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Fields {
     bytes: Vec<u8>,
     /// Where each of the first `count` fields ends.
     ends: Vec<usize>,
     count: usize,
+    /// The bytes between two fields.
+    spacing: usize,
 }
 
 impl Fields {
@@ -49,12 +51,39 @@ impl Fields {
         let mut start = 0;
         self.ends[..self.count]
             .iter()
-            .map(move |&end| self.bytes[std::mem::replace(&mut start, end)..end].trim_ascii())
+            .map(move |&end| self.bytes[std::mem::replace(&mut start, end + self.spacing)..end].trim_ascii())
+    }
+
+    pub fn len(&self) -> usize {
+        self.count
+    }
+
+    pub fn get(&self, index: usize) -> Option<&[u8]> {
+        (index < self.count).then(|| &self[index])
+    }
+
+    /// Takes a line that has no quotes. Searching it for separators is twice as fast as tokenizing it.
+    fn split(&mut self, line: &[u8], separator: u8) -> usize {
+        line.clone_into(&mut self.bytes);
+        self.ends.clear();
+        self.ends.extend(memchr::memchr_iter(separator, line).take(MAX_COLUMNS));
+        self.ends.push(line.len());
+        (self.count, self.spacing) = (self.ends.len(), 1);
+        line.len()
     }
 
     /// Whether the record was cut off for having too many fields.
     pub fn is_cut_off(&self) -> bool {
         self.count > MAX_COLUMNS
+    }
+}
+
+impl std::ops::Index<usize> for Fields {
+    type Output = [u8];
+
+    fn index(&self, index: usize) -> &[u8] {
+        let start = index.checked_sub(1).map_or(0, |before| self.ends[before] + self.spacing);
+        self.bytes[start..self.ends[index]].trim_ascii()
     }
 }
 
@@ -87,6 +116,9 @@ impl<'a> Records<'a> {
         let rest = self.rest();
         let line = rest.first().map(|_| &rest[..line_length(rest)])?;
         let mut length = match self.dialect {
+            Dialect::Separated(separator) if memchr::memchr(b'"', line).is_none() => {
+                fields.split(line, separator)
+            }
             Dialect::Separated(separator) if is_csv(line, separator) => self.read_csv(separator, fields)?,
             _ => self.read_loose(fields)?,
         };
@@ -101,7 +133,7 @@ impl<'a> Records<'a> {
         let text = self.rest();
         let reader = self.csv.get_or_insert_with(|| ReaderBuilder::new().delimiter(separator).build());
         let (mut length, mut n_bytes) = (0, 0);
-        fields.count = 0;
+        (fields.count, fields.spacing) = (0, 0);
         // A line end after the text completes its last record, unless that is within quotes.
         while length <= text.len() && !fields.is_cut_off() {
             let input = if length < text.len() { &text[length..] } else { b"\n" };
@@ -123,7 +155,7 @@ impl<'a> Records<'a> {
         let mut cursor = Loose::new(self.rest(), self.dialect);
         fields.bytes.clear();
         fields.ends.clear();
-        fields.count = 0;
+        (fields.count, fields.spacing) = (0, 0);
         while !cursor.has_ended_record() && !fields.is_cut_off() {
             fields.bytes.extend_from_slice(&cursor.field()?);
             fields.ends.push(fields.bytes.len());
@@ -133,12 +165,10 @@ impl<'a> Records<'a> {
     }
 }
 
-/// Whether the tokenizer reads a line as it is meant. It would skip an empty line without counting it, and take
-/// neither `a, "b"` nor R's `"5\" tube"` for quoted.
+/// Whether the tokenizer reads a line as it is meant. It takes neither `a, "b"` nor R's `"5\" tube"` for quoted.
 fn is_csv(line: &[u8], separator: u8) -> bool {
     let is_odd = |before: u8| before != separator && b" \t\\".contains(&before);
-    !matches!(line[0], b'\n' | b'\r')
-        && !memchr::memchr_iter(b'"', &line[1..]).any(|before| is_odd(line[before]))
+    !memchr::memchr_iter(b'"', &line[1..]).any(|before| is_odd(line[before]))
 }
 
 fn count_lines(mut text: &[u8]) -> usize {

@@ -3,7 +3,7 @@
 use std::borrow::Cow;
 use std::cmp::Reverse;
 
-use foldhash::HashSet;
+use foldhash::{HashSet, HashSetExt};
 
 use super::sample::{Sampled, usual_width};
 use crate::ParseOptions;
@@ -105,8 +105,9 @@ impl Rank {
     /// `None` if it has too few names for a table of `width` columns, in which rows fill up to `most_filled`.
     fn of(record: &Sampled, width: usize, most_filled: usize) -> Option<Self> {
         // The row names may have no heading.
-        let names = &record.fields[usize::from(record.fields.len() >= width)..];
-        let n_distinct = names.iter().filter(|name| !name.is_empty()).collect::<HashSet<_>>().len();
+        let names = record.fields.iter().skip(usize::from(record.fields.len() >= width));
+        let mut seen = HashSet::with_capacity(names.len());
+        let n_distinct = names.filter(|name| !name.is_empty() && seen.insert(*name)).count();
         let (is_no_comment, nearly_fits) = (!record.is_comment(), record.fields.len().abs_diff(width) <= 1);
         let has_enough = if nearly_fits {
             2 * n_distinct + 1 >= most_filled
@@ -125,9 +126,9 @@ impl Rank {
 /// Whether the table's first row is like those below it.
 fn is_data(first: &Sampled, below: &[Sampled], options: &ParseOptions<'_>) -> bool {
     let recurs = |column: usize| {
-        below
-            .iter()
-            .any(|row| row.fields.get(column) == Some(&first.fields[column]) && row.fields != first.fields)
+        below.iter().any(|row| {
+            row.fields.get(column) == Some(&first.fields[column]) && row.fields.iter().ne(first.fields.iter())
+        })
     };
     let (numbers, words): (Vec<_>, Vec<_>) =
         first.weighed().filter(|(_, text)| !text.is_empty()).partition(|(_, text)| number::is_number(text));

@@ -18,7 +18,7 @@ const WEIGHED_FIELDS: usize = 200;
 
 /// A record of the sample that is not blank.
 pub(super) struct Sampled {
-    pub fields: Vec<Box<[u8]>>,
+    pub fields: Fields,
     /// The bytes and lines before it, and those up to its end.
     pub start: (usize, usize),
     pub end: (usize, usize),
@@ -41,7 +41,7 @@ impl Sampled {
     }
 
     pub fn is_comment(&self) -> bool {
-        matches!(*self.fields[0], [b'#'] | [b'#', b' ' | b'#' | b'A'..=b'Z' | b'a'..=b'z', ..])
+        matches!(self.fields[0], [b'#'] | [b'#', b' ' | b'#' | b'A'..=b'Z' | b'a'..=b'z', ..])
             && !self.fields[0].starts_with(b"#N/A")
     }
 }
@@ -75,11 +75,7 @@ pub(super) fn records(sample: &[u8], dialect: Dialect) -> Vec<Sampled> {
         && cursor.read(&mut fields).is_some()
     {
         if fields.is_cut_off() || fields.iter().any(|field| !field.is_empty()) {
-            records.push(Sampled {
-                fields: fields.iter().map(Box::from).collect(),
-                start,
-                end: cursor.passed(),
-            });
+            records.push(Sampled { fields: fields.clone(), start, end: cursor.passed() });
         }
     }
     records
