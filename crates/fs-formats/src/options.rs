@@ -11,6 +11,8 @@ pub struct ParseOptions<'a> {
     pub as_sheet: bool,
     /// An assay's export is left as the table that it is, and no long table is refused.
     pub as_written: bool,
+    /// The rows are known to be repeated samples of patients, however much they look like a long table.
+    pub has_repeated_samples: bool,
     /// A square matrix has features in rows.
     pub transpose: bool,
     /// The worksheet, R object or MATLAB variable to read, in a file that holds several.
@@ -38,6 +40,7 @@ impl Default for ParseOptions<'_> {
             no_header: false,
             as_sheet: false,
             as_written: false,
+            has_repeated_samples: false,
             transpose: false,
             sheet: None,
             label: None,

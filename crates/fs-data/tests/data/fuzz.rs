@@ -12,6 +12,8 @@ use fs_data::{inspect, read_for_prediction};
 use rand::Rng;
 use rand::seq::IndexedRandom;
 
+use super::assays::{DIA_NN, MAXQUANT, OLINK, QUANTSTUDIO, SHEET};
+use super::declared::{CBIOPORTAL, KEEL, MIXED_ARFF};
 use super::formats::{ARFF, GCT, GEO, LIBSVM, SPARSE_ARFF};
 use super::text::CLEAN;
 use super::*;
@@ -36,17 +38,18 @@ fn targets() -> Vec<Target> {
     let (european, in_rows) =
         (CLEAN.replace(',', ";").replace('.', ","), "S1 S2 S3\nclass a b b\nTP53 1 2 3\nMYC 4 5 6\n");
     vec![
-        texts("csv", &[CLEAN, &european, in_rows, "842302,\"M\",1.5\n857010,B,2\n85713,M,3\n"], as_data),
+        texts("csv", &[CLEAN, &european, in_rows, "842302,\"M\",1.5\n857010,B,2\n85713,M,3\n", CBIOPORTAL], as_data),
+        texts("assays", &[MAXQUANT, DIA_NN, OLINK, QUANTSTUDIO], beside_a_sheet),
         texts("predict", &[CLEAN, in_rows, LIBSVM], as_new_samples),
         texts("sheet", &["id,class,patient\nS3,b,P1\nS1,a,P2\nS2,b,P1\n", "3 2 1\n# a b\n0 1 1\n"], as_sheet),
-        texts("arff", &[ARFF, SPARSE_ARFF], as_data),
+        texts("arff", &[ARFF, SPARSE_ARFF, MIXED_ARFF, KEEL], as_data),
         texts("geo", &[GEO], as_data),
         texts("gct", &[GCT], as_data),
         texts("libsvm", &[LIBSVM], as_data),
         #[cfg(feature = "r")]
         Target {
             format: "r",
-            seeds: ["frame.rds", "workspace.RData", "workspace-xz.RData", "expression-set.rds"]
+            seeds: ["frame.rds", "workspace.RData", "workspace-xz.RData", "expression-set.rds", "summarized.rds", "sparse.RData", "special.rds"]
                 .map(witness)
                 .into(),
             read: as_data,
@@ -54,7 +57,7 @@ fn targets() -> Vec<Target> {
         #[cfg(feature = "mat")]
         Target {
             format: "mat",
-            seeds: ["samples-in-rows.mat", "genes-in-rows.mat", "cells.mat", "structure.mat", "sparse.mat"]
+            seeds: ["samples-in-rows.mat", "genes-in-rows.mat", "cells.mat", "structure.mat", "sparse.mat", "cube.mat"]
                 .map(witness)
                 .into(),
             read: as_data,
@@ -66,12 +69,17 @@ fn targets() -> Vec<Target> {
             read: |sheet, options| as_data(&workbook::around(sheet), options),
         },
         #[cfg(feature = "excel")]
-        Target { format: "xls", seeds: ["book.xls", "merged.xls"].map(witness).into(), read: as_data },
+        Target { format: "xls", seeds: ["book.xls", "merged.xls", "formula.xls"].map(witness).into(), read: as_data },
     ]
 }
 
 fn as_data(bytes: &[u8], options: &ReadOptions) -> bool {
     read_bytes("in", bytes, options).map(|reading| inspect(&reading.data)).is_ok()
+}
+
+fn beside_a_sheet(bytes: &[u8], options: &ReadOptions) -> bool {
+    let sheet = file(SHEET);
+    as_data(bytes, &ReadOptions { labels: Some(sheet.to_path_buf()), ..options.clone() })
 }
 
 fn as_new_samples(bytes: &[u8], options: &ReadOptions) -> bool {

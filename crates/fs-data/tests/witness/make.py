@@ -6,6 +6,7 @@ import numpy as np
 import openpyxl
 import scipy.io
 import scipy.sparse
+import xlsxwriter
 import xlwt
 
 rows = [
@@ -50,6 +51,17 @@ old_book.save("merged.xls")
 sheet["C4"] = "=80/1.8^2"
 book.save("formula.xlsx")
 
+# XlsxWriter stores 0 for a result that it is not told, and xlwt an empty text.
+for name, results in [("placeholders.xlsx", [0, 0]), ("results.xlsx", [0, 5])]:
+    with xlsxwriter.Workbook(name) as new_book:
+        new_sheet = new_book.add_worksheet()
+        for i, row in enumerate([["a", "twice", "class"], [0, None, "u"], [2.5, None, "v"]]):
+            new_sheet.write_row(i, 0, row)
+        for i, result in enumerate(results, 1):
+            new_sheet.write_formula(i, 1, f"=2*A{i + 1}", None, result)
+old_sheet.write(2, 4, xlwt.Formula("2*C3"))
+old_book.save("formula.xls")
+
 x = np.arange(1, 13).reshape(4, 3) / 4
 y = np.array([1, -1, 1, -1], dtype=np.int16)
 scipy.io.savemat("samples-in-rows.mat", {"X": x, "Y": y, "about": "text"}, do_compression=False)
@@ -63,3 +75,5 @@ scipy.io.savemat("cells.mat", {"values": x.T, "genes": genes, "ids": ids, "state
 scipy.io.savemat("structure.mat", {"study": {"X": x, "genes": genes, "ids": ids, "labels": states}})
 scipy.io.savemat("unlabelled.mat", {"values": x.T, "genes": genes, "ids": ids})
 scipy.io.savemat("sparse.mat", {"X": scipy.sparse.csc_array(np.triu(x)), "Y": y})
+scipy.io.savemat("two-sides.mat", {"Xtrain": np.tile(x, 2), "Ytrain": y, "Ytest": np.tile([1, 2], 3)})
+scipy.io.savemat("cube.mat", {"cube": np.ones((4, 3, 5)), "X": x, "Y": y})

@@ -13,6 +13,7 @@ use crate::grid::Grid;
 use crate::lexicon::Meaning;
 use crate::limits;
 use crate::spelling::is_in;
+use fs_core::Remedy;
 use fs_core::wording::{count, listed, quoted};
 
 /// A table with more columns than this has its measurements side by side.
@@ -224,11 +225,14 @@ pub(super) fn refuse_unknown(grid: &Grid) -> Result<()> {
             if is_crossed
                 && (is_headed(feature) || grid.columns.iter().filter(varies).count() <= MOST_MEASURES)
             {
+                let remedy =
+                    Remedy::new(format!("{PIVOT_IT}; or, if each row is a sample of its own, pass "))
+                        .set("group", &sample.name);
                 let (sample, feature) = (quoted(&sample.name), quoted(&feature.name));
                 return Err(FormatError::unsupported(format!(
                     "this is a long table, with a row for each pair of {sample} and {feature}"
                 ))
-                .help(PIVOT_IT));
+                .help(remedy));
             }
         }
     }

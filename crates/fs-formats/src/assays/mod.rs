@@ -47,7 +47,9 @@ pub(crate) fn read(mut grid: Grid, stored_bytes: u64, options: &ParseOptions<'_>
         profile.non_detects.iter().for_each(|rule| rule.apply(&mut grid, &measured));
         return Ok(grid);
     }
-    long::refuse_unknown(&grid)?;
+    if !options.has_repeated_samples {
+        long::refuse_unknown(&grid)?;
+    }
     non_detect::fill_cycles(&mut grid);
     Ok(grid)
 }

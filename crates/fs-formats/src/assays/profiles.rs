@@ -2,24 +2,11 @@
 
 use super::non_detect::{CYCLES, Floor, Rule};
 use super::profile::Test::{Exceeds, Is, IsNot, StartsWith};
-use super::profile::{Long, Mark, Profile, Shape};
+use super::profile::{Long, Mark, Profile, Shape, Test};
 
 pub(super) const ALL: &[Profile] = &[
-    Profile {
-        name: "MaxQuant's table",
-        ids: "sequence majorityproteinids proteinids genenames",
-        technical: "ibaqpeptides",
-        shape: Shape::Wide("lfqintensity reporterintensitycorrected reporterintensity intensity ibaq"),
-        controls: &[
-            Mark("reverse decoy", FLAGGED, "a decoy"),
-            Mark("majorityproteinids proteinids", StartsWith("REV__"), "a decoy"),
-            Mark("potentialcontaminant contaminant", FLAGGED, "a contaminant"),
-            Mark("majorityproteinids proteinids", StartsWith("CON__"), "a contaminant"),
-            Mark("onlyidentifiedbysite", FLAGGED, "identified only by a modified site"),
-        ],
-        non_detects: INTENSITIES,
-        ..PLAIN
-    },
+    MAXQUANT,
+    Profile { signature: &[], shape: Shape::Wide("lfqintensity"), ..MAXQUANT },
     // DIA-NN's README, under "Output": its protein matrices are filtered at these q-values.
     Profile {
         name: "DIA-NN's report",
@@ -113,7 +100,7 @@ pub(super) const SAMPLES: &str = "samplename sampleid sample id patientid patien
 pub(super) const FEATURES: &str = "gene genes geneid genename genesymbol hugosymbol symbol probe probeid protein proteinname \
                                    analyte metabolite compound marker biomarker assay targetname feature variable";
 
-const FLAGGED: super::profile::Test = Is("+ true");
+const FLAGGED: Test = Is("+ true");
 const INTENSITIES: Option<Rule> = Some(Rule { words: "", includes_gaps: true, floor: Floor::Zero });
 
 const PLAIN: Profile = Profile {
@@ -134,6 +121,23 @@ const LONG: Long = Long {
     control_samples: &[],
     failures: &[],
     has_replicates: true,
+};
+
+const MAXQUANT: Profile = Profile {
+    name: "MaxQuant's table",
+    ids: "sequence majorityproteinids proteinids genenames",
+    signature: &["majorityproteinids proteinids leadingrazorprotein"],
+    technical: "ibaqpeptides",
+    shape: Shape::Wide("lfqintensity reporterintensitycorrected reporterintensity intensity ibaq"),
+    controls: &[
+        Mark("reverse decoy", FLAGGED, "a decoy"),
+        Mark("majorityproteinids proteinids", StartsWith("REV__"), "a decoy"),
+        Mark("potentialcontaminant contaminant", FLAGGED, "a contaminant"),
+        Mark("majorityproteinids proteinids", StartsWith("CON__"), "a contaminant"),
+        Mark("onlyidentifiedbysite", FLAGGED, "identified only by a modified site"),
+    ],
+    non_detects: INTENSITIES,
+    ..PLAIN
 };
 
 const DIA_NN: Profile = Profile {

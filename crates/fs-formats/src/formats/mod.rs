@@ -10,6 +10,7 @@ mod geo;
 mod libsvm;
 #[cfg(feature = "mat")]
 mod mat;
+mod platform;
 #[cfg(feature = "r")]
 mod r;
 mod sparse;
@@ -43,6 +44,7 @@ const FORMATS: &[Format] = &[
     #[cfg(feature = "r")]
     r::FORMAT,
     geo::FORMAT,
+    platform::FORMAT,
     gct::FORMAT,
     arff::FORMAT,
     libsvm::FORMAT,
