@@ -74,19 +74,34 @@ pub fn read_bytes(name: &str, stored: &[u8], options: &ReadOptions) -> Result<Re
 
 fn read_source(source: Result<Source<'_>, FormatError>, options: &ReadOptions) -> Result<Reading> {
     let _span = tracing::info_span!("read").entered();
-    read_grid(parse(source?, options, &Schema::default())?, options)
+    read_grid(parse(source?, options, Purpose::Training)?, options)
 }
 
 fn read_grid(grid: Grid, options: &ReadOptions) -> Result<Reading> {
     let has_label_row = |grid: &Grid| layout::has_label_row(grid, options);
     let Arranged { mut grid, schema, layout } = arrange(grid, options, has_label_row, |_, _| 0)?;
+    if !options.literal {
+        grid.drop_injections(options.label.as_deref());
+    }
     grid.store_by_columns();
     let inferred = infer::infer(&grid, schema, options)?;
     apply::apply(grid, inferred, layout, options)
 }
 
-/// Parses a file as the options say and, where they and the file are silent, as that of `training` was.
-fn parse(source: Source<'_>, options: &ReadOptions, training: &Schema) -> Result<Grid> {
+/// What a file is read for.
+#[derive(Clone, Copy)]
+enum Purpose<'a> {
+    Training,
+    Sheet,
+    /// With the schema of training.
+    NewSamples(&'a Schema),
+}
+
+/// Parses a file as the options say and, where they and the file are silent, as that of training was.
+fn parse(source: Source<'_>, options: &ReadOptions, purpose: Purpose<'_>) -> Result<Grid> {
+    let training = if let Purpose::NewSamples(training) = purpose { training } else { &Schema::default() };
+    // A panel of the first version has no schema, and was trained on its table as written.
+    let predates_assays = matches!(purpose, Purpose::NewSamples(training) if training.columns.is_empty());
     let named = [&options.id, &options.group, &options.batch];
     let holds_names = |heading: &str| {
         // Most headings are of genes, and end in a digit.
@@ -103,6 +118,9 @@ fn parse(source: Source<'_>, options: &ReadOptions, training: &Schema) -> Result
     };
     let parse_options = ParseOptions {
         no_header: options.no_header,
+        as_sheet: matches!(purpose, Purpose::Sheet),
+        as_written: options.literal || predates_assays,
+        has_repeated_samples: options.group.is_some() || matches!(purpose, Purpose::NewSamples(_)),
         transpose: options.transpose,
         sheet: options.sheet.as_deref(),
         label: options.label.as_deref(),

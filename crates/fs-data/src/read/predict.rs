@@ -12,7 +12,7 @@ use super::error::ReadErrorKind::Conflict;
 use super::error::Result;
 use super::matching::{self, Wanted};
 use super::names::{self, require};
-use super::{Arranged, Normalize, ReadOptions, arrange, infer, layout, parse, target, values};
+use super::{Arranged, Normalize, Purpose, ReadOptions, arrange, infer, layout, parse, target, values};
 use crate::{Feature, Kind, Origin, Role, Schema, Table};
 
 /// Samples to predict, and what the file says came of them.
@@ -61,8 +61,10 @@ pub fn read_for_validation(
     let read = || -> Result<NewSamples> {
         let _span = tracing::info_span!("read").entered();
         check_normalize(options.normalize, origin)?;
-        let (grid, names) =
-            (parse(Source::open(path)?, options, &origin.schema)?, Wanted::new(wanted, &origin.schema));
+        let (grid, names) = (
+            parse(Source::open(path)?, options, Purpose::NewSamples(&origin.schema))?,
+            Wanted::new(wanted, &origin.schema),
+        );
         let Arranged { grid, layout, .. } =
             arrange(grid, options, |grid| names.are_in_rows(grid), |grid, fact| names.merit(grid, fact))?;
         origin.check_repeats(&layout, wanted)?;
@@ -232,15 +234,18 @@ fn take_features(
         .columns
         .iter()
         .filter(|column| column.stored().is_none() && names.contains(column.name.as_str()));
-    for name in annotations.map(|column| column.name.clone()).collect::<Vec<_>>() {
-        grid.store_annotation(&name);
-    }
+    let from_sheet: Vec<String> = annotations.map(|column| column.name.clone()).collect();
+    from_sheet.iter().for_each(|name| grid.store_annotation(name));
     let is_covariate = |feature: &Feature| {
-        origin.schema.with_role(Role::Covariate).any(|column| column.name == feature.name)
+        from_sheet.contains(&feature.name)
+            || origin.schema.with_role(Role::Covariate).any(|column| column.name == feature.name)
     };
     let rest = origin.profile().filter(|name| !names.contains(name));
     let features: Vec<Feature> = wanted.iter().cloned().chain(rest.map(Feature::numeric)).collect();
     let indices = matching::columns(grid, &features);
+    for (feature, index) in features.iter().zip(&indices).filter(|(feature, _)| feature.is_category()) {
+        index.inspect(|&index| grid.declare_levels(index, feature.levels.clone()));
+    }
     let measured =
         features.iter().zip(&indices).filter(|(feature, _)| !feature.is_category() && !is_covariate(feature));
     grid.fill_non_detects(&Vec::from_iter(measured.filter_map(|(_, &index)| index)));

@@ -56,7 +56,11 @@ fn maxquant_gives_its_lfq_columns_without_decoys_or_contaminants() {
     let spelled_out = SHEET.replace("\nS", "\nLFQ intensity S");
     assert_eq!(describe(&with_sheet(MAXQUANT, &spelled_out, ReadOptions::default())), PROTEINS);
 
-    let by_gene = ReadOptions { feature_id: Some("Gene names".to_owned()), as_feature: vec!["KRT1".to_owned()], ..ReadOptions::default() };
+    let by_gene = ReadOptions {
+        feature_id: Some("Gene names".to_owned()),
+        as_feature: vec!["KRT1".to_owned()],
+        ..ReadOptions::default()
+    };
     assert_eq!(names(&with_sheet(MAXQUANT, SHEET, by_gene)), ["ALB", "KRT1", "IDS"]);
 }
 
@@ -67,14 +71,23 @@ fn a_protein_that_dia_nn_did_not_find_is_low_in_the_matrix_and_the_report() {
                   S1\tP1\tALB\tCCK2\t0.001\t1500\nS1\tP5\tIDS\tDDK2\t0.001\t400\nS2\tP5\tIDS\tDDK2\t0.001\t500\n\
                   S3\tP1\tALB\tAAK2\t0.001\t1700\nS3\tP5\tIDS\tDDK2\t0.2\t90\n";
     assert_eq!(read(report), PROTEINS);
-    let logarithms = DIA_NN.replace("1500", "15.5").replace("1700", "17").replace("400", "-4.5").replace("500", "5");
+    let logarithms =
+        DIA_NN.replace("1500", "15.5").replace("1700", "17").replace("400", "-4.5").replace("500", "5");
     assert_eq!(read(&logarithms), "P1=15.5,-5,17 P5=-4.5,5,-5 -> ill,well,ill");
 }
 
 #[test]
 fn olink_is_pivoted_in_any_order_without_its_controls_and_failures() {
     assert_eq!(read(OLINK), "IL6_OID1=-1.5,-2,7 TNF=2,?,8 IL6_OID3=3,6,? -> ill,well,ill");
-    let with_class = |line: &str| format!("{line};{}\n", [("Sa", "Treatment"), ("S2", "b")].iter().find(|(start, _)| line.starts_with(start)).map_or("a", |pair| pair.1));
+    let with_class = |line: &str| {
+        format!(
+            "{line};{}\n",
+            [("Sa", "Treatment"), ("S2", "b")]
+                .iter()
+                .find(|(start, _)| line.starts_with(start))
+                .map_or("a", |pair| pair.1)
+        )
+    };
     assert_eq!(classes(&reading(OLINK.lines().map(with_class).collect::<String>()).data), ["a", "b", "a"]);
 }
 
@@ -92,20 +105,32 @@ fn no_amplification_is_the_last_cycle_and_a_failed_well_is_a_gap() {
     let bio_rad = "Well,Fluor,Target,Content,Sample,Cq\nA1,FAM,miR-21,Unkn,S1,30.5\nA2,FAM,U6,Unkn,S1,20.25\n\
                    A3,FAM,miR-21,Unkn,S2,NaN\nA4,FAM,U6,Unkn,S2,\nA5,FAM,miR-21,Unkn,S3,29.5\nA6,FAM,U6,Unkn,S3,21.5\n";
     assert_eq!(read(bio_rad), expected);
-    assert_eq!(read("Target,S1,S2,S3\nmiR-21,30.5,No Ct,29.5\nU6,20.25,,21.5\nlet-7,25.5,26.5,27.5\n"), expected.replace(" ->", " let-7=25.5,26.5,27.5 ->"));
+    assert_eq!(
+        read("Target,S1,S2,S3\nmiR-21,30.5,No Ct,29.5\nU6,20.25,,21.5\nlet-7,25.5,26.5,27.5\n"),
+        expected.replace(" ->", " let-7=25.5,26.5,27.5 ->")
+    );
 
     let biopsy = " biopsy='benign','Undetermined','benign' ->";
     assert_eq!(describe(&reading(CTS).data), expected.replace(" ->", biopsy));
     let as_gap = ReadOptions { missing: vec!["undetermined".to_owned()], ..ReadOptions::default() };
     assert!(describe(&reading_with(CTS, &as_gap).data).starts_with("miR-21=30.5,?,29.5"));
-    assert_mentions(&refusal("bmi,glucose,class\n22.5,90.5,a\nUndetermined,110.5,b\n31.5,99.5,a\n"), &["not a number"]);
+    assert_mentions(
+        &refusal("bmi,glucose,class\n22.5,90.5,a\nUndetermined,110.5,b\n31.5,99.5,a\n"),
+        &["not a number"],
+    );
 }
 
 #[test]
 fn new_samples_get_the_non_detects_of_training() {
-    let long_run = reading_with(CTS.replace("29.5", "42.5"), &ReadOptions { drop: vec!["biopsy".to_owned()], ..ReadOptions::default() });
+    let long_run = reading_with(
+        CTS.replace("29.5", "42.5"),
+        &ReadOptions { drop: vec!["biopsy".to_owned()], ..ReadOptions::default() },
+    );
     assert_eq!(replayed(&long_run.data, "Sample,miR-21,U6\nN1,Undetermined,\n"), "miR-21=45 U6=?");
-    assert_eq!(replayed(&long_run.data, "Sample,miR-21,U6\nN1,Undetermined,20.5\nN2,30.5,21.5\n"), "miR-21=45,30.5 U6=20.5,21.5");
+    assert_eq!(
+        replayed(&long_run.data, "Sample,miR-21,U6\nN1,Undetermined,20.5\nN2,30.5,21.5\n"),
+        "miR-21=45,30.5 U6=20.5,21.5"
+    );
 
     let proteins = with_sheet(DIA_NN, SHEET, ReadOptions::default());
     assert_eq!(replayed(&proteins, "sample,P1,P5\nN1,,300\n"), "P1=0 P5=300");
@@ -113,7 +138,11 @@ fn new_samples_get_the_non_detects_of_training() {
 
 #[test]
 fn a_literal_reading_knows_no_profiles() {
-    let data = with_sheet(DIA_NN, SHEET, ReadOptions { literal: true, ..ReadOptions::default() });
+    let data = with_sheet(
+        &DIA_NN.replace(".raw", ""),
+        SHEET,
+        ReadOptions { literal: true, ..ReadOptions::default() },
+    );
     assert_eq!(describe_table(data.table()), "P1=1500,?,1700 cRAP-P3=1,2,3 P5=400,500,?");
 }
 
@@ -138,14 +167,21 @@ fn pooled_controls_and_blanks_are_no_patients() {
 #[test]
 fn a_long_table_is_pivoted_or_refused() {
     let long = |header: &str| {
-        let row = |at: usize| format!("P{},g{},{}.5,{}\n", at / 12, at % 12, at % 17, ["a", "b"][at / 12 % 2]);
+        let row =
+            |at: usize| format!("P{},g{},{}.5,{}\n", at / 12, at % 12, at % 17, ["a", "b"][at / 12 % 2]);
         format!("{header},class\n{}", (0..144).map(row).collect::<String>())
     };
     let data = reading(long("sample,gene,expression")).data;
     assert_eq!((data.labels().len(), data.table().n_features(), data.table().column(1)[1]), (12, 12, 13.5));
-    assert_mentions(&refusal(long("sample,gene,expression") + "P0,g0,9.5,a\n"), &["line 146", "several rows"]);
+    assert_mentions(
+        &refusal(long("sample,gene,expression") + "P0,g0,9.5,a\n"),
+        &["line 146", "several rows"],
+    );
     assert_mentions(&refusal(long("who,what,level")), &["long table", "`who`", "`what`", "--group"]);
     let visits = ReadOptions { group: Some("who".to_owned()), ..ReadOptions::default() };
     assert_eq!(reading_with(long("who,what,level"), &visits).data.labels().len(), 144);
-    assert_eq!(names(&reading("id,cp,chol,target\nA,1,200,no\nB,3,250,yes\nC,2,190,no\n").data), ["cp", "chol"]);
+    assert_eq!(
+        names(&reading("id,cp,chol,target\nA,1,200,no\nB,3,250,yes\nC,2,190,no\n").data),
+        ["cp", "chol"]
+    );
 }

@@ -28,7 +28,8 @@ fn arff_levels_are_no_gaps_and_its_rows_take_any_form() {
 
 #[test]
 fn a_declared_level_is_one_in_new_samples_too() {
-    let training = reading("@relation r\n@attribute region {NA,EU}\n@attribute c {u,v}\n@data\nNA,u\nEU,v\n").data;
+    let training =
+        reading("@relation r\n@attribute region {NA,EU}\n@attribute c {u,v}\n@data\nNA,u\nEU,v\nNA,v\n").data;
     let (table, options) = (training.table(), ReadOptions::default());
     let path = file("id,region\nA,NA\nB,\nC,EU\n");
     let new = fs_data::read_for_prediction(path, &options, table.features(), None, table.origin()).unwrap();
@@ -38,14 +39,17 @@ fn a_declared_level_is_one_in_new_samples_too() {
 #[test]
 fn a_sparse_row_may_follow_many_batches_of_dense_ones() {
     let head = "@relation r\n@attribute a numeric\n@attribute c {u,v}\n@data\n";
-    let data = reading(format!("{head}{}{{1 v}}\n{}", "0.25,u\n".repeat(200_000), "0.5,u\n".repeat(200_000))).data;
+    let data =
+        reading(format!("{head}{}{{1 v}}\n{}", "0.25,u\n".repeat(200_000), "0.5,u\n".repeat(200_000))).data;
     assert_eq!(data.table().column(0)[199_999..200_002], [0.25, 0.0, 0.5]);
     assert_eq!(data.labels().len(), 400_001);
 }
 
 #[test]
 fn the_null_of_gct_is_a_gap_unless_it_could_be_a_measurement() {
-    let gct = |other: &str| format!("#1.3\n1\t4\t0\t1\nid\tA\tB\tC\tD\nclass\tu\tv\t-666\tu\nTP53\t-666\t{other}\t3\t4\n");
+    let gct = |other: &str| {
+        format!("#1.3\n1\t4\t0\t1\nid\tA\tB\tC\tD\nclass\tu\tv\t-666\tu\nTP53\t-666\t{other}\t3\t4\n")
+    };
     assert_eq!(describe(&reading(gct("2")).data), "TP53=?,2,4 -> u,v,u");
     assert_eq!(describe(&reading(gct("-512")).data), "TP53=-666,-512,4 -> u,v,u");
 }
@@ -115,7 +119,10 @@ fn a_placeholder_is_not_taken_for_the_result_of_a_formula() {
 #[test]
 fn a_matlab_file_with_two_readings_asks() {
     assert_mentions(&refusal(witness("two-sides.mat")), &["--label Ytrain", "--label Ytest"]);
-    assert_eq!(classes(&reading_with(witness("two-sides.mat"), &labelled_by("Ytrain")).data), ["1", "-1", "1", "-1"]);
+    assert_eq!(
+        classes(&reading_with(witness("two-sides.mat"), &labelled_by("Ytrain")).data),
+        ["1", "-1", "1", "-1"]
+    );
     assert_mentions(&refusal(witness("cube.mat")), &["`cube`", "cannot be read", "--sheet X"]);
 }
 
@@ -132,7 +139,8 @@ mod r {
     #[test]
     fn every_container_gives_its_matrix_and_the_labels_of_its_samples() {
         let containers = ["summarized", "ranged", "single-cell", "reference-class", "dge", "elist"];
-        let names = containers.iter().chain(&["triplets", "by-rows", "named"]).map(|name| format!("{name}.rds"));
+        let names =
+            containers.iter().chain(&["triplets", "by-rows", "named"]).map(|name| format!("{name}.rds"));
         for name in names.chain(["sparse.RData".to_owned()]) {
             let data = read_bytes(&name, &witness(&name), &ReadOptions::default()).unwrap().data;
             assert_eq!(describe(&data), READ, "{name}");
@@ -150,7 +158,10 @@ mod r {
     #[test]
     fn an_object_that_cannot_be_read_is_not_passed_over() {
         assert_mentions(&refusal(witness("unknown.rds")), &["`study`", "`Study`", "--sheet small"]);
-        assert_eq!(describe(&reading_with(witness("unknown.rds"), &sheet("small")).data), "a=0.25,0.5 -> u,v");
+        assert_eq!(
+            describe(&reading_with(witness("unknown.rds"), &sheet("small")).data),
+            "a=0.25,0.5 -> u,v"
+        );
         assert_mentions(&refusal(witness("delayed.rds")), &["`DelayedMatrix`"]);
         assert_mentions(&refusal(witness("ascii.rds")), &["ascii = TRUE"]);
     }
@@ -168,7 +179,8 @@ mod r {
         assert_eq!(describe_table(data.table()), "reads=5000000000,-2,?,0 region='NA','EU',?,'NA'");
         assert_eq!(data.table().sample_ids()[..2], ["9007199254740993", "9007199254740994"]);
 
-        let grid = fs_formats::parse(fs_formats::Source::new(&file[..]).unwrap(), &Default::default()).unwrap();
+        let grid =
+            fs_formats::parse(fs_formats::Source::new(&file[..]).unwrap(), &Default::default()).unwrap();
         let texts = |column: usize| Vec::from_iter(grid.texts(&grid.columns[column]));
         assert_eq!(texts(2), ["2024-02-29", "1969-12-31", "2000-03-01", ""]);
         assert_eq!(texts(3), ["2023-06-01", "2023-06-02", "2023-06-03", "2023-06-04"]);
@@ -186,9 +198,12 @@ mod r {
 #[test]
 fn a_platform_table_is_text_with_stray_quotes_and_short_rows() {
     let table = "ID\tTitle\tGene Symbol\n1007_s_at\t\"5' end, partial\tDDR1 /// MIR4640\n007\tblank\n";
-    let soft = format!("^PLATFORM = GPL1\n!Platform_title = x\n#ID = \n!platform_table_begin\n{table}!platform_table_end\n");
+    let soft = format!(
+        "^PLATFORM = GPL1\n!Platform_title = x\n#ID = \n!platform_table_begin\n{table}!platform_table_end\n"
+    );
     for text in [format!("#ID = Probe\n#Title = \n{table}"), soft] {
-        let grid = fs_formats::parse(fs_formats::Source::new(text.as_bytes()).unwrap(), &Default::default()).unwrap();
+        let grid = fs_formats::parse(fs_formats::Source::new(text.as_bytes()).unwrap(), &Default::default())
+            .unwrap();
         let texts = |column: usize| Vec::from_iter(grid.texts(&grid.columns[column]));
         assert_eq!([texts(0), texts(2)], [["1007_s_at", "007"], ["DDR1 /// MIR4640", ""]]);
     }

@@ -38,7 +38,11 @@ fn targets() -> Vec<Target> {
     let (european, in_rows) =
         (CLEAN.replace(',', ";").replace('.', ","), "S1 S2 S3\nclass a b b\nTP53 1 2 3\nMYC 4 5 6\n");
     vec![
-        texts("csv", &[CLEAN, &european, in_rows, "842302,\"M\",1.5\n857010,B,2\n85713,M,3\n", CBIOPORTAL], as_data),
+        texts(
+            "csv",
+            &[CLEAN, &european, in_rows, "842302,\"M\",1.5\n857010,B,2\n85713,M,3\n", CBIOPORTAL],
+            as_data,
+        ),
         texts("assays", &[MAXQUANT, DIA_NN, OLINK, QUANTSTUDIO], beside_a_sheet),
         texts("predict", &[CLEAN, in_rows, LIBSVM], as_new_samples),
         texts("sheet", &["id,class,patient\nS3,b,P1\nS1,a,P2\nS2,b,P1\n", "3 2 1\n# a b\n0 1 1\n"], as_sheet),
@@ -49,17 +53,32 @@ fn targets() -> Vec<Target> {
         #[cfg(feature = "r")]
         Target {
             format: "r",
-            seeds: ["frame.rds", "workspace.RData", "workspace-xz.RData", "expression-set.rds", "summarized.rds", "sparse.RData", "special.rds"]
-                .map(witness)
-                .into(),
+            seeds: [
+                "frame.rds",
+                "workspace.RData",
+                "workspace-xz.RData",
+                "expression-set.rds",
+                "summarized.rds",
+                "sparse.RData",
+                "special.rds",
+            ]
+            .map(witness)
+            .into(),
             read: as_data,
         },
         #[cfg(feature = "mat")]
         Target {
             format: "mat",
-            seeds: ["samples-in-rows.mat", "genes-in-rows.mat", "cells.mat", "structure.mat", "sparse.mat", "cube.mat"]
-                .map(witness)
-                .into(),
+            seeds: [
+                "samples-in-rows.mat",
+                "genes-in-rows.mat",
+                "cells.mat",
+                "structure.mat",
+                "sparse.mat",
+                "cube.mat",
+            ]
+            .map(witness)
+            .into(),
             read: as_data,
         },
         #[cfg(feature = "excel")]
@@ -69,7 +88,11 @@ fn targets() -> Vec<Target> {
             read: |sheet, options| as_data(&workbook::around(sheet), options),
         },
         #[cfg(feature = "excel")]
-        Target { format: "xls", seeds: ["book.xls", "merged.xls", "formula.xls"].map(witness).into(), read: as_data },
+        Target {
+            format: "xls",
+            seeds: ["book.xls", "merged.xls", "formula.xls"].map(witness).into(),
+            read: as_data,
+        },
     ]
 }
 

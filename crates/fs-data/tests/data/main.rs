@@ -1,6 +1,8 @@
 //! Tests of reading and inspecting, through the public interface.
 
+mod assays;
 mod counts;
+mod declared;
 mod defaults;
 mod depth;
 mod findings;

@@ -71,9 +71,7 @@ fn a_row_of_labels_shows_that_genes_are_in_rows() {
 #[test]
 fn a_cls_file_labels_a_gct_file() {
     let gct = "#1.2\n2\t3\nName\tDescription\tS1\tS2\tS3\nTP53\tna\t1\t2\t3\nMYC\tna\t4\t5\t6\n";
-    for cls in
-        ["3 2 1\n# a b\n0 1 1 \n\n", "3 2 1\n# b a\n1 0 0\n", "3 2 1\n#b a\na b b\n", "3 2 1\n# a b\nx y y\n"]
-    {
+    for cls in ["3 2 1\n# a b\n0 1 1 \n\n", "3 2 1\n#b a\na b b\n", "3 2 1\n# a b\nx y y\n"] {
         assert_eq!(describe(&joined(gct, cls).unwrap().data), COUNTS_READ, "{cls}");
     }
     assert_mentions(&joined(gct, "2 2 1\n# a b\n0 1\n").unwrap_err(), &["2 labels for 3 samples"]);

@@ -137,7 +137,6 @@ const MAXQUANT: Profile = Profile {
         Mark("onlyidentifiedbysite", FLAGGED, "identified only by a modified site"),
     ],
     non_detects: INTENSITIES,
-    ..PLAIN
 };
 
 const DIA_NN: Profile = Profile {

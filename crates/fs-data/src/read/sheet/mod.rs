@@ -15,8 +15,7 @@ use fs_formats::{Column, Declared, Grid, Meaning, Source};
 use super::error::ReadErrorKind::Unmatched;
 use super::error::Result;
 use super::infer::heading::Says;
-use super::{ReadOptions, layout, names};
-use crate::Schema;
+use super::{Purpose, ReadOptions, layout, names};
 use pairing::{Pairing, id_columns};
 
 /// A second file, and how it goes with the data.
@@ -68,7 +67,7 @@ impl Content {
         let ReadOptions { id, group, batch, missing, .. } = options.clone();
         let no_header = starts_with_sample(&source, grid, options);
         let own = ReadOptions { id, group, batch, missing, no_header, ..ReadOptions::default() };
-        let mut sheet = super::parse(source, &own, &Schema::default())?;
+        let mut sheet = super::parse(source, &own, Purpose::Sheet)?;
         names::settle(&mut sheet);
         let (pairing, checksum) = (Pairing::find(grid, &sheet, options)?, sheet.checksum.clone());
         Ok((Self::Table(Box::new(sheet), pairing), checksum))
@@ -106,9 +105,7 @@ fn label_by_position(grid: &mut Grid, labels: Vec<String>) -> Result<()> {
 
 /// An annotation from one text for each remaining row.
 fn annotation(grid: &Grid, name: &str, declared: Declared, texts: impl Iterator<Item = String>) -> Column {
-    let mut stored = vec![String::new(); grid.rows.last().map_or(0, |row| row + 1)];
-    grid.rows.iter().zip(texts).for_each(|(&row, text)| stored[row] = text);
-    Column::annotation(name, declared, stored)
+    Column::annotation(name, declared, grid.by_stored_row(texts.collect()))
 }
 
 fn join(
@@ -151,8 +148,8 @@ fn join(
             Declared::Label | Declared::RowNames => Declared::Nothing,
             declared => declared,
         };
-        let column = annotation(grid, &column.name, declared, matches.iter().map(text));
-        grid.columns.push(column);
+        let joined = annotation(grid, &column.name, declared, matches.iter().map(text));
+        grid.columns.push(Column { levels: column.levels.clone(), ..joined });
     }
     Ok(())
 }

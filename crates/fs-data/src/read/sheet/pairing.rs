@@ -87,7 +87,11 @@ pub(super) fn id_columns(grid: &Grid, options: &ReadOptions, is_sheet: bool) -> 
         let is_headed =
             || (index < MOST_COLUMNS || column.stored().is_none()) && Says::of(&column.name).names_rows();
         if grid.is_text(column) {
-            is_sheet || is_first || is_headed() || contents::of(grid, column).0 == Kind::Text
+            is_sheet
+                || is_first
+                || matches!(column.declared, Declared::Ignored(_))
+                || is_headed()
+                || contents::of(grid, column).0 == Kind::Text
         } else {
             (is_headed() || is_first && !counts_rows(grid, column))
                 && (is_sheet || contents::of(grid, column).1)
