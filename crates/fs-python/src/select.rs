@@ -107,7 +107,7 @@ impl Answer {
     fn save(&self, py: Python<'_>, panel: &Panel, folder: PathBuf, force: bool) -> PyResult<()> {
         let saved = py.detach(|| {
             ResultFolder::claim(&folder, ResultKind::Selection, force)?.save_selection(
-                &self.0,
+                &self.0.clone().into(),
                 &panel.0,
                 &Toolbox::default(),
             )

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use fs_core::{Explain, Remedy};
 use fs_files::FolderLock;
-use fs_select::{Answer, Panel, SelectError, Toolbox};
+use fs_select::{AnyAnswer, Panel, SelectError, Toolbox};
 
 use crate::{File, selection_files};
 
@@ -84,7 +84,7 @@ impl ResultFolder {
     /// Writes `panel.json`, `summary.json` and the [files of the report](selection_files).
     pub fn save_selection(
         &self,
-        answer: &Answer,
+        answer: &AnyAnswer,
         panel: &Panel,
         toolbox: &Toolbox,
     ) -> Result<(), FolderError> {
@@ -97,16 +97,16 @@ impl ResultFolder {
     }
 
     /// Draws a selection's report again, from its summary.
-    pub fn redraw_selection(&self, toolbox: &Toolbox) -> Result<Answer, FolderError> {
+    pub fn redraw_selection(&self, toolbox: &Toolbox) -> Result<AnyAnswer, FolderError> {
         let answer = self.stored_answer()?;
         self.replace(&[], &selection_files(&answer, toolbox))?;
         Ok(answer)
     }
 
-    fn stored_answer(&self) -> Result<Answer, FolderError> {
+    fn stored_answer(&self) -> Result<AnyAnswer, FolderError> {
         let path = self.path.join(SUMMARY_FILE);
         let text = fs_files::read_text(&path)?;
-        Answer::from_json(&text).map_err(|error| FolderError::Unreadable(path, Box::new(error)))
+        AnyAnswer::from_json(&text).map_err(|error| FolderError::Unreadable(path, Box::new(error)))
     }
 
     fn check_free<'a>(&self, names: impl IntoIterator<Item = &'a str>) -> Result<(), FolderError> {
@@ -167,7 +167,7 @@ impl Explain for FolderError {
                 format!("{} holds {}", folder.display(), found.noun().join(" "))
             }
             Self::Taken { folder, name } => format!("{} already holds {name}", folder.display()),
-            Self::Unreadable(path, error) => format!("{}: {error}", path.display()),
+            Self::Unreadable(path, error) => format!("{}: {}", path.display(), error.cause()),
             Self::Io(error) => error.to_string(),
         }
     }
@@ -184,7 +184,8 @@ impl Explain for FolderError {
             Self::Io(error) if error.kind() == io::ErrorKind::ResourceBusy => {
                 Some("wait for it to finish, or choose another folder".into())
             }
-            Self::Unreadable(..) | Self::Io(_) => None,
+            Self::Unreadable(_, error) => error.remedy(),
+            Self::Io(_) => None,
         }
     }
 }

@@ -3,6 +3,7 @@
 mod claims;
 pub mod document;
 mod folder;
+mod measure;
 mod page;
 mod plot;
 mod selection;
@@ -13,7 +14,7 @@ mod words;
 pub use claims::claims_markdown;
 pub use folder::{FolderError, PANEL_FILE, ResultFolder, ResultKind};
 pub use selection::{
-    estimate_svg, methods_paragraph, predictions_csv, selection_files, selection_text, verdict,
+    AnswerRef, estimate_svg, methods_paragraph, predictions_csv, selection_files, selection_text, verdict,
 };
 pub use study::{index_page, study_files};
 pub use words::some_of;

@@ -4,6 +4,7 @@
 mod axis;
 mod bars;
 mod boxes;
+pub(crate) mod calibration;
 mod chart;
 mod drawing;
 pub(crate) mod forest;

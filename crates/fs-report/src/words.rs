@@ -46,3 +46,31 @@ pub fn some_of(names: &[impl AsRef<str>], shown: usize) -> String {
         more => format!("{}, and {more} more", listed.join(", ")),
     }
 }
+
+pub(crate) fn whole_percent(fraction: f64) -> String {
+    format!("{:.0}%", 100.0 * fraction)
+}
+
+/// A number to so many significant digits, with no zeros after them.
+pub(crate) fn significant(value: f64, digits: usize) -> String {
+    let rounded: f64 = format!("{value:.*e}", digits - 1).parse().unwrap_or(value);
+    if rounded == 0.0 || (1e-4..1e9).contains(&rounded.abs()) {
+        (rounded + 0.0).to_string()
+    } else {
+        format!("{rounded:e}")
+    }
+}
+
+/// A p-value to two significant digits, so that a small one never reads as zero.
+pub(crate) fn p_value(p: f64) -> String {
+    let decimals = (1.0 - p.log10().floor()).clamp(2.0, 9.0) as usize;
+    format!("{p:.decimals$}")
+}
+
+/// Messages made for a terminal, as they should read on a page.
+pub(crate) fn as_sentences(messages: &[String]) -> Vec<String> {
+    let parts = |message: &String| {
+        message.split("\nhelp: ").map(|part| sentence(&capitalised(part))).collect::<Vec<_>>().join(" ")
+    };
+    messages.iter().map(parts).collect()
+}

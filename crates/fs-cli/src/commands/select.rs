@@ -21,7 +21,7 @@ Examples:
 pub struct Select {
     /// The table, or `example:wdbc`
     data: PathBuf,
-    /// Write panel.json, summary.json, features.csv, predictions.csv and report.html here
+    /// Write the panel, the report, and its figures and tables here
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Replace an earlier selection in that folder
@@ -70,9 +70,11 @@ impl Select {
             source,
         };
         let (answer, panel) =
-            with_bar(toolbox, |toolbox| fs_select::select(&reading.data, &request, toolbox))?;
+            with_bar(toolbox, |toolbox| fs_select::select_any(&reading.data, &request, toolbox))?;
 
-        answer.resolved.substitutions().for_each(|substitution| remark("note", substitution));
+        fs_select::each_answer!(&answer, answer => &answer.resolved)
+            .substitutions()
+            .for_each(|substitution| remark("note", substitution));
 
         // Whichever of printing and saving fails, the other still delivers the result.
         let printed = selection::show(&answer, self.json);

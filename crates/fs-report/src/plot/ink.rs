@@ -6,7 +6,7 @@ pub(crate) const BLACK: &str = "#1d232a";
 pub(crate) const GREY: &str = "#7b848e";
 pub(super) const GRID: &str = "#e6e9ed";
 pub(crate) const BLUE: &str = "#0072b2";
-const VERMILION: &str = "#d55e00";
+pub(crate) const VERMILION: &str = "#d55e00";
 
 /// Okabe and Ito's (2008) colours, less the yellow that is lost on white.
 const COLOURS: [&str; 7] = [BLUE, VERMILION, "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#3d444c"];

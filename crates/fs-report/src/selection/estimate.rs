@@ -1,54 +1,70 @@
 //! The held-out estimate beside what it should be compared with.
 
-use fs_eval::Interval;
-use fs_select::{Answer, HeldOut};
+use fs_select::{Answer, Headline, Summary};
 
+use super::{Shown, verdict};
+use crate::measure::Units;
 use crate::page::{Caption, Page};
+use crate::plot::Drawing;
 use crate::plot::forest::{self, Mark, Row};
-use crate::plot::{Axis, Drawing};
-use crate::words::{capitalised, count};
+use crate::words::{capitalised, count, some_of};
 
-const TITLE: &str = "Balanced accuracy of the panel and of simpler procedures";
-
-/// The report's first figure as a standalone SVG: the held-out estimate and its interval, beside the
-/// baselines and the optimistic search score. `None` if the selection was not assessed.
-pub fn estimate_svg(answer: &Answer) -> Option<String> {
-    let held_out = answer.held_out.as_ref()?;
-    Some(draw(&rows(answer, held_out), held_out).svg())
+pub(super) fn svg<E: Shown>(answer: &Answer<E>) -> Option<String> {
+    let headline = answer.held_out.as_ref()?.scores.headline();
+    Some(draw(&rows(answer, &headline), &headline, Units(E::KIND)).svg())
 }
 
-pub(super) fn section(page: &mut Page, answer: &Answer) {
-    let Some(held_out) = &answer.held_out else { return };
+pub(super) fn section<E: Shown>(page: &mut Page, answer: &Answer<E>) {
+    let Some(held_out) = &answer.held_out else {
+        return page.paragraph(&verdict::search_score(&answer.search));
+    };
     page.section("How well it predicts");
     page.paragraph(&format!(
-        "The whole procedure, from preparing the data to choosing features and fitting the classifier, was run \
+        "The whole procedure, from preparing the data to choosing features and fitting the model, was run \
          on part of the samples and tested on the rest, by {}. So the estimate describes the procedure. The \
          panel below comes from one last run on all samples, which leaves none to test it on.",
         held_out.cv.in_words()
     ));
-    let caption = Caption::new(
-        TITLE,
-        "Balanced accuracy is the share of each class that is recognised, averaged over the classes. Lines are \
-         95% intervals, and the dashed line is chance. All rows but the last are scored on held-out samples.",
+    let headline = held_out.scores.headline();
+    let title = format!("{} of the panel and of simpler procedures", capitalised(headline.name));
+    let text = format!(
+        "{} Lines are 95% intervals, and the dashed line is chance. All rows but the last are scored on held-out \
+         samples.",
+        E::MEASURE
     );
-    let rows = rows(answer, held_out);
-    let caption = page.with_csv("estimate", caption, &forest::table(&rows, "Balanced accuracy (%)", 1));
-    page.figure("estimate", caption, draw(&rows, held_out));
+    figure(page, "estimate", Caption::new(title, text), &rows(answer, &headline), &headline, Units(E::KIND));
 }
 
-fn rows(answer: &Answer, held_out: &HeldOut) -> Vec<Row> {
-    let ends = |Interval { low, high }| [100.0 * low, 100.0 * high];
-    let scores = &held_out.scores;
-    let mut rows = vec![Row::new(
-        "This procedure",
-        Mark::Main(100.0 * scores.balanced_accuracy, Some(ends(scores.interval))),
-    )];
+/// A forest plot of the headline measure, and its numbers as a file.
+pub(crate) fn figure(
+    page: &mut Page,
+    id: &str,
+    caption: Caption,
+    rows: &[Row],
+    headline: &Headline,
+    units: Units,
+) {
+    let caption = page.with_csv(id, caption, &forest::table(rows, &units.title(headline), units.decimals()));
+    page.figure(id, caption, draw(rows, headline, units));
+}
+
+fn rows<E: Shown>(answer: &Answer<E>, headline: &Headline) -> Vec<Row> {
+    let units = Units(E::KIND);
+    let other =
+        |score, interval: Option<_>| Mark::Other(units.scaled(score), interval.map(|ends| units.ends(ends)));
+    let own = Mark::Main(units.scaled(headline.value), Some(units.ends(headline.interval)));
+    let mut rows = vec![Row::new("This procedure", own)];
+    if let Some(added) = &answer.added_value {
+        rows.push(Row::new(
+            format!("Only {}", some_of(&added.baseline, 3)),
+            other(added.alone, Some(added.alone_interval)),
+        ));
+    }
     for baseline in answer.details.iter().flat_map(|details| details.baselines.iter().rev()) {
-        let mark = Mark::Other(100.0 * baseline.score, baseline.interval.map(ends));
-        rows.push(Row::new(capitalised(&baseline.name), mark));
+        rows.push(Row::new(capitalised(&baseline.name), other(baseline.score, baseline.interval)));
     }
     if let Some(test) = &answer.permutation {
-        let shuffled = test.shuffled.iter().map(|score| 100.0 * score).collect();
+        let shuffled = test.shuffled.iter().map(|&score| units.scaled(score)).collect();
         rows.push(Row::new(
             "This procedure on shuffled labels",
             Mark::Rug(shuffled, count(test.shuffled.len(), "shuffle")),
@@ -56,11 +72,12 @@ fn rows(answer: &Answer, held_out: &HeldOut) -> Vec<Row> {
     }
     rows.push(Row::new(
         "Search score (optimistic, not held out)",
-        Mark::Optimistic(100.0 * answer.search.score),
+        Mark::Optimistic(units.scaled(answer.search.score)),
     ));
     rows
 }
 
-fn draw(rows: &[Row], held_out: &HeldOut) -> Drawing {
-    forest::draw(rows, Axis::percentages("Balanced accuracy"), Some(100.0 * held_out.scores.chance), 1)
+fn draw(rows: &[Row], headline: &Headline, units: Units) -> Drawing {
+    let axis = units.axis(headline, rows.iter().flat_map(Row::extent));
+    forest::draw(rows, axis, Some(units.scaled(headline.chance)), units.decimals())
 }

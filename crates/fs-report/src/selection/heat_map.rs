@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use fs_select::Answer;
-use fs_select::answer::HeatMap;
+use fs_select::answer::{DataSummary, HeatMap};
 
 use crate::page::{Caption, Page};
 use crate::plot::ink::BLACK;
@@ -21,21 +20,26 @@ const SCALE: [(usize, &str); 6] =
 /// About how many letters fit across all columns.
 const LETTERS_ACROSS: usize = 85;
 
-const CAPTION: &str = "Each column is a sample. Colours show how far a value lies from the feature's mean, in \
+const CAPTION: &str = "Colours show how far a value lies from the feature's mean, in \
     standard deviations. The features were chosen on these very samples, so the picture flatters them.";
 
-pub(super) fn figure(page: &mut Page, answer: &Answer, map: &HeatMap, groups: &[String]) {
-    if map.features.is_empty() || map.classes.is_empty() {
+pub(super) fn figure(page: &mut Page, data: &DataSummary, panel_size: usize, map: &HeatMap) {
+    if map.features.is_empty() || map.samples.is_empty() {
         return;
     }
-    let mut text = CAPTION.to_owned();
-    if map.classes.len() < answer.data.samples {
-        text += &format!(" It shows {} of the {} samples.", map.classes.len(), grouped(answer.data.samples));
+    let order = match (data.events, map.classes.is_empty()) {
+        (Some(_), _) => ", from the shortest follow-up to the longest",
+        (None, true) => ", from the lowest outcome to the highest",
+        (None, false) => "",
+    };
+    let mut text = format!("Each column is a sample{order}. {CAPTION}");
+    if map.samples.len() < data.samples {
+        text += &format!(" It shows {} of the {} samples.", map.samples.len(), grouped(data.samples));
     }
-    if map.features.len() < answer.features.len() {
+    if map.features.len() < panel_size {
         text += " Only the panel's first features fit.";
     }
-    page.figure("heat-map", Caption::new("Heat map of the panel", text), draw(map, groups));
+    page.figure("heat-map", Caption::new("Heat map of the panel", text), draw(map, &data.classes));
 }
 
 fn draw(map: &HeatMap, groups: &[String]) -> Drawing {
@@ -43,13 +47,13 @@ fn draw(map: &HeatMap, groups: &[String]) -> Drawing {
     let mut rows = Vec::from_iter(map.features.iter().zip(&map.values));
     rows.sort_by_cached_key(|(_, values)| highest_block(values, &blocks));
     let names = Vec::from_iter(rows.iter().map(|(name, _)| name));
-    let mut chart = Chart::of_rows(&names, Axis::hidden(0.0, map.classes.len() as f64), WIDE, 15.0);
+    let mut chart = Chart::of_rows(&names, Axis::hidden(0.0, map.samples.len() as f64), WIDE, 15.0);
     let (top, bottom) = (chart.y.high, chart.y.low);
     SCALE.iter().for_each(|&(shade, name)| chart.key(name, Ink::solid(COLOURS[shade]), Swatch::Rect));
 
     let name_of = |group: usize| groups.get(group).map_or("?", String::as_str);
     let names_fit = blocks.iter().all(|(group, columns)| {
-        name_of(*group).chars().count() * map.classes.len() <= LETTERS_ACROSS * columns.len()
+        name_of(*group).chars().count() * map.samples.len() <= LETTERS_ACROSS * columns.len()
     });
     for (group, columns) in &blocks {
         let [left, right] = [columns.start, columns.end].map(|column| column as f64);

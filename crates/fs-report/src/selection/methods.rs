@@ -2,16 +2,14 @@
 
 use fs_core::{Registry, Spec};
 use fs_data::{Balance, Impute, Scale};
-use fs_select::{Answer, ResolvedRecipe, ResolvedStage, Toolbox};
+use fs_select::{Answer, ResolvedRecipe, ResolvedStage, Summary, Toolbox};
 
-use super::table_in_words;
-use super::verdict::{p_value, with_interval};
+use super::{Shown, table_in_words};
+use crate::measure::Units;
 use crate::page::Page;
-use crate::words::{capitalised, count, grouped, listed, sentence};
+use crate::words::{capitalised, count, grouped, listed, p_value, sentence};
 
-/// What was done and found, with the version, the seed and the data's checksum. The `toolbox` describes and
-/// cites the methods.
-pub fn methods_paragraph(answer: &Answer, toolbox: &Toolbox) -> String {
+pub(super) fn paragraph<E: Shown>(answer: &Answer<E>, toolbox: &Toolbox) -> String {
     let source = &answer.data.source;
     let mut sentences = vec![format!(
         "We used genesift {} to select a panel from a table of {}.",
@@ -21,8 +19,12 @@ pub fn methods_paragraph(answer: &Answer, toolbox: &Toolbox) -> String {
     sentences.extend(preparation(answer));
     sentences.extend(answer.resolved.stages.iter().flat_map(|stage| steps(stage, answer, toolbox)));
     sentences.extend(limits(&answer.resolved));
+    if !answer.covariates.is_empty() {
+        let covariates = listed(answer.covariates.clone());
+        sentences.push(format!("The covariates ({covariates}) were in every model, unpenalised, and features were chosen for what they added."));
+    }
     sentences.push(format!(
-        "The final panel of {} was chosen from all samples, and its classifier was {}.",
+        "The final panel of {} was chosen from all samples, and its model was {}.",
         count(answer.features.len(), "feature"),
         described(&answer.model, &toolbox.models).unwrap_or_else(|| answer.model.to_string())
     ));
@@ -34,9 +36,9 @@ pub fn methods_paragraph(answer: &Answer, toolbox: &Toolbox) -> String {
     sentences.join(" ")
 }
 
-pub(super) fn section(page: &mut Page, answer: &Answer, toolbox: &Toolbox) {
+pub(super) fn section<E: Shown>(page: &mut Page, answer: &Answer<E>, toolbox: &Toolbox) {
     page.section("Methods");
-    page.styled("prose", &methods_paragraph(answer, toolbox));
+    page.styled("prose", &paragraph(answer, toolbox));
     if !answer.data.source.command.is_empty() {
         page.paragraph("To run it again:");
         page.code(&answer.data.source.command);
@@ -67,7 +69,7 @@ fn short_citation(citation: &str) -> String {
     authors_and_year.unwrap_or_else(|| citation.to_owned())
 }
 
-fn preparation(answer: &Answer) -> Vec<String> {
+fn preparation<E: Shown>(answer: &Answer<E>) -> Vec<String> {
     let recipe = &answer.resolved;
     let depth = (answer.data.per_million)
         .then(|| "Each sample's counts were divided by their total, to counts per million.".to_owned());
@@ -94,12 +96,12 @@ fn preparation(answer: &Answer) -> Vec<String> {
         Balance::Both => Some("random over- and undersampling"),
         Balance::Smote => Some("SMOTE (Chawla et al. 2002)"),
     };
-    let scaling = scaling.map(|how| format!("Numeric features were {how} for classification."));
+    let scaling = scaling.map(|how| format!("Numeric features were {how} for the model."));
     let balancing = balancing.map(|how| format!("Classes were balanced by {how} of the training samples."));
     [depth, gaps, scaling, balancing].into_iter().flatten().collect()
 }
 
-fn steps(stage: &ResolvedStage, answer: &Answer, toolbox: &Toolbox) -> Vec<String> {
+fn steps<E: Shown>(stage: &ResolvedStage, answer: &Answer<E>, toolbox: &Toolbox) -> Vec<String> {
     let filter = stage.filter.as_ref().map(|filter| {
         let filter = described(filter, &toolbox.filters).unwrap_or_else(|| filter.to_string());
         let kept = stage.keep.map_or("best".to_owned(), |keep| format!("top {keep}"));
@@ -116,7 +118,7 @@ fn steps(stage: &ResolvedStage, answer: &Answer, toolbox: &Toolbox) -> Vec<Strin
     filter.into_iter().chain(search).chain(substitutions).collect()
 }
 
-fn search_settings(stage: &ResolvedStage, answer: &Answer) -> String {
+fn search_settings<E: Shown>(stage: &ResolvedStage, answer: &Answer<E>) -> String {
     let budget = match (stage.iterations, stage.evaluations) {
         (Some(iterations), _) => format!(" for up to {}", count(iterations, "iteration")),
         (None, Some(evaluations)) => format!(" for up to {}", count(evaluations, "evaluation")),
@@ -127,7 +129,7 @@ fn search_settings(stage: &ResolvedStage, answer: &Answer) -> String {
     let penalty = if stage.size_weight == 0.0 { "" } else { ", with a penalty on its size" };
     let inner = stage.inner.map(|inner| format!(" under {}", inner.in_words())).unwrap_or_default();
     format!(
-        "{budget}, each subset being scored by the {} of the classifier “{}”{tuned}{inner}{penalty}",
+        "{budget}, each subset being scored by the {} of the model “{}”{tuned}{inner}{penalty}",
         answer.resolved.measure.in_words(),
         stage.model,
     )
@@ -142,10 +144,11 @@ fn limits(recipe: &ResolvedRecipe) -> Option<String> {
     (!demands.is_empty()).then(|| format!("Every panel had to {demands}."))
 }
 
-fn assessment(answer: &Answer) -> Vec<String> {
+fn assessment<E: Shown>(answer: &Answer<E>) -> Vec<String> {
     let Some(held_out) = &answer.held_out else {
         return vec!["Its performance was not assessed on held-out samples.".to_owned()];
     };
+    let (headline, units) = (held_out.scores.headline(), Units(E::KIND));
     let grouping =
         if answer.data.patients.is_some() { ", keeping each patient's samples together" } else { "" };
     let mut sentences = vec![
@@ -155,15 +158,26 @@ fn assessment(answer: &Answer) -> Vec<String> {
             held_out.cv.in_words()
         ),
         format!(
-            "The balanced accuracy of the pooled held-out predictions was {}; the interval is Wilson's, with the \
-             sample size reduced to allow for class imbalance and for the overlap between folds.",
-            with_interval(&held_out.scores)
+            "The {} of the held-out predictions was {}; the interval {}.",
+            headline.name,
+            units.with_interval(headline.value, headline.interval),
+            E::INTERVAL
         ),
     ];
+    sentences.extend(answer.added_value.as_ref().map(|added| {
+        let (alone, gain) = (
+            units.with_interval(added.alone, added.alone_interval),
+            units.difference(added.difference, added.interval),
+        );
+        format!(
+            "On the same folds, {} alone scored {alone}, so the paired difference was {gain}.",
+            listed(added.baseline.clone())
+        )
+    }));
     sentences.extend(answer.permutation.as_ref().map(|test| {
         let permutations = count(test.shuffled.len(), "permutation");
         format!(
-            "Repeating the whole assessment on {permutations} of the labels gave p = {}.",
+            "Repeating the whole assessment on {permutations} of the outcomes gave p = {}.",
             p_value(test.p_value)
         )
     }));

@@ -1,10 +1,8 @@
 //! The CSV files of a selection.
 
-use fs_select::answer::{DataSummary, Details, SampleResult};
-use fs_select::{Answer, Predictions, Prognosis};
+use fs_select::answer::SampleFolds;
+use fs_select::{Predictions, Prognosis};
 
-use super::class_name;
-use super::panel::direction;
 use crate::table::csv::Csv;
 
 /// Predictions for new samples, as `sample,predicted,p_<class>...`. A number has no probabilities, and survival
@@ -23,7 +21,7 @@ pub fn predictions_csv(predictions: &Predictions) -> String {
         }
         return file.finish();
     }
-    let mut file = Csv::new(headings(&["sample", "predicted"], classes, &[]));
+    let mut file = Csv::new(class_headings(&["sample", "predicted"], classes, &[]));
     samples.iter().zip(values).for_each(|(sample, &number)| file.row([sample, &(number as f32).to_string()]));
     for ((sample, &label), row) in samples.iter().zip(labels).zip(probabilities.rows()) {
         file.cell(sample);
@@ -33,47 +31,33 @@ pub fn predictions_csv(predictions: &Predictions) -> String {
     file.finish()
 }
 
-pub(super) fn held_out_predictions(data: &DataSummary, samples: &[SampleResult]) -> String {
-    let mut file =
-        Csv::new(headings(&["sample", "class", "predicted"], &data.classes, &["held_out", "wrong"]));
+pub(super) fn names(features: &[String]) -> String {
+    let mut file = Csv::new(["feature"]);
+    features.iter().for_each(|name| file.row([name]));
+    file.finish()
+}
+
+/// The fold, from 1, that held each sample out in each repeat; empty where it only trained. `None` without folds.
+pub(super) fn folds(samples: &[SampleFolds]) -> Option<String> {
+    let repeats = (1..=samples.first()?.folds.len()).map(|repeat| format!("repeat_{repeat}"));
+    let mut file = Csv::new(["sample".to_owned()].into_iter().chain(repeats));
     for sample in samples {
-        for name in [&sample.id, class_name(data, sample.class), class_name(data, sample.predicted)] {
-            file.cell(name);
-        }
-        let counts = [sample.held_out, sample.wrong].map(|count| count.to_string());
-        file.row(sample.probabilities.iter().map(probability).chain(counts));
+        file.cell(&sample.id);
+        file.row(sample.folds.iter().map(|fold| fold.map(|fold| (fold + 1).to_string()).unwrap_or_default()));
     }
-    file.finish()
+    Some(file.finish())
 }
 
-pub(super) fn features(answer: &Answer, details: &Details) -> String {
-    if details.own.genes.is_empty() {
-        let mut file = Csv::new(["feature"]);
-        answer.features.iter().for_each(|name| file.row([name]));
-        return file.finish();
-    }
-    let columns = "feature,frequency,class,level,direction,effect,mean_in_class,mean_in_rest,substitutes";
-    let mut file = Csv::new(columns.split(','));
-    // Single precision is ample, and spares the reader seventeen digits.
-    let number = |value: Option<f64>| value.map(|value| (value as f32).to_string()).unwrap_or_default();
-    for gene in &details.own.genes {
-        let substitutes: Vec<&str> = gene.substitutes.iter().map(|(name, _)| name.as_str()).collect();
-        file.row([
-            &gene.name,
-            &number(gene.frequency),
-            class_name(&answer.data, gene.class),
-            gene.level.as_deref().unwrap_or_default(),
-            direction(gene),
-            &number(gene.effect),
-            &number(Some(gene.mean_in_class)),
-            &number(Some(gene.mean_in_rest)),
-            &substitutes.join(" | "),
-        ]);
-    }
-    file.finish()
+/// Single precision is ample, and spares the reader seventeen digits.
+pub(super) fn single(value: Option<f64>) -> String {
+    value.map(|value| (value as f32).to_string()).unwrap_or_default()
 }
 
-fn headings(before: &[&str], classes: &[String], after: &[&str]) -> Vec<String> {
+pub(super) fn substitutes(substitutes: &[(String, f64)]) -> String {
+    Vec::from_iter(substitutes.iter().map(|(name, _)| name.as_str())).join(" | ")
+}
+
+pub(super) fn class_headings(before: &[&str], classes: &[String], after: &[&str]) -> Vec<String> {
     let probabilities = classes.iter().map(|class| format!("p_{class}"));
     before
         .iter()
@@ -83,6 +67,6 @@ fn headings(before: &[&str], classes: &[String], after: &[&str]) -> Vec<String> 
         .collect()
 }
 
-fn probability(value: &f64) -> String {
+pub(super) fn probability(value: &f64) -> String {
     format!("{value:.8}")
 }

@@ -1,28 +1,34 @@
-//! Accuracy against panel size, and the progress of each search.
+//! The held-out score against panel size, and the progress of each search.
 
-use crate::document::{Series, Table, Value};
-use fs_select::Answer;
 use fs_select::answer::Details;
+use fs_select::{Answer, Headline, Summary};
 
+use super::Shown;
+use crate::document::{Series, Table, Value};
+use crate::measure::Units;
 use crate::page::{Caption, Page};
 use crate::plot::{Axis, Chart, Drawing, HALF, Ink, series};
+use crate::words::capitalised;
 
-pub(super) fn section(page: &mut Page, answer: &Answer, details: &Details) {
-    let chance = answer.held_out.as_ref().map(|held_out| held_out.scores.chance);
-    let chance = chance.filter(|_| details.size_curve.len() > 1);
-    page.section(match (chance.is_some(), !details.convergence.is_empty()) {
+pub(super) fn section<E: Shown>(page: &mut Page, answer: &Answer<E>, details: &Details<E>) {
+    let headline = answer.held_out.as_ref().map(|held_out| held_out.scores.headline());
+    let headline = headline.filter(|_| details.size_curve.len() > 1);
+    page.section(match (headline.is_some(), !details.convergence.is_empty()) {
         (true, true) => "Panel size and search",
         (true, false) => "Panel size",
         (false, true) => "The search",
         (false, false) => return,
     });
-    if let Some(chance) = chance {
+    if let Some(headline) = headline {
         let text = "Panels of each size were chosen within the folds and scored on held-out samples. The dashed \
                     line is chance. Quoting the highest point would be optimistic.";
-        let row = |&(size, score): &(usize, f64)| vec![Value::Count(size), Value::number(100.0 * score, 1)];
-        let table = Table::of(["features", "Balanced accuracy (%)"], details.size_curve.iter().map(row));
-        let caption = page.with_csv("size", Caption::new("Accuracy against panel size", text), &table);
-        page.figure("size", caption, by_size(&details.size_curve, chance));
+        let name = if answer.data.classes.is_empty() { headline.name } else { "accuracy" };
+        let (units, title) = (Units(E::KIND), format!("{} against panel size", capitalised(name)));
+        let row = |&(size, score): &(usize, f64)| vec![Value::Count(size), units.value(score)];
+        let table =
+            Table::of(["features".to_owned(), units.title(&headline)], details.size_curve.iter().map(row));
+        let caption = page.with_csv("size", Caption::new(title, text), &table);
+        page.figure("size", caption, by_size(&details.size_curve, &headline, units));
     }
     if !details.convergence.is_empty() {
         let text = "The best fitness so far in the last run, on all samples; lower is better. It is measured on \
@@ -33,12 +39,13 @@ pub(super) fn section(page: &mut Page, answer: &Answer, details: &Details) {
     }
 }
 
-fn by_size(curve: &[(usize, f64)], chance: f64) -> Drawing {
-    let points = curve.iter().map(|&(size, score)| [size.max(1) as f64, 100.0 * score]);
+fn by_size(curve: &[(usize, f64)], headline: &Headline, units: Units) -> Drawing {
+    let points = curve.iter().map(|&(size, score)| [size.max(1) as f64, units.scaled(score)]);
     let x = Axis::logarithmic("Features in the panel (log scale)", points.clone().map(|[size, _]| size));
-    let scores = points.clone().map(|[_, score]| score).chain([100.0 * chance, 100.0]);
-    let mut chart = Chart::new(x, Axis::covering("Balanced accuracy (%)", scores), HALF);
-    chart.guide(100.0 * chance, 0.0);
+    let scores =
+        points.clone().map(|[_, score]| score).chain([headline.chance, 1.0].map(|score| units.scaled(score)));
+    let mut chart = Chart::new(x, Axis::covering(&units.title(headline), scores), HALF);
+    chart.guide(units.scaled(headline.chance), 0.0);
     chart.curve(points.clone(), Ink::nth(0));
     chart.dots(points, Ink::nth(0), 3.0);
     chart.draw()

@@ -1,93 +1,83 @@
 //! The answer in a few plain sentences.
 
-use fs_select::answer::{InnerScore, Permutation};
-use fs_select::{Answer, Performance};
+use fs_select::answer::{AddedValue, InnerScore, Permutation};
+use fs_select::{Answer, Summary};
 
-use super::class_name;
-use crate::words::{count, percent, some_of};
+use super::{Shown, has_signal};
+use crate::measure::Units;
+use crate::words::{count, p_value, percent, some_of};
 
-/// What a selection found, a sentence or two to a line. The first line is the held-out estimate; unless its
-/// interval lies above chance, that line says that there is no evidence of signal.
-pub fn verdict(answer: &Answer) -> Vec<String> {
-    let mut lines = match &answer.held_out {
-        Some(held_out) => vec![headline(&held_out.scores), other_scores(answer, &held_out.scores)],
-        None => {
-            vec!["The panel was not assessed, so there is no estimate of how it will predict.".to_owned()]
-        }
+const MOST_NAMED: usize = 4;
+
+/// The lines that open the report.
+pub(super) fn lines<E: Shown>(answer: &Answer<E>) -> Vec<String> {
+    let Some(held_out) = &answer.held_out else {
+        return vec![
+            "The panel was not assessed, so there is no estimate of how it will predict.".to_owned(),
+        ];
     };
+    let mut lines = vec![headline(answer, &held_out.scores)];
+    lines.extend(
+        answer.added_value.as_ref().map(|added| added_value(added, &held_out.scores, Units(E::KIND))),
+    );
+    lines.push(E::other_scores(answer, &held_out.scores));
     lines.extend(answer.permutation.as_ref().map(permutation));
-    lines.extend(answer.stability.map(stability));
-    lines.push(search_score(&answer.search));
     lines
 }
 
-/// The [`verdict`] and then the panel, for a terminal.
-pub fn selection_text(answer: &Answer) -> String {
-    const MOST_NAMED: usize = 100;
-    let (size, names) = (answer.features.len(), some_of(&answer.features, MOST_NAMED));
-    format!("{}\n\nPanel of {size}, classified by {}:\n{names}", verdict(answer).join("\n"), answer.model)
+/// The lines that follow on a terminal; the page has them beside its figures.
+pub(super) fn asides<E: Shown>(answer: &Answer<E>) -> impl Iterator<Item = String> {
+    answer.stability.map(stability).into_iter().chain([search_score(&answer.search)])
 }
 
-fn search_score(search: &InnerScore) -> String {
-    let (accuracy, balanced) = (percent(search.accuracy.unwrap_or_default()), percent(search.score));
-    let auc = search.auc.map(|auc| format!(", AUC {auc:.2}")).unwrap_or_default();
-    format!(
-        "The search score (accuracy {accuracy}, balanced {balanced}{auc}) is optimistic, as the same samples \
-         chose the panel."
-    )
-}
-
-fn headline(scores: &Performance) -> String {
-    let estimate = format!("balanced accuracy is {}", with_interval(scores));
-    let chance = percent(scores.chance);
-    if scores.shows_signal() {
+fn headline<E: Shown>(answer: &Answer<E>, scores: &E::Scores) -> String {
+    let (headline, units) = (scores.headline(), Units(E::KIND));
+    let estimate = format!("{} is {}", headline.name, units.with_interval(headline.value, headline.interval));
+    let chance =
+        if answer.data.classes.is_empty() { headline.chance.to_string() } else { percent(headline.chance) };
+    if has_signal(answer) {
         format!("Held-out {estimate}, above the {chance} of chance.")
     } else {
         format!("There is no evidence of signal: held-out {estimate}, and chance is {chance}.")
     }
 }
 
-/// As in "84.0% (95% interval 66.1% to 93.4%)".
-pub(super) fn with_interval(scores: &Performance) -> String {
-    let [value, low, high] =
-        [scores.balanced_accuracy, scores.interval.low, scores.interval.high].map(percent);
-    format!("{value} (95% interval {low} to {high})")
+fn added_value(added: &AddedValue, scores: &impl Summary, units: Units) -> String {
+    let (baseline, together) = (some_of(&added.baseline, MOST_NAMED), units.text(scores.headline().value));
+    let finding = if added.is_shown() {
+        "The panel adds to"
+    } else {
+        "There is no evidence that the panel adds anything to"
+    };
+    format!(
+        "{finding} {baseline}: the score is {} without it and {together} with it, a difference of {}.",
+        units.text(added.alone),
+        units.difference(added.difference, added.interval)
+    )
 }
 
-fn other_scores(answer: &Answer, scores: &Performance) -> String {
-    let (accuracy, majority) = (percent(scores.accuracy), percent(answer.data.majority_accuracy));
-    let auc = scores.auc.map(|auc| format!("; AUC is {auc:.2}")).unwrap_or_default();
-    let mut line = format!("Accuracy is {accuracy}, against {majority} for the majority class{auc}.");
-    if let Some(positive) = answer.data.positive {
-        line += &format!(
-            " With “{}” as the positive class, sensitivity is {} and specificity {}.",
-            class_name(&answer.data, positive),
-            percent(scores.sensitivity),
-            percent(scores.specificity)
-        );
-    }
-    line
+pub(super) fn search_score(search: &InnerScore) -> String {
+    let auc = search.auc.map(|auc| format!(", AUC {auc:.2}")).unwrap_or_default();
+    let scores = search.accuracy.map_or_else(
+        || Units::DECIMAL.text(search.score),
+        |accuracy| format!("accuracy {}, balanced {}{auc}", percent(accuracy), percent(search.score)),
+    );
+    format!("The search score ({scores}) is optimistic, as the same samples chose the panel.")
 }
 
 fn permutation(test: &Permutation) -> String {
     let shuffles = test.shuffled.len();
     let is_floor = test.p_value * ((shuffles + 1) as f64) < 1.5;
     format!(
-        "Permutation test of the whole procedure: p = {}, {} {} of the labels.",
+        "Permutation test of the whole procedure: p = {}, {} {} of the outcomes.",
         p_value(test.p_value),
         if is_floor { "the lowest possible with" } else { "from" },
         count(shuffles, "shuffle")
     )
 }
 
-fn stability(index: f64) -> String {
+pub(super) fn stability(index: f64) -> String {
     format!(
         "Stability is {index:.2}, where 1 means that every fold chose the same panel, and 0 is chance agreement."
     )
-}
-
-/// A p-value to two significant digits, so that a small one never reads as zero.
-pub(super) fn p_value(p: f64) -> String {
-    let decimals = (1.0 - p.log10().floor()).clamp(2.0, 9.0) as usize;
-    format!("{p:.decimals$}")
 }

@@ -1,7 +1,7 @@
 //! The samples that were misclassified whenever they were held out.
 
 use crate::document::{Table, Value};
-use fs_select::answer::{DataSummary, SampleResult};
+use fs_select::answer::SampleResult;
 
 use super::class_name;
 use crate::page::{Caption, Page};
@@ -13,7 +13,7 @@ const MOST_SHOWN: usize = 20;
 type Numbered<'a> = (usize, &'a SampleResult);
 
 /// Lists them, the most confident mistakes first.
-pub(super) fn table(page: &mut Page, data: &DataSummary, samples: &[SampleResult]) {
+pub(super) fn table(page: &mut Page, classes: &[String], samples: &[SampleResult]) {
     let mut hard: Vec<Numbered<'_>> =
         (1..).zip(samples).filter(|(_, sample)| sample.wrong == sample.held_out).collect();
     if hard.is_empty() {
@@ -24,7 +24,7 @@ pub(super) fn table(page: &mut Page, data: &DataSummary, samples: &[SampleResult
     }
     hard.sort_by(|(_, a), (_, b)| belief(a).total_cmp(&belief(b)));
     let columns = ["Sample", "Row", "Label", "Predicted", "Probability of its label (%)", "Times held out"];
-    let table = Table::of(columns, hard.iter().take(MOST_SHOWN).map(|&numbered| row(data, numbered)));
+    let table = Table::of(columns, hard.iter().take(MOST_SHOWN).map(|&numbered| row(classes, numbered)));
     let title = "Samples misclassified whenever they were held out";
     page.table("hard-samples", Caption::new(title, caption(&hard, samples.len())), &table);
 }
@@ -34,12 +34,12 @@ fn belief(sample: &SampleResult) -> f64 {
     sample.probabilities.get(sample.class).copied().unwrap_or_default()
 }
 
-fn row(data: &DataSummary, (number, sample): Numbered<'_>) -> Vec<Value> {
+fn row(classes: &[String], (number, sample): Numbered<'_>) -> Vec<Value> {
     vec![
         Value::text(&sample.id),
         Value::Count(number),
-        Value::text(class_name(data, sample.class)),
-        Value::text(class_name(data, sample.predicted)),
+        Value::text(class_name(classes, sample.class)),
+        Value::text(class_name(classes, sample.predicted)),
         Value::number(100.0 * belief(sample), 1),
         Value::Count(sample.held_out),
     ]

@@ -2,16 +2,17 @@
 
 use fs_select::answer::ClassCurves;
 
+use super::class_name;
 use crate::page::{Caption, Page};
 use crate::plot::{Axis, Chart, Drawing, Ink, Point, Swatch, THIRD};
 
-/// Three figures, of one class or of each against the rest.
-pub(crate) fn figures(page: &mut Page, classes: &[String], auc: Option<f64>, curves: &[ClassCurves]) {
+/// The ROC and precision-recall curves, of one class or of each against the rest.
+pub(crate) fn discrimination(page: &mut Page, classes: &[String], auc: Option<f64>, curves: &[ClassCurves]) {
     let auc = auc.map(|auc| format!("{auc:.2}")).unwrap_or_else(|| "undefined".to_owned());
     let (roc, precision) = match curves {
         [] => return,
         [only] => (
-            format!("For the class “{}”; AUC is {auc}.", name(classes, only)),
+            format!("For the class “{}”; AUC is {auc}.", class_name(classes, only.class)),
             format!("Average precision is {:.2}.", only.average_precision),
         ),
         _ => (format!("Each class against the rest; the mean AUC is {auc}."), String::new()),
@@ -27,12 +28,17 @@ pub(crate) fn figures(page: &mut Page, classes: &[String], auc: Option<f64>, cur
         Caption::new("Precision against sensitivity", precision),
         plot.precision_recall(),
     );
-    let text = "Samples are grouped by their predicted probability. Good calibration follows the diagonal.";
-    page.figure("calibration", Caption::new("Calibration", text), plot.calibration());
 }
 
-fn name<'a>(classes: &'a [String], curves: &ClassCurves) -> &'a str {
-    classes.get(curves.class).map_or("?", String::as_str)
+pub(super) fn calibration(page: &mut Page, classes: &[String], curves: &[ClassCurves]) {
+    let text = "Samples are grouped by their predicted probability. Good calibration follows the diagonal.";
+    if !curves.is_empty() {
+        page.figure(
+            "calibration",
+            Caption::new("Calibration", text),
+            Curves { classes, curves }.calibration(),
+        );
+    }
 }
 
 struct Curves<'a> {
@@ -75,7 +81,9 @@ impl Curves<'_> {
     fn square(&self, x_title: &str, y_title: &str) -> Chart {
         let mut chart = Chart::new(Axis::percentages(x_title), Axis::percentages(y_title), THIRD);
         if self.curves.len() <= Ink::DISTINCT {
-            self.inked().for_each(|(curves, ink)| chart.key(name(self.classes, curves), ink, Swatch::Line));
+            self.inked().for_each(|(curves, ink)| {
+                chart.key(class_name(self.classes, curves.class), ink, Swatch::Line)
+            });
         }
         chart
     }
