@@ -1,11 +1,13 @@
 //! What an experiment found, described for any renderer. Every statistic is already computed, and all
 //! text is plain: a renderer escapes it.
 
+mod claim;
 mod figure;
 mod table;
 
 use serde::{Deserialize, Serialize};
 
+pub use claim::{Claim, Reading, Support, Verdict};
 pub use figure::{BarSeries, BoxSummary, Figure, Plot, RankedMethod, Series};
 pub use table::{Table, Value};
 
@@ -48,8 +50,20 @@ pub struct Document {
     pub warnings: Vec<String>,
     /// The readings and conventions that the numbers rest on.
     pub notes: Vec<String>,
+    /// What became of the claims, in two plain sentences; empty without claims.
+    #[serde(default)]
+    pub overview: Vec<String>,
+    /// The study's headline figures beside ours.
+    #[serde(default)]
+    pub headline: Option<Figure>,
+    /// The ways in which the study's text was read, where it allows several.
+    #[serde(default)]
+    pub readings: Vec<Reading>,
     /// The study's claims, if any.
     pub claims: Vec<Claim>,
+    /// Its claims about time, with their figures. Those differ from run to run, so `claims` has the rows without.
+    #[serde(default)]
+    pub timed_claims: Vec<Claim>,
     /// How the verdicts were reached; empty without claims.
     pub verdict_rule: String,
     /// The tables and figures.
@@ -60,26 +74,6 @@ impl Document {
     /// Every table of every section.
     pub fn tables(&self) -> impl Iterator<Item = &Table> {
         self.sections.iter().flat_map(|section| &section.tables)
-    }
-
-    /// The claims as a table with the id `claims`, if there are any.
-    pub fn claims_table(&self) -> Option<Table> {
-        let row = |claim: &Claim| {
-            let Claim { text, published, as_published, nested, shuffled, verdict, remark } = claim.clone();
-            let (verdict, remark) = (Value::text(verdict.label()), Value::Text(remark));
-            vec![Value::Text(text), published, as_published, nested, shuffled, verdict, remark]
-        };
-        let columns =
-            ["claim", "published", "as published", "nested", "shuffled labels", "verdict", "remark"];
-        (!self.claims.is_empty()).then(|| Table {
-            id: "claims".to_owned(),
-            title: "Claims".to_owned(),
-            caption: self.verdict_rule.clone(),
-            columns: columns.map(str::to_owned).into(),
-            key_columns: 1,
-            rows: self.claims.iter().map(row).collect(),
-            ..Table::default()
-        })
     }
 }
 
@@ -94,56 +88,4 @@ pub struct Section {
     pub tables: Vec<Table>,
     /// Its figures.
     pub figures: Vec<Figure>,
-}
-
-/// One statement of a study, beside what we found.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Claim {
-    /// The statement.
-    pub text: String,
-    /// The study's figure.
-    pub published: Value,
-    /// Ours under the study's protocol, where the scored rows also guided the selection.
-    pub as_published: Value,
-    /// Ours on rows that the selection never saw.
-    pub nested: Value,
-    /// Ours under the study's protocol with the labels shuffled, where there is nothing to find.
-    pub shuffled: Value,
-    /// What follows by [`Document::verdict_rule`].
-    pub verdict: Verdict,
-    /// Why, where the numbers do not say; may be empty.
-    pub remark: String,
-}
-
-/// Whether a claim reproduces, and whether it holds on unseen patients.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub enum Verdict {
-    /// Met as published, and nested.
-    Holds,
-    /// Met as published, but not nested.
-    AsPublishedOnly,
-    /// Not met as published.
-    NotReproduced,
-    /// The data are a stand-in, or the published figure cannot be a target.
-    NotComparable,
-    /// Data or results are missing.
-    NotRun,
-}
-
-impl Verdict {
-    /// Every verdict.
-    pub const ALL: [Self; 5] =
-        [Self::Holds, Self::AsPublishedOnly, Self::NotReproduced, Self::NotComparable, Self::NotRun];
-
-    /// The verdict in words.
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Holds => "reproduces and holds",
-            Self::AsPublishedOnly => "reproduces as published only",
-            Self::NotReproduced => "not reproduced",
-            Self::NotComparable => "not comparable",
-            Self::NotRun => "not run",
-        }
-    }
 }

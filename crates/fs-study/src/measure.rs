@@ -3,7 +3,7 @@
 use std::fmt;
 
 use fs_eval::Metric;
-use fs_eval::stats::Better;
+use fs_eval::stats::{Better, Summary, mean};
 use serde::de::IntoDeserializer;
 use serde::{Deserialize, Serialize};
 
@@ -163,6 +163,21 @@ pub(crate) struct Aggregate {
 impl Aggregate {
     pub fn mean(measure: Measure) -> Self {
         Self { statistic: Statistic::Mean, measure }
+    }
+
+    /// The statistic of these values.
+    pub fn of(self, values: &[f64]) -> Option<f64> {
+        let by_merit = |a: &f64, b: &f64| self.measure.merit(*a).total_cmp(&self.measure.merit(*b));
+        let spread = || Summary::of(values).ok();
+        match self.statistic {
+            Statistic::Mean => mean(values),
+            Statistic::Best => values.iter().copied().max_by(by_merit),
+            Statistic::Worst => values.iter().copied().min_by(by_merit),
+            Statistic::Sd => spread()?.sd,
+            Statistic::Q1 => Some(spread()?.lower_quartile),
+            Statistic::Median => Some(spread()?.median),
+            Statistic::Q3 => Some(spread()?.upper_quartile),
+        }
     }
 
     /// The value with its sign set so that more is better; a spread is better small.

@@ -5,7 +5,8 @@ use fs_eval::Confusion;
 use fs_eval::Protocol;
 use serde::{Deserialize, Serialize};
 
-use crate::experiment::layout::{ClaimSpec, SectionSpec};
+use crate::experiment::claim::{ClaimSpec, ReadingSpec};
+use crate::experiment::layout::SectionSpec;
 use crate::measure::{Averaging, Measure};
 use crate::published::Printed;
 
@@ -29,9 +30,19 @@ pub(crate) struct Outline {
     /// The names of data sets that are absent, or outside the profile.
     pub left_out: Vec<String>,
     pub arms: Vec<Arm>,
+    #[serde(default)]
+    pub readings: Vec<ReadingSpec>,
     pub claims: Vec<ClaimSpec>,
     pub sections: Vec<SectionSpec>,
     pub published: Vec<Printed>,
+}
+
+impl Outline {
+    /// A claim as each of its readings has it.
+    pub fn readings_of(&self, claim: &ClaimSpec) -> Vec<(ReadingSpec, ClaimSpec)> {
+        let methods = Vec::from_iter(self.arms.iter().map(|arm| arm.entrant.method.as_str()));
+        claim.under_each(&self.readings, &methods)
+    }
 }
 
 /// A data set as it was read.

@@ -1,6 +1,6 @@
 //! Summing up the runs of one arm.
 
-use fs_eval::stats::{Summary, mean};
+use fs_eval::stats::mean;
 use fs_eval::{Average, Confusion};
 
 use crate::measure::{Aggregate, Measure, Statistic};
@@ -19,6 +19,11 @@ impl Runs<'_> {
     /// The value of each run.
     pub fn each(&self, measure: Measure) -> Option<Vec<f64>> {
         self.runs.iter().map(|run| Some(self.of_run(run, measure)? * measure.scale())).collect()
+    }
+
+    /// How many predictions score one run, or nested one repeat.
+    pub fn n_scored(&self) -> usize {
+        self.pooled().next().map_or(0, |confusion| confusion.total())
     }
 
     /// The predictions of each repeat, pooled over its folds.
@@ -51,24 +56,20 @@ impl Runs<'_> {
 
     /// Means and extremes are those of whole repeats, since the luckiest fold says nothing; spreads are
     /// those of single runs.
-    pub fn summary(&self, Aggregate { statistic, measure }: Aggregate) -> Option<f64> {
+    pub fn summary(&self, column: Aggregate) -> Option<f64> {
+        let measure = column.measure;
         if measure == Measure::Stability {
             let panels = Vec::from_iter(self.runs.iter().map(|run| &run.features));
             return fs_eval::stability(&panels, self.n_features).map(|stability| stability.index);
         }
-        let by_merit = |a: &f64, b: &f64| measure.merit(*a).total_cmp(&measure.merit(*b));
-        let several_repeats =
-            || self.each_repeat(measure).filter(|values| values.len() > 1 || self.per_repeat == 1);
-        let spread = || Summary::of(&self.each(measure)?).ok();
-        match statistic {
-            Statistic::Mean => mean(&self.each_repeat(measure)?),
-            Statistic::Best => several_repeats()?.into_iter().max_by(by_merit),
-            Statistic::Worst => several_repeats()?.into_iter().min_by(by_merit),
-            Statistic::Sd => spread()?.sd,
-            Statistic::Q1 => Some(spread()?.lower_quartile),
-            Statistic::Median => Some(spread()?.median),
-            Statistic::Q3 => Some(spread()?.upper_quartile),
-        }
+        let values = match column.statistic {
+            Statistic::Mean => self.each_repeat(measure),
+            Statistic::Best | Statistic::Worst => {
+                self.each_repeat(measure).filter(|repeats| repeats.len() > 1 || self.per_repeat == 1)
+            }
+            _ => self.each(measure),
+        };
+        column.of(&values?)
     }
 
     fn of_run(&self, run: &Run, measure: Measure) -> Option<f64> {

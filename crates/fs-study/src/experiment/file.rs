@@ -9,7 +9,8 @@ use fs_eval::Protocol;
 use serde::Deserialize;
 use toml::{Spanned, Table, Value};
 
-use super::layout::{ClaimSpec, Names, SectionSpec};
+use super::claim::{ClaimSpec, ReadingSpec};
+use super::layout::{Names, SectionSpec};
 use crate::measure::{Averaging, Measure};
 
 #[derive(Clone, Debug, Deserialize)]
@@ -44,6 +45,8 @@ pub(crate) struct File {
     pub grid: BTreeMap<String, Vec<Value>>,
     /// Each becomes a [`MethodSpec`] once its variables are filled in.
     pub methods: Vec<Spanned<Table>>,
+    #[serde(default)]
+    pub readings: Vec<ReadingSpec>,
     #[serde(default)]
     pub claims: Vec<Spanned<ClaimSpec>>,
     #[serde(default)]
@@ -91,6 +94,11 @@ pub(crate) struct Candidate {
     /// How it differs from the data that the study used.
     pub stand_in: Option<String>,
     pub read: Option<ReadOptions>,
+    /// The only classes whose samples are kept.
+    #[serde(default)]
+    pub classes: Vec<String>,
+    /// A number to put in every gap.
+    pub fill_gaps: Option<f64>,
     #[serde(default)]
     pub set: Table,
 }

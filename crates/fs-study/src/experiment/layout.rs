@@ -1,4 +1,4 @@
-//! What an experiment file asks to be shown: claims, tables and figures, each of a generic kind.
+//! What an experiment file asks to be shown: tables and figures, each of a generic kind.
 
 use std::collections::BTreeMap;
 
@@ -126,40 +126,6 @@ pub(crate) enum Kind {
     Histogram,
     Residuals,
     Qq,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, rename_all = "kebab-case")]
-pub(crate) struct ClaimSpec {
-    pub text: String,
-    pub kind: ClaimKind,
-    pub method: String,
-    pub column: Aggregate,
-    #[serde(default)]
-    pub data: Names,
-    #[serde(default)]
-    pub classifiers: Names,
-    #[serde(default)]
-    pub rivals: Names,
-    /// The figure claimed, in the unit of its column.
-    pub value: Option<f64>,
-    /// Only panels of fewer features than this count.
-    pub fewer_than: Option<usize>,
-    /// Why the published figure cannot be a target.
-    pub not_comparable: Option<String>,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "kebab-case")]
-pub(crate) enum ClaimKind {
-    /// The method reaches a figure.
-    Reaches,
-    /// It improves on its rivals.
-    Improves,
-    /// It comes first among them.
-    First,
-    /// It is significantly better than each, on each data set.
-    Significant,
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! An experiment file: data sets, methods, protocols, and what to show.
 
+pub(crate) mod claim;
 pub(crate) mod file;
 pub(crate) mod layout;
 pub(crate) mod source;
@@ -48,6 +49,13 @@ impl Experiment {
         let file: File = deserialize(&source)?;
         let name = slug(file.name.as_ref().map_or(stem, |name| name.get_ref()));
         Ok(Self { name, file, source, folder: folder.to_owned() })
+    }
+
+    /// The same experiment, with its root seed raised by `step`.
+    #[must_use]
+    pub fn reseeded(mut self, step: u64) -> Self {
+        self.file.seed = self.file.seed.wrapping_add(step);
+        self
     }
 
     /// Its name, safe as a file name: the `name` key, or else the file's.

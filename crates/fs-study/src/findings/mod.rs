@@ -38,7 +38,7 @@ pub(crate) fn document(results: &Results) -> Document {
             results.n_pending()
         )
     });
-    Document {
+    let mut document = Document {
         name: outline.name.clone(),
         title: outline.title.clone(),
         citation: outline.citation.clone(),
@@ -46,10 +46,11 @@ pub(crate) fn document(results: &Results) -> Document {
         profile: outline.profile.clone(),
         warnings: outline.warnings.iter().chain(results.failures()).cloned().chain(pending).collect(),
         notes: outline.notes.clone(),
-        claims: outline.claims.iter().map(|spec| claims::judge(results, spec)).collect(),
-        verdict_rule: if outline.claims.is_empty() { String::new() } else { claims::RULE.to_owned() },
         sections,
-    }
+        ..Document::default()
+    };
+    claims::add_to(&mut document, results);
+    document
 }
 
 fn section(results: &Results, spec: &SectionSpec) -> Section {
@@ -102,7 +103,8 @@ fn show(results: &Results, item: &Item, section: &mut Section) {
 
 /// Different names may give one id, and ids become file names.
 fn make_ids_unique(sections: &mut [Section]) {
-    let mut taken = BTreeSet::from(["claims".to_owned()]);
+    let mut taken =
+        BTreeSet::from(["claims", "claims-by-reading", "claims-time", "headline"].map(str::to_owned));
     for section in sections {
         let tables = section.tables.iter_mut().map(|table| &mut table.id);
         for id in tables.chain(section.figures.iter_mut().map(|figure| &mut figure.id)) {

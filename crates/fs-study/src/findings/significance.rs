@@ -17,13 +17,17 @@ pub(super) fn test_runs(
     second: Runs<'_>,
     measure: Measure,
 ) -> Option<Result<Comparison, Undefined>> {
-    let (a, b) = (first.each(measure)?, second.each(measure)?);
-    if first.per_repeat == 1 {
-        return Some(stats::rank_sum(&a, &b, PValue::Normal));
+    Some(test_values(&first.each(measure)?, &second.each(measure)?, first.per_repeat))
+}
+
+/// Tests the values of runs, of which `per_repeat` hold out every row once.
+pub(super) fn test_values(a: &[f64], b: &[f64], per_repeat: usize) -> Result<Comparison, Undefined> {
+    if per_repeat == 1 {
+        return stats::rank_sum(a, b, PValue::Normal);
     }
     // Run i of every method has the same split, so the shorter list of runs pairs with the start of the longer.
     let shared = a.len().min(b.len());
-    Some(stats::corrected_t_test(&a[..shared], &b[..shared], 1.0 / first.per_repeat as f64))
+    stats::corrected_t_test(&a[..shared], &b[..shared], 1.0 / per_repeat as f64)
 }
 
 /// A test's p-value, and which side is ahead.

@@ -1,7 +1,8 @@
 //! Finding, before any work, the names in an experiment that refer to nothing.
 
-use super::methods::Variant;
-use crate::experiment::layout::{ClaimKind, ClaimSpec, Item, Names};
+use super::methods::{MAX_RUNS, Variant};
+use crate::experiment::claim::{ClaimKind, ClaimSpec, ReadingSpec};
+use crate::experiment::layout::{Item, Names};
 use crate::measure::Measure;
 use crate::{Experiment, Mistake, StudyError, distinct};
 
@@ -40,7 +41,9 @@ pub(super) fn references(experiment: &Experiment, variants: &[Variant]) -> Resul
         checked.map_err(|why| source.error_near(0, why))?;
     }
     for claim in &file.claims {
-        known.claim(claim.get_ref()).map_err(|why| source.error_near(claim.span().start, why))?;
+        known
+            .claim(claim.get_ref(), &file.readings)
+            .map_err(|why| source.error_near(claim.span().start, why))?;
     }
     for section in &file.sections {
         let checked = section.get_ref().show.iter().try_for_each(|item| known.item(item));
@@ -61,16 +64,32 @@ impl Known<'_> {
         classifiers.check("classifier", &self.classifiers)
     }
 
-    fn claim(&self, claim: &ClaimSpec) -> Result<(), Mistake> {
-        if claim.column.measure == Measure::Time {
-            return Err(Mistake::new(
-                "a claim cannot be of `time`, since its verdict would change from run to run",
-            ));
+    fn claim(&self, claim: &ClaimSpec, readings: &[ReadingSpec]) -> Result<(), Mistake> {
+        if matches!(claim.kind, ClaimKind::Improves | ClaimKind::Gains) && claim.rivals.0.is_empty() {
+            return Err(Mistake::new("a claim that a method `improves` or `gains` needs `rivals`"));
         }
-        if claim.kind == ClaimKind::Improves && claim.rivals.0.is_empty() {
-            return Err(Mistake::new("a claim that a method `improves` needs `rivals`"));
+        if claim.margin.is_some_and(|margin| !(margin.is_finite() && margin >= 0.0)) {
+            return Err(Mistake::new("a `margin` is a number, and is not negative"));
         }
-        self.check(&claim.data, [&Names::one(&claim.method), &claim.rivals], &claim.classifiers)
+        let names = Vec::from_iter(readings.iter().map(|reading| reading.name.as_str()));
+        Names(claim.readings.clone()).check("reading", &names)?;
+        let each = claim.under_each(readings, &self.methods);
+        if each.len() < claim.readings.len() {
+            return Err(Mistake::new("a claim names each of its `readings` in full"));
+        }
+        // A reading may go without the control, but not all of them.
+        let controls = Vec::from_iter(each.iter().filter_map(|(_, claim)| claim.control.as_deref()));
+        if let Some(first) =
+            controls.first().filter(|_| !controls.iter().any(|name| self.methods.contains(name)))
+        {
+            Names::one(first).check("method", &self.methods)?;
+        }
+        each.iter().try_for_each(|(_, claim)| {
+            if claim.runs.is_some_and(|runs| !(1..=MAX_RUNS).contains(&runs)) {
+                return Err(Mistake::new(format!("the `runs` of a claim must be from 1 to {MAX_RUNS}")));
+            }
+            self.check(&claim.data, [&Names::one(&claim.method), &claim.rivals], &claim.classifiers)
+        })
     }
 
     fn item(&self, item: &Item) -> Result<(), Mistake> {

@@ -6,6 +6,7 @@ use fs_data::{Dataset, ReadOptions};
 use toml::{Spanned, Table};
 
 use super::cell;
+use super::derive::derive;
 use crate::experiment::file::{Candidate, DataSpec};
 use crate::record::DataFacts;
 use crate::{Experiment, Mistake, StudyError, distinct};
@@ -86,6 +87,11 @@ fn candidates(spec: &DataSpec, folder: &Path) -> Vec<Candidate> {
     candidates
 }
 
+pub(super) fn absent_file(spec: &DataSpec, folder: &Path) -> Option<PathBuf> {
+    let first = candidates(spec, folder).into_iter().next()?;
+    (!is_built_in(&first) && !first.path.exists()).then_some(first.path)
+}
+
 fn plain(path: &Path) -> Candidate {
     Candidate { path: path.to_owned(), ..Candidate::default() }
 }
@@ -124,7 +130,9 @@ fn read(spec: &DataSpec, chosen: &Candidate, folder: &Path) -> Result<Loaded, St
     let options =
         ReadOptions { labels: options.labels.as_ref().map(|sheet| folder.join(sheet)), ..options.clone() };
     let reading = fs_data::read(&chosen.path, &options)?;
-    let data = reading.data;
+    let in_set =
+        |mistake: Mistake| Mistake { cause: format!("data set {}: {}", spec.name, mistake.cause), ..mistake };
+    let data = derive(reading.data, chosen).map_err(in_set)?;
     let facts = DataFacts {
         name: spec.name.clone(),
         published_as: spec.published_as.clone().unwrap_or_else(|| spec.name.clone()),

@@ -18,7 +18,7 @@ const DEFAULT_RUNS: usize = 10;
 const DEFAULT_FOLDS: usize = 5;
 
 /// Far more than any study makes; it stops a slip of the finger from exhausting memory.
-const MAX_RUNS: usize = 100_000;
+pub(super) const MAX_RUNS: usize = 100_000;
 
 /// One entrant on one data set under one protocol, with nothing left to fill in.
 pub(super) struct Variant {

@@ -4,12 +4,13 @@ mod cell;
 mod check;
 mod cost;
 mod data;
+mod derive;
 mod describe;
 mod methods;
 mod run;
 mod shard;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 
 use fs_eval::Protocol;
@@ -22,8 +23,10 @@ use self::data::{Loaded, Named};
 use self::methods::Variant;
 pub use self::run::Tally;
 pub use self::shard::Shard;
+use crate::experiment::claim::ClaimSpec;
 use crate::experiment::file::{DataSpec, Profile};
 use crate::experiment::layout::Names;
+use crate::measure::Measure;
 use crate::record::{Arm, Outline, STORE_FORMAT};
 use crate::{Experiment, Mistake, StudyError, published};
 
@@ -80,6 +83,23 @@ impl Plan {
         Ok(Self { outline, cells, toolbox: toolbox.clone(), reading_notes })
     }
 
+    /// The part that decides whether its claims reproduce: the as-published runs of the methods that they name.
+    #[must_use]
+    pub fn for_verdicts(mut self) -> Self {
+        let judged = self.outline.claims.iter().filter(|claim| claim.column.measure != Measure::Time);
+        let claims = Vec::from_iter(judged.flat_map(|claim| self.outline.readings_of(claim)));
+        self.outline.arms.retain(|Arm { data, entrant, protocol, .. }| {
+            let decides = |(_, claim): &(_, ClaimSpec)| {
+                claim.not_comparable.is_none() && claim.rests_on(data, &entrant.method, &entrant.classifier)
+            };
+            *protocol == Protocol::AsPublished && claims.iter().any(decides)
+        });
+        let kept = BTreeSet::from_iter(self.outline.arms.iter().flat_map(|arm| &arm.cells));
+        self.cells.retain(|cell| kept.contains(&cell.key));
+        self.outline.sections.clear();
+        self
+    }
+
     /// The experiment's name.
     pub fn name(&self) -> &str {
         &self.outline.name
@@ -98,6 +118,17 @@ impl Plan {
     /// The cells of a shard, longest first.
     pub fn cells(&self, shard: Shard) -> Vec<&Cell> {
         shard.pick(&self.cells)
+    }
+}
+
+impl Experiment {
+    /// The file that each data set would best be read from, where that does not exist.
+    pub fn absent_files(&self, choices: &Choices) -> Result<Vec<PathBuf>, StudyError> {
+        let profile = find_profile(self, choices.profile.as_deref().unwrap_or(DEFAULT_PROFILE))?;
+        let sets = self.file.data.iter().map(Spanned::get_ref);
+        let needed =
+            sets.filter(|spec| profile.data.picks(&spec.name) && !choices.data.contains_key(&spec.name));
+        Ok(needed.filter_map(|spec| data::absent_file(spec, &self.folder)).collect())
     }
 }
 
@@ -192,6 +223,7 @@ fn outline(
             .map(|named| named.spec.name.clone())
             .collect(),
         arms,
+        readings: file.readings.clone(),
         claims: file.claims.iter().map(|claim| claim.get_ref().clone()).collect(),
         sections: experiment.sections(),
         published: published.transpose()?.unwrap_or_default(),
