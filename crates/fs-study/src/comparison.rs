@@ -121,7 +121,8 @@ impl Comparison {
     /// A name that is both an optimiser and a preset means the optimiser, so that all get the same setting.
     fn recipe_of(&self, method: Spec, toolbox: &Toolbox) -> Result<Recipe, StudyError> {
         let name = method.name().to_owned();
-        let model = self.recipe.model.clone().or_else(|| (name != "auto").then(|| Spec::new("knn")));
+        let chooses_model = toolbox.defaults(&method).is_some_and(|defaults| defaults.chooses_model);
+        let model = self.recipe.model.clone().or_else(|| (!chooses_model).then(|| Spec::new("knn")));
         let shared = Recipe { model, metric: Some(self.metric()), ..self.recipe.clone() };
         let stage = if toolbox.optimizers.find(&name).is_some() {
             Stage { search: Some(method), evaluations: Some(self.evaluations), ..self.stage.clone() }

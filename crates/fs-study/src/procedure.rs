@@ -3,9 +3,9 @@
 use std::time::Instant;
 
 use fs_core::Seed;
-use fs_data::{Dataset, Folds, View};
+use fs_data::{Dataset, View};
 use fs_eval::{Confusion, Cv, Protocol};
-use fs_select::{Recipe, SearchScore, SelectError, Selection, Toolbox};
+use fs_select::{Recipe, ResolvedRecipe, SearchScore, SelectError, Selection, Toolbox, scoring_folds};
 use serde::Serialize;
 
 use crate::record::{Run, SearchRecord};
@@ -34,19 +34,23 @@ struct Scored {
 impl Procedure {
     pub fn run(&self, data: &Dataset, index: usize, toolbox: &Toolbox) -> Result<Run, SelectError> {
         let start = Instant::now();
+        let recipe = &self.recipe.resolve(toolbox, data.outcome().kind())?;
         let seed = self.seed.named("run").child(index);
         let Scored { selection, confusion, auc, history } = match self.protocol {
-            Protocol::Nested => self.nested(&data.all_rows(), index, toolbox)?,
-            Protocol::AsPublished => self.as_published(&data.all_rows(), seed, toolbox)?,
-            Protocol::Shuffled => {
-                self.as_published(&data.with_shuffled_labels(seed.named("labels")).all_rows(), seed, toolbox)?
-            }
+            Protocol::Nested => self.nested(recipe, &data.all_rows(), index, toolbox)?,
+            Protocol::AsPublished => self.as_published(recipe, &data.all_rows(), seed, toolbox)?,
+            Protocol::Shuffled => self.as_published(
+                recipe,
+                &data.with_shuffled_labels(seed.named("labels")).all_rows(),
+                seed,
+                toolbox,
+            )?,
         };
         let searches = selection.stages.iter().filter_map(|stage| stage.search.as_ref());
         let search = last_search(&selection).map(|score| SearchRecord {
             confusion: score.confusion.clone(),
-            auc: score.auc(self.recipe.metric()),
-            fitness: self.fitness(score, &confusion, data.positive()),
+            auc: score.auc(recipe.metric()),
+            fitness: self.fitness(recipe, score, &confusion, data.positive()),
             evaluations: score.evaluations,
             trace: score.trace.iter().copied().filter(|(_, fitness)| fitness.is_finite()).collect(),
         });
@@ -65,11 +69,17 @@ impl Procedure {
     }
 
     /// Run `index` is one outer fold, so a study's repeated runs cost about the same under either protocol.
-    fn nested(&self, rows: &View<'_>, index: usize, toolbox: &Toolbox) -> Result<Scored, SelectError> {
+    fn nested(
+        &self,
+        recipe: &ResolvedRecipe,
+        rows: &View<'_>,
+        index: usize,
+        toolbox: &Toolbox,
+    ) -> Result<Scored, SelectError> {
         let (seed, fold) =
             (self.seed.named("repeat").child(index / self.per_repeat), index % self.per_repeat);
-        let folds = split(Cv::k_fold(self.per_repeat), rows, seed)?;
-        let result = self.recipe.assess_fold(rows, (&folds, fold), toolbox, seed)?;
+        let folds = scoring_folds(rows, Cv::k_fold(self.per_repeat), seed)?;
+        let result = recipe.assess_fold(rows, (&folds, fold), toolbox, seed)?;
         let held_out = rows.rows(folds.test(fold));
         Ok(Scored {
             confusion: Confusion::from_labels(
@@ -83,10 +93,16 @@ impl Procedure {
         })
     }
 
-    fn as_published(&self, rows: &View<'_>, seed: Seed, toolbox: &Toolbox) -> Result<Scored, SelectError> {
-        let selection = self.recipe.choose(rows, toolbox, seed)?;
+    fn as_published(
+        &self,
+        recipe: &ResolvedRecipe,
+        rows: &View<'_>,
+        seed: Seed,
+        toolbox: &Toolbox,
+    ) -> Result<Scored, SelectError> {
+        let selection = recipe.choose(rows, toolbox, seed)?;
         if let Some(cv) = self.rescore {
-            let scored = self.recipe.evaluate(&selection, rows, &split(cv, rows, seed)?, toolbox, seed)?;
+            let scored = recipe.evaluate(&selection, rows, &scoring_folds(rows, cv, seed)?, toolbox, seed)?;
             let history = scored.results()[0].history.clone();
             return Ok(Scored { selection, confusion: scored.confusion(), auc: scored.auc(), history });
         }
@@ -95,12 +111,18 @@ impl Procedure {
     }
 
     /// The search's fitness; if nested, with the held-out loss in place of the one that the search saw.
-    fn fitness(&self, score: &SearchScore, scored: &Confusion, positive: Option<usize>) -> f64 {
-        let metric = self.recipe.metric();
+    fn fitness(
+        &self,
+        recipe: &ResolvedRecipe,
+        score: &SearchScore,
+        scored: &Confusion,
+        positive: Option<usize>,
+    ) -> f64 {
+        let metric = recipe.metric();
         let loss = |confusion| Some(metric.loss(metric.of(confusion, positive)?));
-        match (self.protocol, self.recipe.stages.last(), loss(scored).zip(loss(&score.confusion))) {
+        match (self.protocol, recipe.stages.last(), loss(scored).zip(loss(&score.confusion))) {
             (Protocol::Nested, Some(stage), Some((held_out, seen))) => {
-                score.fitness + (1.0 - stage.size_weight.unwrap_or(0.01)) * (held_out - seen)
+                score.fitness + (1.0 - stage.size_weight) * (held_out - seen)
             }
             _ => score.fitness,
         }
@@ -109,8 +131,4 @@ impl Procedure {
 
 fn last_search(selection: &Selection) -> Option<&SearchScore> {
     selection.stages.last()?.search.as_ref()
-}
-
-fn split(cv: Cv, rows: &View<'_>, seed: Seed) -> Result<Folds, SelectError> {
-    Ok(cv.split(rows.labels(), rows.groups(), seed.named("scoring folds"))?)
 }

@@ -134,15 +134,3 @@ impl std::fmt::Display for Stage {
         f.write_str(&filter.chain(search).collect::<Vec<_>>().join(" + "))
     }
 }
-
-#[doc(hidden)]
-impl Recipe {
-    pub fn metric(&self) -> Metric {
-        self.decide(fs_core::OutcomeKind::Classes, &|search| crate::Toolbox::default().defaults(search))
-            .metric()
-    }
-
-    pub fn model_for(&self, stage: Option<&Stage>) -> Spec {
-        stage.and_then(|stage| stage.model.clone()).unwrap_or_else(|| self.fixed(Vec::new()).model)
-    }
-}

@@ -7,7 +7,7 @@ use fs_core::Spec;
 use fs_data::Dataset;
 use fs_eval::{Cv, Protocol};
 use fs_models::Workload;
-use fs_select::{Recipe, Stage, Toolbox};
+use fs_select::{ResolvedRecipe, ResolvedStage, Toolbox};
 
 use crate::procedure::Procedure;
 
@@ -22,7 +22,9 @@ struct Shape {
 }
 
 pub(super) fn seconds_per_run(procedure: &Procedure, data: &Dataset, toolbox: &Toolbox) -> f64 {
-    let (recipe, table) = (&procedure.recipe, data.table());
+    // A recipe that does not suit the data fails at once.
+    let Ok(recipe) = &procedure.recipe.resolve(toolbox, data.outcome().kind()) else { return 0.0 };
+    let table = data.table();
     let nested = procedure.protocol == Protocol::Nested;
     let outer = Cv::HoldOut { fraction: 1.0 / procedure.per_repeat as f64 };
     let rows = table.n_samples() as f64 * if nested { 1.0 - 1.0 / procedure.per_repeat as f64 } else { 1.0 };
@@ -33,7 +35,7 @@ pub(super) fn seconds_per_run(procedure: &Procedure, data: &Dataset, toolbox: &T
         cost += filter(stage, &mut shape, toolbox) + search(recipe, stage, &mut shape, toolbox);
     }
     if let Some(cv) = nested.then_some(outer).or(procedure.rescore) {
-        cost += split(cv, rows).0 * prepare(shape) + validate(&recipe.model_for(None), cv, shape, toolbox);
+        cost += split(cv, rows).0 * prepare(shape) + validate(&recipe.model, cv, shape, toolbox);
     }
     cost * 1e-9
 }
@@ -42,7 +44,7 @@ fn prepare(shape: Shape) -> f64 {
     20_000.0 + 5.0 * shape.rows * shape.features
 }
 
-fn filter(stage: &Stage, shape: &mut Shape, toolbox: &Toolbox) -> f64 {
+fn filter(stage: &ResolvedStage, shape: &mut Shape, toolbox: &Toolbox) -> f64 {
     let Some(filter) = &stage.filter else { return 0.0 };
     let per_value = toolbox.filters.build(filter).map_or(0.0, |filter| filter.cost_per_value(shape.rows));
     let cost = prepare(*shape) + per_value * shape.rows * shape.features;
@@ -51,21 +53,20 @@ fn filter(stage: &Stage, shape: &mut Shape, toolbox: &Toolbox) -> f64 {
     cost
 }
 
-fn search(recipe: &Recipe, stage: &Stage, shape: &mut Shape, toolbox: &Toolbox) -> f64 {
+fn search(recipe: &ResolvedRecipe, stage: &ResolvedStage, shape: &mut Shape, toolbox: &Toolbox) -> f64 {
     let Some(search) = &stage.search else { return 0.0 };
     let by_iterations = stage.iterations.map(|count| count as f64 * number(search, "population", 20.0));
     let mut evaluations = stage.evaluations.map(|count| count as f64).or(by_iterations).unwrap_or(1000.0);
     let pool = *shape;
     let cap = recipe.size.or(recipe.max_size).map_or(f64::INFINITY, |size| size as f64);
     shape.features = (pool.features / 2.0).min(cap).min(number(search, "slots", f64::INFINITY));
-    if toolbox.selectors.find(search.name()).is_some() {
+    if !toolbox.is_optimizer(search) {
         evaluations = SELECTOR_EVALUATIONS;
     }
     // A subset is scored once, however often it is asked for.
     let subsets = if pool.features < 30.0 { f64::from(1_u32 << pool.features as u32) } else { f64::INFINITY };
     let scored = if stage.tune.is_empty() { evaluations.min(subsets) } else { evaluations };
-    let scoring =
-        validate(&recipe.model_for(Some(stage)), stage.inner.unwrap_or(Cv::k_fold(5)), *shape, toolbox);
+    let scoring = validate(&stage.model, stage.inner.unwrap_or(Cv::k_fold(5)), *shape, toolbox);
     prepare(pool) + evaluations * (300.0 + 2.0 * pool.features) + scored * scoring
 }
 
