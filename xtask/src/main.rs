@@ -12,7 +12,7 @@ use clap::Parser;
 enum Task {
     /// Rerun the studies, as published and nested
     Reproduce(reproduce::Args),
-    /// Rewrite the claims table in the docs from the committed results
+    /// Rewrite the claims in the docs from the committed results
     Claims,
     /// Time genesift, alone or beside its Python rivals
     Bench(bench::Args),

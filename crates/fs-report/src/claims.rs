@@ -1,50 +1,114 @@
 //! A study's claims beside what was found, for a page or for Markdown.
 
 use crate::document::{Claim, Document, Value, Verdict};
-
 use crate::table::html::{Cell, HtmlTable};
 
-const FIGURES: [&str; 4] = ["Published", "Ours, as published", "Ours, nested", "Ours, shuffled labels"];
+const FIGURES: [&str; 7] = [
+    "Published",
+    "Ours, as published",
+    "Range",
+    "% that meet it",
+    "Control",
+    "Ours, nested",
+    "Ours, shuffled labels",
+];
 
-fn figures(claim: &Claim) -> [&Value; 4] {
-    [&claim.published, &claim.as_published, &claim.nested, &claim.shuffled]
+fn figures(claim: &Claim) -> [&Value; 7] {
+    let Claim { published, as_published, range, share, control, nested, shuffled, .. } = claim;
+    [published, as_published, range, share, control, nested, shuffled]
+}
+
+/// A row of a table of claims.
+enum Line<'a> {
+    /// A claim with one reading.
+    Whole(&'a Claim),
+    /// A claim whose readings follow.
+    Heading(&'a Claim),
+    Reading(&'a Claim),
+}
+
+impl<'a> Line<'a> {
+    fn all(claims: impl IntoIterator<Item = &'a Claim>) -> impl Iterator<Item = Self> {
+        claims.into_iter().flat_map(|claim| {
+            let first = if claim.readings.is_empty() { Self::Whole(claim) } else { Self::Heading(claim) };
+            [first].into_iter().chain(claim.readings.iter().map(Self::Reading))
+        })
+    }
+
+    /// Its words, its figures, its remark and its verdict. What the readings show is not repeated above them.
+    fn parts(&self) -> (&'a str, Vec<Option<&'a Value>>, &'a str, Verdict) {
+        let (Self::Whole(claim) | Self::Heading(claim) | Self::Reading(claim)) = *self;
+        let (text, shown, remark) = match self {
+            Self::Whole(_) => (&claim.text, 0..FIGURES.len(), claim.remark.as_str()),
+            Self::Heading(_) => (&claim.text, 0..1, ""),
+            Self::Reading(_) => (&claim.reading, 1..FIGURES.len(), claim.remark.as_str()),
+        };
+        let figures = figures(claim).into_iter().enumerate();
+        (
+            text,
+            figures.map(|(place, value)| shown.contains(&place).then_some(value)).collect(),
+            remark,
+            claim.verdict,
+        )
+    }
 }
 
 pub(crate) fn claims_html(claims: &[Claim]) -> HtmlTable {
     let numbers = FIGURES.map(|heading| Cell::heading(heading).class("number"));
     let verdict = Cell::heading("Verdict").class("verdict-heading");
-    let headings = [Cell::heading("Claim")].into_iter().chain(numbers).chain([verdict]);
-    let rows = claims.iter().map(|claim| {
-        let style = match claim.verdict {
+    let headings = [Cell::heading("Claim, and its readings")].into_iter().chain(numbers).chain([verdict]);
+    let row = |line: Line<'_>| {
+        let (text, figures, remark, verdict) = line.parts();
+        let style = match verdict {
+            _ if matches!(line, Line::Reading(_)) => "verdict",
             Verdict::Holds => "verdict holds",
             Verdict::AsPublishedOnly => "verdict as-published-only",
+            Verdict::Inconclusive => "verdict inconclusive",
             Verdict::NotReproduced => "verdict not-reproduced",
             _ => "verdict",
         };
-        let mut text = Cell::heading(&claim.text);
-        text.remark.clone_from(&claim.remark);
-        let numbers = figures(claim).map(|value| Cell::of(value).class("number"));
-        let verdict = Cell::of(&Value::text(claim.verdict.label())).class(style);
+        let mut text = Cell::heading(text);
+        text.remark = remark.to_owned();
+        let numbers =
+            figures.into_iter().map(|value| Cell::of(value.unwrap_or(&Value::text(""))).class("number"));
+        let verdict = Cell::of(&Value::text(verdict.label())).class(style);
         [text].into_iter().chain(numbers).chain([verdict]).collect()
-    });
-    HtmlTable::new("claims", headings, rows)
+    };
+    let mut table = HtmlTable::new("claims", headings, Line::all(claims).map(row));
+    let rows = table.body.iter_mut().zip(Line::all(claims));
+    rows.filter(|(_, line)| matches!(line, Line::Reading(_))).for_each(|(row, _)| row.class = "reading");
+    table
 }
 
-/// The claims of these studies as one Markdown table.
+/// The readings and claims of these studies as Markdown, each study under a heading of the third level.
 pub fn claims_markdown(studies: &[Document]) -> String {
-    let mut table = format!("| Study | Profile | Claim | {} | Verdict | Remark |\n", FIGURES.join(" | "));
-    table += "| --- | --- | --- | ---: | ---: | ---: | ---: | --- | --- |\n";
-    for study in studies {
-        for claim in &study.claims {
-            let cells = [&study.name, &study.profile, &claim.text].map(String::clone).into_iter();
-            let cells = cells.chain(figures(claim).map(Value::to_string));
-            for cell in cells.chain([claim.verdict.label().to_owned(), claim.remark.clone()]) {
-                table += &format!("| {} ", escape_markdown(&cell));
-            }
-            table += "|\n";
-        }
+    Vec::from_iter(studies.iter().map(study_markdown)).join("\n")
+}
+
+fn study_markdown(study: &Document) -> String {
+    let mut text =
+        format!("### Claims of {}\n\n{}\n\n", escape_markdown(&study.name), escape_markdown(&study.summary));
+    for reading in &study.readings {
+        text += &format!("- *{}*: {}\n", escape_markdown(&reading.name), escape_markdown(&reading.basis));
     }
-    table
+    text += if study.readings.is_empty() { "" } else { "\n" };
+    text += &format!("| Claim, and its readings | {} | Verdict | Remark |\n", FIGURES.join(" | "));
+    text += &format!("| --- |{} --- | --- |\n", " ---: |".repeat(FIGURES.len()));
+    let timed = |claim: &Claim| study.timed_claims.iter().find(|timed| timed.text == claim.text);
+    for line in Line::all(study.claims.iter().map(|claim| timed(claim).unwrap_or(claim))) {
+        let (words, figures, remark, verdict) = line.parts();
+        let (words, verdict) = match line {
+            Line::Reading(_) => (format!("↳ *{}*", escape_markdown(words)), verdict.label().to_owned()),
+            _ => (escape_markdown(words), format!("**{}**", verdict.label())),
+        };
+        let figures = figures
+            .into_iter()
+            .map(|value| value.map(|value| escape_markdown(&value.to_string())).unwrap_or_default());
+        let cells =
+            Vec::from_iter([words].into_iter().chain(figures).chain([verdict, escape_markdown(remark)]));
+        text += &format!("| {} |\n", cells.join(" | "));
+    }
+    text
 }
 
 fn escape_markdown(text: &str) -> String {

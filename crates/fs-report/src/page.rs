@@ -152,8 +152,14 @@ impl Page {
 
     /// Shows a figure, and keeps it as `figures/<id>.svg`.
     pub(crate) fn figure(&mut self, id: &str, caption: Caption, drawing: Drawing) {
+        self.figure_in("", id, caption, drawing);
+    }
+
+    /// As [`figure`](Self::figure), with the file in `folder`, which is empty or ends in a slash.
+    pub(crate) fn figure_in(&mut self, folder: &str, id: &str, caption: Caption, drawing: Drawing) {
         let (width, svg) = (drawing.width(), drawing.svg());
-        let caption = self.attach(caption, "SVG", format!("figures/{}.svg", file_name(id)), svg.clone());
+        let caption =
+            self.attach(caption, "SVG", format!("{folder}figures/{}.svg", file_name(id)), svg.clone());
         let picture = Picture { caption: caption.numbered("Figure", &mut self.n_figures), svg, width };
         match self.blocks().last_mut() {
             Some(Block::Figures(row)) => row.push(picture),

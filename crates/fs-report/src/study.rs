@@ -1,6 +1,6 @@
 //! The files of an experiment's report.
 
-use crate::document::{Document, Section, Table};
+use crate::document::{Claim, Document, Section, Table};
 
 use crate::claims::claims_html;
 use crate::page::{Caption, Page, file_name};
@@ -21,20 +21,35 @@ const PROTOCOLS: &str = "Each claim is set beside three results of ours. As publ
 /// every other file is the same, byte for byte, whenever the results are.
 pub fn study_files(study: &Document) -> Vec<File> {
     let mut report = Writer::new(study, &study.title);
+    add_overview(&mut report.page, study, "");
     report.page.paragraph(&study.summary);
     report.page.callout("caution", &study.warnings);
+    if !study.readings.is_empty() {
+        report.page.section("Readings");
+        add_readings(&mut report.page, study);
+    }
     if let Some(claims) = study.claims_table() {
         report.page.section("Claims");
         report.page.paragraph(PROTOCOLS);
-        let caption = report.export(&claims);
+        report.page.paragraph(&study.verdict_rule);
+        let mut caption = report.export(&claims);
+        if let Some(each) = study.readings_table() {
+            let csv = table::csv::render(&each, Some(&study.profile));
+            caption = report.page.attach(caption, "CSV by reading", format!("tables/{}.csv", each.id), csv);
+        }
         report.page.html_table(caption, claims_html(&study.claims));
     }
     study.sections.iter().for_each(|section| report.section(section, false));
 
     let mut files = Vec::new();
-    if study.sections.iter().any(|section| holds(section, true)) {
+    let timed_claims = Claim::table("claims-time", "Claims about time", &study.timed_claims);
+    if timed_claims.is_some() || study.sections.iter().any(|section| holds(section, true)) {
         let mut times = Writer::new(study, &format!("{}: timings", study.title));
         times.page.link("", "Back to the results", REPORT);
+        if let Some(claims) = timed_claims {
+            let caption = times.export(&claims);
+            times.page.html_table(caption, claims_html(&study.timed_claims));
+        }
         study.sections.iter().for_each(|section| times.section(section, true));
         files = times.page.finish(TIMES);
         report.page.section("Timings");
@@ -47,22 +62,24 @@ pub fn study_files(study: &Document) -> Vec<File> {
     [report.page.finish(REPORT), files].concat()
 }
 
-/// `index.html`, with each study's claims. It expects a study's [files](study_files) in a folder beside it,
+/// `index.html`, with an overview of each study and then its claims. It expects a study's [files](study_files) in a folder beside it,
 /// named after the study.
 pub fn index_page(studies: &[Document]) -> File {
     let mut page = Page::new("Published claims, run again", None);
-    page.paragraph(PROTOCOLS);
     for study in studies {
         page.section(&study.title);
         page.styled("subtitle", study.citation.as_deref().unwrap_or_default());
-        page.paragraph(&study.summary);
-        page.callout("caution", &study.warnings);
-        if !study.claims.is_empty() {
-            let caption = Caption::new(format!("Claims of {}", study.name), with_profile("", study));
-            page.html_table(caption, claims_html(&study.claims));
-        }
+        add_overview(&mut page, study, &format!("{}/", file_name(&study.name)));
         let path = format!("{}/{REPORT}", file_name(&study.name));
         page.link("", &format!("All tables and figures of {} →", study.name), &path);
+    }
+    for study in studies.iter().filter(|study| !study.claims.is_empty()) {
+        page.section(&format!("Claims of {}", study.name));
+        page.paragraph(&study.summary);
+        page.callout("caution", &study.warnings);
+        add_readings(&mut page, study);
+        let caption = Caption::new(format!("Claims of {}", study.name), with_profile("", study));
+        page.html_table(caption, claims_html(&study.claims));
     }
     let mut rules: Vec<&str> = studies.iter().map(|study| study.verdict_rule.as_str()).collect();
     rules.retain(|rule| !rule.is_empty());
@@ -70,9 +87,27 @@ pub fn index_page(studies: &[Document]) -> File {
     rules.dedup();
     if !rules.is_empty() {
         page.section("How verdicts are reached");
+        page.paragraph(PROTOCOLS);
         rules.into_iter().for_each(|rule| page.paragraph(rule));
     }
     page.finish("index.html").remove(0)
+}
+
+/// The figure's file lies in the study's `folder`, as seen from the page.
+fn add_overview(page: &mut Page, study: &Document, folder: &str) {
+    page.paragraph(&study.overview.join(" "));
+    if let Some(figure) = &study.headline {
+        page.figure_in(folder, &figure.id, Caption::new(&figure.title, &figure.caption), plot::draw(figure));
+    }
+}
+
+fn add_readings(page: &mut Page, study: &Document) {
+    if !study.readings.is_empty() {
+        page.paragraph("The study's text allows these readings. Each is run, and shown below the claims that it bears on.");
+        page.list(&Vec::from_iter(
+            study.readings.iter().map(|reading| format!("“{}”: {}", reading.name, reading.basis)),
+        ));
+    }
 }
 
 /// A page of one study.

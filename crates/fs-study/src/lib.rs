@@ -11,6 +11,7 @@ mod published;
 mod record;
 mod results;
 mod runs;
+mod seal;
 mod slurm;
 mod store;
 

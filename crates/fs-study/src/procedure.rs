@@ -3,9 +3,9 @@
 use std::time::Instant;
 
 use fs_core::Seed;
-use fs_data::{Dataset, View};
+use fs_data::{Dataset, Folds, View};
 use fs_eval::{Confusion, Cv, Protocol};
-use fs_select::{Recipe, ResolvedRecipe, SearchScore, SelectError, Selection, Toolbox, scoring_folds};
+use fs_select::{Recipe, ResolvedRecipe, SearchScore, SelectError, Selection, Toolbox};
 use serde::Serialize;
 
 use crate::record::{Run, SearchRecord};
@@ -78,7 +78,7 @@ impl Procedure {
     ) -> Result<Scored, SelectError> {
         let (seed, fold) =
             (self.seed.named("repeat").child(index / self.per_repeat), index % self.per_repeat);
-        let folds = scoring_folds(rows, Cv::k_fold(self.per_repeat), seed)?;
+        let folds = split(Cv::k_fold(self.per_repeat), rows, seed)?;
         let result = recipe.assess_fold(rows, (&folds, fold), toolbox, seed)?;
         let held_out = rows.rows(folds.test(fold));
         Ok(Scored {
@@ -102,7 +102,7 @@ impl Procedure {
     ) -> Result<Scored, SelectError> {
         let selection = recipe.choose(rows, toolbox, seed)?;
         if let Some(cv) = self.rescore {
-            let scored = recipe.evaluate(&selection, rows, &scoring_folds(rows, cv, seed)?, toolbox, seed)?;
+            let scored = recipe.evaluate(&selection, rows, &split(cv, rows, seed)?, toolbox, seed)?;
             let history = scored.results()[0].history.clone();
             return Ok(Scored { selection, confusion: scored.confusion(), auc: scored.auc(), history });
         }
@@ -131,4 +131,8 @@ impl Procedure {
 
 fn last_search(selection: &Selection) -> Option<&SearchScore> {
     selection.stages.last()?.search.as_ref()
+}
+
+fn split(cv: Cv, rows: &View<'_>, seed: Seed) -> Result<Folds, SelectError> {
+    Ok(cv.split(&rows.outcome().strata(), rows.groups(), seed.named("scoring folds"))?)
 }

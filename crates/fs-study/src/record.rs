@@ -10,8 +10,8 @@ use crate::experiment::layout::SectionSpec;
 use crate::measure::{Averaging, Measure};
 use crate::published::Printed;
 
-/// The version of the stored files' layout.
-pub(crate) const STORE_FORMAT: u32 = 1;
+/// The version of the stored files' layout. Files of version 1 carry no checksum.
+pub(crate) const STORE_FORMAT: u32 = 2;
 
 /// Everything that a report needs beside the cells, so that it can be made without the data.
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -27,7 +27,9 @@ impl Results {
     /// Reads a folder that an experiment was run into. The data files are not needed.
     pub fn read(folder: impl AsRef<Path>) -> Result<Self, StudyError> {
         let store = Store::at(folder.as_ref());
-        Ok(Self::gather(store.outline()?, |key| store.load(key)))
+        let outline = store.outline()?;
+        let format = outline.format;
+        Ok(Self::gather(outline, |key| store.load(key, format)))
     }
 
     pub(crate) fn gather(outline: Outline, outcome_of: impl Fn(&str) -> Option<Outcome> + Sync) -> Self {

@@ -1,10 +1,13 @@
 //! A folder of results: `plan.json`, and one file in `cells/` for each cell.
 
+use std::io;
 use std::path::{Path, PathBuf};
 
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::record::{Outcome, Outline, STORE_FORMAT};
+use crate::seal::{Unsealed, seal, unseal};
 use crate::{Plan, StudyError};
 
 const OUTLINE: &str = "plan.json";
@@ -32,7 +35,7 @@ impl Store {
         if let Some(contents) = store.other_contents(&plan.outline).filter(|_| !force) {
             return Err(StudyError::Occupied(store.folder, contents));
         }
-        write_json(&store.folder.join(OUTLINE), &plan.outline)?;
+        write_json(&store.folder.join(OUTLINE), OUTLINE, &plan.outline)?;
         Ok(store)
     }
 
@@ -65,33 +68,34 @@ impl Store {
     }
 
     fn owner(&self) -> Result<Owner, StudyError> {
-        self.read_outline()
+        let text = std::fs::read_to_string(self.folder.join(OUTLINE));
+        text.and_then(|text| Ok(serde_json::from_str(&text)?)).map_err(|error| self.unreadable(error))
     }
 
     pub(crate) fn outline(&self) -> Result<Outline, StudyError> {
         match self.owner()?.format {
-            STORE_FORMAT => self.read_outline(),
+            format @ 1..=STORE_FORMAT => {
+                read_json(&self.folder.join(OUTLINE), OUTLINE, format).map_err(|error| self.unreadable(error))
+            }
             other => Err(StudyError::NewerResults(self.folder.clone(), other)),
         }
     }
 
-    fn read_outline<T: serde::de::DeserializeOwned>(&self) -> Result<T, StudyError> {
-        let path = self.folder.join(OUTLINE);
-        let outline = std::fs::read(&path).and_then(|bytes| Ok(serde_json::from_slice(&bytes)?));
-        outline.map_err(|error| StudyError::Unreadable(path, error))
+    fn unreadable(&self, error: io::Error) -> StudyError {
+        StudyError::Unreadable(self.folder.join(OUTLINE), error)
     }
 
-    /// A cell's outcome. A damaged file counts as none, so the cell is run again.
-    pub(crate) fn load(&self, key: &str) -> Option<Outcome> {
-        serde_json::from_slice(&std::fs::read(self.cell_path(key)).ok()?).ok()
+    /// The outcome of a cell of a plan in this `format`. A damaged file counts as none, so the cell is run again.
+    pub(crate) fn load(&self, key: &str, format: u32) -> Option<Outcome> {
+        read_json(&self.cell_path(key), key, format).ok()
     }
 
     pub(crate) fn has_finished(&self, key: &str) -> bool {
-        matches!(self.load(key), Some(Outcome::Runs(_)))
+        matches!(self.load(key, STORE_FORMAT), Some(Outcome::Runs(_)))
     }
 
     pub(crate) fn save(&self, key: &str, outcome: &Outcome) -> Result<(), StudyError> {
-        write_json(&self.cell_path(key), outcome)
+        write_json(&self.cell_path(key), key, outcome)
     }
 
     fn cell_path(&self, key: &str) -> PathBuf {
@@ -99,7 +103,16 @@ impl Store {
     }
 }
 
-fn write_json(path: &Path, value: &impl Serialize) -> Result<(), StudyError> {
-    let json = serde_json::to_vec(value).map_err(Into::into);
-    json.and_then(|json| fs_files::write_regenerable(path, json)).map_err(StudyError::Unwritable)
+fn read_json<T: DeserializeOwned>(path: &Path, name: &str, format: u32) -> io::Result<T> {
+    let text = std::fs::read_to_string(path)?;
+    match unseal(name, &text) {
+        Unsealed::Intact(object) => Ok(serde_json::from_str(&object)?),
+        Unsealed::Bare if format == 1 => Ok(serde_json::from_str(&text)?),
+        _ => Err(io::Error::new(io::ErrorKind::InvalidData, "it was changed after it was written")),
+    }
+}
+
+fn write_json(path: &Path, name: &str, value: &impl Serialize) -> Result<(), StudyError> {
+    let json = serde_json::to_string(value).map_err(Into::into);
+    json.and_then(|json| fs_files::write_regenerable(path, seal(name, &json))).map_err(StudyError::Unwritable)
 }

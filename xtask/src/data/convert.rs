@@ -9,7 +9,8 @@ use super::origin::Origin;
 
 /// The rows of all the files, as a gzipped CSV with the label last.
 pub fn convert(upstream: &Upstream, origin: &Origin) -> Result<Vec<u8>> {
-    let options = ReadOptions { label: Some(upstream.label.clone()), ..ReadOptions::default() };
+    let options =
+        ReadOptions { label: Some(upstream.label.clone()), literal: true, ..ReadOptions::default() };
     let mut parts = Vec::new();
     for file in &upstream.files {
         parts.push(fs_data::read_bytes(&file.path, &origin.get(file)?, &options)?.data);

@@ -69,7 +69,8 @@ impl Set {
 
     /// Checks that `stored` is a file of this set: it reads, and has the manifest's shape and checksum.
     pub fn verify(&self, stored: &[u8]) -> Result<()> {
-        let reading = fs_data::read_bytes(&self.id, stored, &ReadOptions::default())?;
+        let reading =
+            fs_data::read_bytes(&self.id, stored, &ReadOptions { literal: true, ..ReadOptions::default() })?;
         let (found, expected) = (Shape::of(&reading.data), self.shape);
         ensure!(found == expected, "it has {found:?}, but the manifest says {expected:?}");
         ensure!(

@@ -11,9 +11,9 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail, ensure};
 
 use manifest::{Manifest, Set};
-use origin::Origin;
+pub use origin::Origin;
 
-const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../data");
+pub const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../data");
 
 #[derive(clap::Subcommand)]
 pub enum Args {
@@ -39,7 +39,27 @@ pub fn run(args: &Args) -> Result<()> {
     }
 }
 
-/// Fetches the upstream sets named by `ids`, or all of them. One that fails does not stop the others.
+/// Fetches the pinned sets that belong at any of these `paths`, and says so first. A failure is only reported.
+pub fn fetch_absent(folder: &Path, paths: &[PathBuf], origin: &Origin) -> Result<()> {
+    let is_wanted = |set: &Set| paths.iter().any(|path| path.file_name() == set.path(folder).file_name());
+    let sets =
+        Manifest::read(folder)?.sets.into_iter().filter(|set| set.upstream.is_some() && is_wanted(set));
+    let ids = Vec::from_iter(sets.map(|set| set.id));
+    if ids.is_empty() {
+        return Ok(());
+    }
+    eprintln!(
+        "note: downloading {} from {origin}, and checking their hashes; --offline forbids this",
+        ids.join(", ")
+    );
+    if let Err(error) = fetch(folder, &ids, origin) {
+        eprintln!("warning: going on without them: {error}");
+    }
+    Ok(())
+}
+
+/// Fetches the upstream sets named by `ids`, or all of them. One that fails does not stop the others, unless the
+/// server is out of reach.
 fn fetch(folder: &Path, ids: &[String], origin: &Origin) -> Result<()> {
     let manifest = Manifest::read(folder)?;
     let sets: Vec<_> = manifest.sets.iter().filter_map(|set| Some((set, set.upstream.as_ref()?))).collect();
@@ -47,10 +67,14 @@ fn fetch(folder: &Path, ids: &[String], origin: &Origin) -> Result<()> {
     if let Some(unknown) = ids.iter().find(|id| !known.contains(&id.as_str())) {
         bail!("`{unknown}` is not a set to fetch\nhelp: those are {}", known.join(", "));
     }
-    let mut failed = Vec::new();
+    let (mut failed, mut is_cut_off) = (Vec::new(), false);
     for (set, upstream) in sets.into_iter().filter(|(set, _)| ids.is_empty() || ids.contains(&set.id)) {
         if check(set, folder).is_ok() {
             println!("{}: already there", set.id);
+            continue;
+        }
+        if is_cut_off {
+            failed.push(set.id.as_str());
             continue;
         }
         let fetched = convert::convert(upstream, origin).and_then(|stored| {
@@ -61,13 +85,14 @@ fn fetch(folder: &Path, ids: &[String], origin: &Origin) -> Result<()> {
             Ok(()) => println!("{}: {} samples x {} features", set.id, set.shape.samples, set.shape.features),
             Err(error) => {
                 eprintln!("{}: {error:#}", set.id);
+                is_cut_off = Origin::is_out_of_reach(&error);
                 failed.push(set.id.as_str());
             }
         }
     }
     ensure!(
         failed.is_empty(),
-        "could not fetch {}\nhelp: put the files that data/manifest.toml pins into a folder, and pass it with --from",
+        "could not fetch {}\nhelp: put the files that data/manifest.toml pins into a folder, and run `cargo xtask data fetch --from FOLDER`",
         failed.join(", ")
     );
     Ok(())

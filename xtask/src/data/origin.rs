@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use ureq::tls::{RootCerts, TlsConfig};
 
 use super::manifest::PinnedFile;
 
@@ -11,10 +12,21 @@ const GITHUB: &str = "https://raw.githubusercontent.com";
 /// Many times the largest pinned file.
 const MAX_BYTES: u64 = 256 << 20;
 const TIMEOUT: Duration = Duration::from_secs(600);
+/// How long each step before the download itself may take. With no connection, this is all that is lost.
+const PATIENCE: Duration = Duration::from_secs(5);
 
 pub enum Origin {
     Folder(PathBuf),
     Server { agent: ureq::Agent, address: String },
+}
+
+impl std::fmt::Display for Origin {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Folder(folder) => folder.display().fmt(f),
+            Self::Server { address, .. } => f.write_str(address),
+        }
+    }
 }
 
 impl Origin {
@@ -25,8 +37,24 @@ impl Origin {
     pub fn github() -> Self {
         // This fails only if a provider is installed already.
         rustls::crypto::ring::default_provider().install_default().ok();
-        let agent = ureq::Agent::config_builder().timeout_global(Some(TIMEOUT)).build().into();
-        Self::Server { agent, address: GITHUB.to_owned() }
+        Self::server(GITHUB, ureq::Proxy::try_from_env(), PATIENCE)
+    }
+
+    /// It trusts the system's certificates, which include those of an institution's proxy.
+    pub fn server(address: &str, proxy: Option<ureq::Proxy>, patience: Duration) -> Self {
+        let config = ureq::Agent::config_builder()
+            .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
+            .proxy(proxy)
+            .timeout_resolve(Some(patience))
+            .timeout_connect(Some(patience))
+            .timeout_recv_response(Some(2 * patience))
+            .timeout_global(Some(TIMEOUT));
+        Self::Server { agent: config.build().into(), address: address.to_owned() }
+    }
+
+    /// Whether an error of [`get`](Self::get) means that the server cannot be reached, so that no other file can be had.
+    pub fn is_out_of_reach(error: &anyhow::Error) -> bool {
+        error.downcast_ref::<ureq::Error>().is_some_and(|error| !matches!(error, ureq::Error::StatusCode(_)))
     }
 
     /// The contents of a file, if they are the pinned ones.

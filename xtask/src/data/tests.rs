@@ -1,6 +1,7 @@
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpListener;
 use std::thread::JoinHandle;
+use std::time::Duration;
 
 use fs_data::{Dataset, ReadOptions};
 use tempfile::TempDir;
@@ -10,7 +11,7 @@ use super::*;
 const UPSTREAM: &str = "name;age;sex;sick\nann;54,5;f;1\nbob;;m;0\ncyd;47;f;1\n";
 
 fn read(path: PathBuf) -> Dataset {
-    fs_data::read(path, &ReadOptions::default()).unwrap().data
+    fs_data::read(path, &ReadOptions { literal: true, ..ReadOptions::default() }).unwrap().data
 }
 
 /// A data folder whose manifest pins [`UPSTREAM`].
@@ -41,8 +42,7 @@ fn serve(status: &'static str, body: &'static str) -> (Origin, JoinHandle<String
         write!(stream, "HTTP/1.1 {status}\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
         request.remove(0)
     });
-    let agent = ureq::Agent::config_builder().proxy(None).build().into();
-    (Origin::Server { agent, address }, server)
+    (Origin::server(&address, None, Duration::from_secs(60)), server)
 }
 
 #[test]
@@ -67,6 +67,32 @@ fn an_edited_or_absent_download_leaves_nothing_behind() {
         assert!(error.to_string().contains("could not fetch tiny"), "{error}");
         assert!(!folder.path().join("cache").exists());
     }
+}
+
+#[test]
+fn only_the_sets_that_a_study_lacks_are_fetched() {
+    let (folder, (origin, server)) = (data_folder(), serve("200 OK", UPSTREAM));
+    fetch_absent(folder.path(), &["elsewhere/other.csv.gz".into()], &origin).unwrap();
+    assert!(!folder.path().join("cache").exists());
+    fetch_absent(folder.path(), &["../data/cache/tiny.csv.gz".into()], &origin).unwrap();
+    server.join().unwrap();
+    assert!(folder.path().join("cache/tiny.csv.gz").exists());
+}
+
+#[test]
+fn a_silent_server_is_asked_once_and_the_run_goes_on() {
+    let folder = data_folder();
+    let manifest = std::fs::read_to_string(folder.path().join("manifest.toml")).unwrap();
+    let twice = format!("{manifest}\n{}", manifest.replace("tiny", "second"));
+    std::fs::write(folder.path().join("manifest.toml"), twice).unwrap();
+    let silent = TcpListener::bind("127.0.0.1:0").unwrap();
+    let origin =
+        Origin::server(&format!("http://{}", silent.local_addr().unwrap()), None, Duration::from_millis(300));
+
+    fetch_absent(folder.path(), &["tiny.csv.gz".into(), "second.csv.gz".into()], &origin).unwrap();
+    silent.set_nonblocking(true).unwrap();
+    assert!(silent.incoming().map_while(Result::ok).count() <= 1);
+    assert!(!folder.path().join("cache").exists());
 }
 
 #[test]

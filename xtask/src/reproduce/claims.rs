@@ -1,30 +1,43 @@
-//! The committed summary tables, and the table in the docs that is made from them.
+//! The committed results, and the parts of the docs that are made from them.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
-use fs_study::document::{Claim, Document, Value, Verdict};
+use fs_study::document::Document;
+use serde::de::DeserializeOwned;
 
+use super::seeds::SeedCheck;
 use super::{root, studies};
 
 const PAGE: &str = "docs/reproduction.md";
-const START: &str = "<!-- claims: written by `cargo xtask claims` -->\n";
-const END: &str = "<!-- end of claims -->";
 
-/// The tables of each study that are committed.
-const TABLES: [&str; 2] = ["claims", "summary"];
+/// The files of each study's report that are committed.
+const COPIED: [&str; 3] = ["tables/claims.csv", "tables/summary.csv", "figures/headline.svg"];
 
-fn committed(study: &str, table: &str) -> PathBuf {
-    root().join(format!("experiments/results/{study}-{table}.csv"))
+/// A study's findings less its sections, which is all that the docs need.
+const FINDINGS: &str = "findings.json";
+const SEEDS: &str = "seeds.json";
+
+fn committed(study: &str, file: &str) -> PathBuf {
+    root().join(format!("experiments/results/{study}-{file}"))
 }
 
-pub fn publish(documents: &[Document]) -> Result<()> {
+pub fn publish(documents: &[Document], checks: &[SeedCheck]) -> Result<()> {
     for document in documents {
-        for file in fs_report::study_files(document) {
-            if let Some(table) = TABLES.iter().find(|table| file.name == format!("tables/{table}.csv")) {
-                fs_files::write_whole(&committed(&document.name, table), file.contents)?;
-            }
+        for file in
+            fs_report::study_files(document).into_iter().filter(|file| COPIED.contains(&file.name.as_str()))
+        {
+            let name = file.name.rsplit('/').next().unwrap_or_default();
+            fs_files::write_whole(&committed(&document.name, name), &file.contents)?;
         }
+        let findings = Document { sections: Vec::new(), notes: Vec::new(), ..document.clone() };
+        fs_files::write_whole(
+            &committed(&document.name, FINDINGS),
+            serde_json::to_string(&findings)? + "\n",
+        )?;
+    }
+    for check in checks {
+        fs_files::write_whole(&committed(&check.study, SEEDS), serde_json::to_string(check)? + "\n")?;
     }
     rewrite_docs()
 }
@@ -33,33 +46,42 @@ pub fn rewrite_docs() -> Result<()> {
     Ok(fs_files::write_whole(&root().join(PAGE), page()?)?)
 }
 
-/// The page with the committed claims between its markers.
+/// The page with the committed results between its markers.
 fn page() -> Result<String> {
-    let mut documents = Vec::new();
-    for study in studies()? {
-        let path = committed(study.name(), "claims");
-        if path.exists() {
-            documents.push(read_claims(study.name(), &path).with_context(|| path.display().to_string())?);
-        }
-    }
-    let page = std::fs::read_to_string(root().join(PAGE))?;
-    let around = page.split_once(START).and_then(|(before, rest)| Some((before, rest.split_once(END)?.1)));
-    let (before, after) = around.with_context(|| format!("{PAGE} has lost the markers around its claims"))?;
-    Ok(format!("{before}{START}\n{}\n{END}{after}", fs_report::claims_markdown(&documents)))
+    let (documents, checks) = (read_each::<Document>(FINDINGS)?, read_each::<SeedCheck>(SEEDS)?);
+    let parts = [
+        ("overview", Vec::from_iter(documents.iter().map(overview)).join("\n")),
+        ("seeds", checks.iter().map(|check| format!("- {}\n", check.sentence())).collect()),
+        ("claims", fs_report::claims_markdown(&documents)),
+    ];
+    parts.into_iter().try_fold(std::fs::read_to_string(root().join(PAGE))?, |page, (name, text)| {
+        let (start, end) = (
+            format!("<!-- {name}: written by `cargo xtask claims` -->\n"),
+            format!("<!-- end of {name} -->"),
+        );
+        let around =
+            page.split_once(&start).and_then(|(before, rest)| Some((before, rest.split_once(&end)?.1)));
+        let (before, after) =
+            around.with_context(|| format!("{PAGE} has lost the markers around its {name}"))?;
+        Ok(format!("{before}{start}\n{text}\n{end}{after}"))
+    })
 }
 
-fn read_claims(name: &str, path: &Path) -> Result<Document> {
-    let mut document = Document { name: name.to_owned(), ..Document::default() };
-    for row in csv::Reader::from_path(path)?.deserialize() {
-        let [text, published, as_published, nested, shuffled, verdict, remark, profile]: [String; 8] = row?;
-        let [published, as_published, nested, shuffled] =
-            [published, as_published, nested, shuffled].map(Value::Text);
-        let known = Verdict::ALL.into_iter().find(|known| known.label() == verdict);
-        let verdict = known.with_context(|| format!("`{verdict}` is no verdict"))?;
-        document.claims.push(Claim { text, published, as_published, nested, shuffled, verdict, remark });
-        document.profile = profile;
-    }
-    Ok(document)
+fn overview(Document { name, title, overview, profile, .. }: &Document) -> String {
+    format!(
+        "**{name}: {title}** ([claims](#claims-of-{name}); profile {profile}). {}\n\n\
+         ![The headline figures of {name}, and ours](../experiments/results/{name}-headline.svg)\n",
+        overview.join(" ")
+    )
+}
+
+/// This committed file of each study that has one.
+fn read_each<T: DeserializeOwned>(file: &str) -> Result<Vec<T>> {
+    let paths = Vec::from_iter(studies()?.iter().map(|study| committed(study.name(), file)));
+    let read = |path: &PathBuf| {
+        serde_json::from_slice(&std::fs::read(path)?).with_context(|| path.display().to_string())
+    };
+    paths.iter().filter(|path| path.exists()).map(read).collect()
 }
 
 #[cfg(test)]

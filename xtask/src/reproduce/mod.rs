@@ -1,13 +1,18 @@
 //! `cargo xtask reproduce`: every file in `experiments/` is a study, run by the steps of `genesift run`.
 
 pub mod claims;
+mod seeds;
 
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use fs_cli::study;
+use fs_files::FolderLock;
 use fs_select::Toolbox;
+use fs_study::document::{Document, Verdict};
 use fs_study::{Choices, Experiment, Plan, Results, Shard, Store};
+
+use crate::data;
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,6 +24,12 @@ pub struct Args {
     /// The papers' budgets
     #[arg(long)]
     full: bool,
+    /// Download nothing; claims whose data are absent then get no verdict
+    #[arg(long)]
+    offline: bool,
+    /// Judge the claims again under further root seeds, this many in all, and fail if a verdict flips
+    #[arg(long, value_name = "N", default_value_t = 1, conflicts_with = "dry_run", value_parser = clap::value_parser!(u64).range(1..=100))]
+    seeds: u64,
     /// Where results go; an interrupted run resumes [default: results, results/smoke or results/full]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
@@ -31,36 +42,88 @@ pub struct Args {
     /// Write into a folder that holds something else
     #[arg(long)]
     force: bool,
-    /// Copy the summary tables to experiments/results/, and rewrite the claims table in the docs
+    /// Copy the summary tables to experiments/results/, and rewrite the claims in the docs
     #[arg(long, conflicts_with_all = ["dry_run", "data"])]
     publish: bool,
 }
 
+impl Args {
+    fn profile(&self) -> Option<&'static str> {
+        [(self.smoke, "smoke"), (self.full, "full")].into_iter().find_map(|(on, name)| on.then_some(name))
+    }
+
+    fn may_download(&self) -> bool {
+        !(self.offline || self.smoke || self.dry_run)
+    }
+
+    fn choices(&self, study: &Experiment) -> Choices {
+        let own = self.data.iter().filter(|(name, _)| study.data_names().contains(&name.as_str()));
+        Choices { profile: self.profile().map(str::to_owned), data: own.cloned().collect() }
+    }
+
+    fn plan(&self, study: &Experiment) -> Result<Plan> {
+        Ok(Plan::new(study, &self.choices(study), &Toolbox::default())?)
+    }
+}
+
 pub fn run(args: &Args) -> Result<()> {
-    let profile =
-        [(args.smoke, "smoke"), (args.full, "full")].into_iter().find_map(|(on, name)| on.then_some(name));
-    let out = args.out.clone().unwrap_or_else(|| Path::new("results").join(profile.unwrap_or_default()));
-    let plans = plans(args, profile)?;
+    let out =
+        args.out.clone().unwrap_or_else(|| Path::new("results").join(args.profile().unwrap_or_default()));
+    let studies = chosen_studies(args)?;
+    if args.may_download() {
+        let absent = studies.iter().map(|study| study.absent_files(&args.choices(study)));
+        let absent = absent.collect::<Result<Vec<_>, _>>()?.concat();
+        data::fetch_absent(Path::new(data::FOLDER), &absent, &data::Origin::github())?;
+    }
+    let plans = studies.iter().map(|study| args.plan(study)).collect::<Result<Vec<_>>>()?;
     if args.dry_run {
         return estimate(&plans, &out);
     }
     // Every folder is claimed first, so that no refusal comes after an hour's work.
-    let stores = plans.iter().map(|plan| study::claim(&out.join(plan.name()), plan, args.force));
-    let stores = stores.collect::<Result<Vec<_>, _>>()?;
+    let stores = plans.iter().map(|plan| claim(&out, plan, args.force)).collect::<Result<Vec<_>>>()?;
     let mut outcomes = Vec::new();
-    for (plan, store) in plans.iter().zip(&stores) {
+    for (plan, (store, _)) in plans.iter().zip(&stores) {
         study::warn_of_data(plan);
         study::execute(plan, store, Shard::default())?;
         let results = Results::read(store.folder())?;
         let document = results.document();
         study::write_report(&document, store.folder())?;
-        study::print_findings(&document)?;
+        study::print_overview(&document)?;
+        list_claims_without_data(&document, args);
         println!();
         outcomes.push(study::check_complete(&results).map(|()| document));
     }
     write_index(&out)?;
     let documents = outcomes.into_iter().collect::<Result<Vec<_>>>()?;
-    if args.publish { claims::publish(&documents) } else { Ok(()) }
+    let checks = studies.iter().zip(&documents).filter(|_| args.seeds > 1);
+    let checks = checks
+        .map(|(study, document)| seeds::check(args, &out, study, document))
+        .collect::<Result<Vec<_>>>()?;
+    if args.publish {
+        claims::publish(&documents, &checks)?;
+    }
+    ensure!(checks.iter().all(|check| check.flips().next().is_none()), "a verdict turns on the seed");
+    Ok(())
+}
+
+/// Takes a study's folder within `out`, and holds it against other runs.
+fn claim(out: &Path, plan: &Plan, force: bool) -> Result<(Store, FolderLock)> {
+    let folder = out.join(plan.name());
+    let lock = FolderLock::exclusive(&folder)?;
+    Ok((study::claim(&folder, plan, force)?, lock))
+}
+
+/// The smoke profile leaves out most data on purpose.
+fn list_claims_without_data(document: &Document, args: &Args) {
+    let lacking = Vec::from_iter(document.claims.iter().filter(|claim| !claim.absent_data.is_empty()));
+    if args.smoke || lacking.is_empty() {
+        return;
+    }
+    println!("\nThese claims lack data:");
+    for claim in lacking {
+        let how = if claim.verdict == Verdict::NotRun { "not run" } else { "judged in part" };
+        println!("- {} ({how}; needs {})", claim.text, claim.absent_data.join(", "));
+    }
 }
 
 fn root() -> &'static Path {
@@ -76,7 +139,7 @@ fn studies() -> Result<Vec<Experiment>> {
     Ok(paths.iter().map(Experiment::read).collect::<Result<_, _>>()?)
 }
 
-fn plans(args: &Args, profile: Option<&str>) -> Result<Vec<Plan>> {
+fn chosen_studies(args: &Args) -> Result<Vec<Experiment>> {
     let mut studies = studies()?;
     let known = Vec::from_iter(studies.iter().map(Experiment::name)).join(", ");
     studies.retain(|study| args.study == "all" || study.name() == args.study);
@@ -89,16 +152,7 @@ fn plans(args: &Args, profile: Option<&str>) -> Result<Vec<Plan>> {
             names.join(", ")
         );
     }
-    let plan = |study: &Experiment| {
-        let data = args
-            .data
-            .iter()
-            .filter(|(name, _)| study.data_names().contains(&name.as_str()))
-            .cloned()
-            .collect();
-        Ok(Plan::new(study, &Choices { profile: profile.map(str::to_owned), data }, &Toolbox::default())?)
-    };
-    studies.iter().map(plan).collect()
+    Ok(studies)
 }
 
 fn estimate(plans: &[Plan], out: &Path) -> Result<()> {
@@ -127,9 +181,21 @@ fn write_index(out: &Path) -> Result<()> {
 
 #[cfg(test)]
 mod tests {
-    use fs_study::document::Verdict;
+    use clap::Parser;
 
     use super::*;
+
+    #[test]
+    fn nothing_is_downloaded_offline_or_for_a_smoke_or_dry_run() {
+        let may_download = |flags: &[&str]| match crate::Task::parse_from(
+            [&["xtask", "reproduce", "all"], flags].concat(),
+        ) {
+            crate::Task::Reproduce(args) => args.may_download(),
+            _ => unreachable!(),
+        };
+        assert!(may_download(&[]) && may_download(&["--full"]));
+        assert!(["--offline", "--smoke", "--dry-run"].iter().all(|flag| !may_download(&[flag])));
+    }
 
     #[test]
     fn every_profile_of_every_study_can_be_planned() {
@@ -156,6 +222,7 @@ mod tests {
                     .iter()
                     .any(|claim| claim.published.is_numeric() && claim.shuffled.is_numeric())
             );
+            assert!(document.overview.len() == 2 && document.headline.is_some(), "{}", study.name());
             assert!(document.tables().any(|table| table.id == "summary"), "{}", study.name());
         }
     }

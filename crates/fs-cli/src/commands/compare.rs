@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, ensure};
 use fs_core::{Seed, Spec, SpecError};
+use fs_files::FolderLock;
 use fs_select::{Recipe, Toolbox};
-use fs_study::{Choices, Comparison, Experiment, Plan, Results, Shard, StudyError};
+use fs_study::{Choices, Comparison, Experiment, Plan, Results, Shard, Store, StudyError};
 
 use crate::flags::{FitFlags, LimitFlags, ReadFlags, StageFlags, misuse};
 use crate::output::{print_json, remark};
@@ -64,8 +65,12 @@ impl Compare {
         let experiment = self.experiment(toolbox)?;
         let plan = Plan::new(&experiment, &Choices::default(), toolbox)?;
         plan.reading_notes().iter().for_each(|note| remark("note", note));
-        let results = match &self.out {
-            Some(out) => self.run_into(out, &experiment, &plan)?,
+        let held = self.out.as_ref().map(|out| self.claim(out, &experiment, &plan)).transpose()?;
+        let results = match &held {
+            Some((store, _)) => {
+                study::execute(&plan, store, Shard::default())?;
+                Results::read(store.folder())?
+            }
             None => study::with_progress(&plan.cells(Shard::default()), |finished| plan.run(finished)),
         };
         let document = results.document();
@@ -93,18 +98,19 @@ impl Compare {
         })
     }
 
-    fn run_into(&self, out: &Path, experiment: &Experiment, plan: &Plan) -> Result<Results> {
-        let saved = out.join("experiment.toml");
-        let another = std::fs::read(&saved).is_ok_and(|earlier| earlier != experiment.text().as_bytes());
+    /// Takes `out` for this comparison, and saves its experiment file there.
+    fn claim(&self, out: &Path, experiment: &Experiment, plan: &Plan) -> Result<(Store, FolderLock)> {
+        let lock = FolderLock::exclusive(out)?;
+        let (saved, text) = (out.join("experiment.toml"), experiment.text());
+        let another = std::fs::read(&saved).is_ok_and(|earlier| earlier != text.as_bytes());
         ensure!(
             self.force || !another,
             "{} holds another comparison\nhelp: choose another folder, or pass --force; cells in common are reused",
             out.display()
         );
         let store = study::claim(out, plan, self.force)?;
-        fs_files::write_whole(&saved, experiment.text())?;
-        study::execute(plan, &store, Shard::default())?;
-        Ok(Results::read(out)?)
+        fs_files::write_whole(&saved, text)?;
+        Ok((store, lock))
     }
 }
 

@@ -5,10 +5,10 @@ use std::num::NonZero;
 use std::path::{PathBuf, absolute};
 
 use anyhow::Result;
+use fs_files::FolderLock;
 use fs_select::Toolbox;
 use fs_study::{Choices, Experiment, Plan, Shard, Store, Submission};
 
-use super::report::Report;
 use crate::output::{print, remark};
 use crate::study;
 
@@ -64,6 +64,9 @@ impl Run {
                 self.out.map_or_else(|| plan.cells(shard), |out| plan.pending(&Store::at(out), shard));
             return study::print_estimate(&format!("{} cells", cells.len()), study::list_cells(&cells)?);
         };
+        // The first tasks of an array may start before its submission has ended.
+        let is_shared = self.shard.is_some() || self.slurm.is_some();
+        let _held = if is_shared { FolderLock::shared(&out) } else { FolderLock::exclusive(&out) }?;
         let store = study::claim(&out, &plan, self.force)?;
         if let Some(tasks) = self.slurm {
             return self.submit(&plan, &store, tasks.get(), program);
@@ -71,7 +74,7 @@ impl Run {
         let tally = study::execute(&plan, &store, shard)?;
         match self.shard {
             Some(_) => study::check_failures(&tally.failures),
-            None => Report { dir: out, json: self.json }.run(toolbox),
+            None => study::report(&out, self.json),
         }
     }
 

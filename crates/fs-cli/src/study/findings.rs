@@ -1,25 +1,39 @@
 //! An experiment's tables on the terminal.
 
 use anyhow::Result;
-use fs_study::document::{Claim, Document, Table, Value};
+use fs_study::document::{Claim, Document, Plot, Table, Value};
 
 use crate::output::{self, print};
 
-/// Prints the first section's tables and the claims.
+/// Prints the overview and each claim's verdict or, with no claims, the first section's tables.
 pub fn print_findings(document: &Document) -> Result<()> {
-    print(format_args!("{} (profile {})", document.title, document.profile))?;
-    document.sections.iter().take(1).flat_map(|section| &section.tables).try_for_each(print_table)?;
+    print_overview(document)?;
     if document.claims.is_empty() {
-        return Ok(());
+        return document
+            .sections
+            .iter()
+            .take(1)
+            .flat_map(|section| &section.tables)
+            .try_for_each(print_table);
     }
-    let row = |claim: &Claim| {
-        let figures =
-            [&claim.published, &claim.as_published, &claim.nested, &claim.shuffled].map(Value::to_string);
-        let text = [claim.text.as_str(), &claim.remark].join("\n  ").trim_end().to_owned();
-        figures.into_iter().chain([claim.verdict.label().to_owned(), text]).collect()
+    let row = |claim: &Claim| vec![claim.verdict.label().to_owned(), claim.text.clone()];
+    print(format_args!("\n{}", output::table(&["verdict", "claim"], document.claims.iter().map(row))))
+}
+
+/// Prints the title, the sentences that sum up the claims, and the headline figures.
+pub fn print_overview(document: &Document) -> Result<()> {
+    print(format_args!("{} (profile {})", document.title, document.profile))?;
+    document.overview.iter().try_for_each(print)?;
+    let Some(figure) = &document.headline else { return Ok(()) };
+    let Plot::Bars { categories, series } = &figure.plot else { return Ok(()) };
+    let header = Vec::from_iter(
+        [&figure.y_label].into_iter().chain(series.iter().map(|bars| &bars.name)).map(String::as_str),
+    );
+    let row = |(place, category): (usize, &String)| {
+        let values = series.iter().map(|bars| Value::number(bars.values[place], 1).to_string());
+        [category.clone()].into_iter().chain(values).collect()
     };
-    let header = ["published", "as published", "nested", "shuffled", "verdict", "claim"];
-    print(format_args!("\nClaims\n{}", output::table(&header, document.claims.iter().map(row))))
+    print(format_args!("\n{}", output::table(&header, categories.iter().enumerate().map(row))))
 }
 
 /// Headings break at their commas, to keep the columns narrow.

@@ -9,12 +9,12 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 pub use estimate::{list_cells, print_estimate};
 pub use files::write_report;
-pub use findings::print_findings;
 pub(crate) use findings::print_rankings;
+pub use findings::{print_findings, print_overview};
 use fs_study::{Cell, Plan, Results, Shard, Store, Tally};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::output::remark;
+use crate::output::{print_json, remark};
 
 /// Parses `NAME=FILE`, a user's own file for one of an experiment's data sets.
 pub fn named_file(text: &str) -> Result<(String, PathBuf)> {
@@ -28,9 +28,19 @@ pub fn warn_of_data(plan: &Plan) {
 }
 
 /// Claims `folder` for `plan`, as [`Store::create`] does; but never a selection's, which has a `report.html` too.
+/// The caller holds the folder with a [`FolderLock`](fs_files::FolderLock).
 pub fn claim(folder: &Path, plan: &Plan, force: bool) -> Result<Store> {
     fs_report::ResultKind::Experiment.check_alone_in(folder)?;
     Ok(Store::create(folder, plan, force)?)
+}
+
+/// Writes the report of the results in `folder`, which the caller holds, and prints its findings.
+pub(crate) fn report(folder: &Path, json: bool) -> Result<()> {
+    let results = Results::read(folder)?;
+    let document = results.document();
+    write_report(&document, folder)?;
+    if json { print_json(&document) } else { print_findings(&document) }?;
+    check_complete(&results)
 }
 
 /// Runs the cells that `store` lacks, and says what was done.
@@ -58,7 +68,7 @@ pub fn check_complete(results: &Results) -> Result<()> {
     let pending = results.n_pending();
     ensure!(
         pending == 0,
-        "cells not yet run: {pending}\nhelp: the report leaves them out; run again to finish them"
+        "cells not yet run, or damaged: {pending}\nhelp: the report leaves them out; run again to finish them"
     );
     Ok(())
 }

@@ -55,6 +55,8 @@ impl Igndo {
         match self.near {
             true if own == best => 1.0,
             true => best.abs().min(own.abs()) / best.abs().max(own.abs()),
+            // Where the whole population ties with the best, no agent is far from it.
+            false if own == best => 0.0,
             false if own == worst => 1.0,
             false => (own - best) / (worst - best),
         }

@@ -41,6 +41,8 @@ pub struct Claim {
     pub verdict: Verdict,
     /// Why, where the numbers do not say; may be empty.
     pub remark: String,
+    /// The data sets that it needs, and that were absent or outside the profile.
+    pub absent_data: Vec<String>,
     /// The same statement under each of its readings, if it has several.
     pub readings: Vec<Claim>,
 }

@@ -71,6 +71,7 @@ pub fn study(method: &str, seconds: f64) -> Document {
         shuffled: Value::Missing,
         verdict,
         remark: "By mean accuracy.".to_owned(),
+        ..Claim::default()
     };
     let section = Section {
         title: "Results".to_owned(),

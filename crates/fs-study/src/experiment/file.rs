@@ -17,8 +17,7 @@ use crate::measure::{Averaging, Measure};
 #[serde(deny_unknown_fields, rename_all = "kebab-case")]
 pub(crate) struct File {
     /// Checked before the rest is read.
-    #[serde(rename = "format")]
-    _format: u32,
+    pub format: u32,
     pub name: Option<Spanned<String>>,
     pub title: Option<String>,
     pub citation: Option<String>,

@@ -17,8 +17,8 @@ use self::layout::SectionSpec;
 use self::source::Source;
 use crate::{Mistake, StudyError};
 
-/// The version of the file format that is read and written.
-pub(crate) const FORMAT: u32 = 1;
+/// The version of the file format that is written. Version 1 differs only in that it reads its data literally.
+pub(crate) const FORMAT: u32 = 2;
 
 /// An experiment as written. A [`Plan`](crate::Plan) resolves it into cells.
 #[derive(Clone, Debug)]
@@ -94,7 +94,7 @@ fn check_format(source: &Source) -> Result<(), StudyError> {
         format: Option<Spanned<u32>>,
     }
     match deserialize::<Head>(source)?.format {
-        Some(format) if *format.get_ref() == FORMAT => Ok(()),
+        Some(format) if (1..=FORMAT).contains(format.get_ref()) => Ok(()),
         Some(format) => {
             let cause = format!("this is format {}, which this genesift does not read", format.get_ref());
             Err(source.error_at(format.span().start, Mistake::new(cause).help("upgrade genesift")))

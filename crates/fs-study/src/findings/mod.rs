@@ -34,7 +34,7 @@ pub(crate) fn document(results: &Results) -> Document {
     make_ids_unique(&mut sections);
     let pending = (results.n_pending() > 0).then(|| {
         format!(
-            "Cells not yet run: {}. Their methods are left out; run again to finish them.",
+            "Cells not yet run, or damaged: {}. Their methods are left out; run again to finish them.",
             results.n_pending()
         )
     });

@@ -72,7 +72,7 @@ impl<'a> Named<'a> {
         let is_fallback = found > Some(0);
         let help = help.clone().filter(|_| is_fallback);
         let warning = chosen.stand_in.clone().map(|why| Warning::StandIn { why, help });
-        let loaded = Some(read(spec, &chosen, &experiment.folder)?);
+        let loaded = Some(read(spec, &chosen, experiment)?);
         Ok(Self { spec, set: spec.set.clone().into_iter().chain(chosen.set).collect(), loaded, warning })
     }
 }
@@ -125,10 +125,14 @@ pub(super) fn warnings(data: &[Named<'_>]) -> Vec<String> {
     distinct(data.iter().filter_map(|named| named.warning.as_ref())).into_iter().map(sentence).collect()
 }
 
-fn read(spec: &DataSpec, chosen: &Candidate, folder: &Path) -> Result<Loaded, StudyError> {
+fn read(spec: &DataSpec, chosen: &Candidate, experiment: &Experiment) -> Result<Loaded, StudyError> {
     let options = chosen.read.as_ref().unwrap_or(&spec.read);
-    let options =
-        ReadOptions { labels: options.labels.as_ref().map(|sheet| folder.join(sheet)), ..options.clone() };
+    let options = ReadOptions {
+        labels: options.labels.as_ref().map(|sheet| experiment.folder.join(sheet)),
+        // Files of format 1 were written before reading looked for twins, batches and follow-up times.
+        literal: options.literal || experiment.file.format == 1,
+        ..options.clone()
+    };
     let reading = fs_data::read(&chosen.path, &options)?;
     let in_set =
         |mistake: Mistake| Mistake { cause: format!("data set {}: {}", spec.name, mistake.cause), ..mistake };

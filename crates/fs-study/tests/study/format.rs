@@ -40,7 +40,7 @@ columns = ['best accuracy']
 fn a_mistake_is_reported_with_its_line() {
     let lab = Lab::new();
     for (right, wrong, expected) in [
-        ("format = 1", "format = 2\nnew = 1", "line 1: this is format 2"),
+        ("format = 1", "format = 3\nnew = 1", "line 1: this is format 3"),
         ("format = 1", "", "line 1: `format` is missing"),
         ("runs", "rnus", "line 2: unknown field `rnus`"),
         ("runs = 5", "runs = 0", "`runs` is 0"),

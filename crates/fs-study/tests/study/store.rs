@@ -36,7 +36,7 @@ fn a_truncated_file_costs_only_its_own_cell() {
 
     truncate(lab.cells("a", "nested").remove(0));
     assert_eq!(Results::read(lab.path("out")).unwrap().n_pending(), 1);
-    assert!(lab.document().warnings[0].starts_with("Cells not yet run: 1."));
+    assert!(lab.document().warnings[0].starts_with("Cells not yet run, or damaged: 1."));
     truncate(lab.path("out/plan.json"));
     assert!(Results::read(lab.path("out")).unwrap_err().to_string().contains("plan.json"));
 
@@ -44,6 +44,28 @@ fn a_truncated_file_costs_only_its_own_cell() {
     assert_eq!((tally.run, tally.reused), (1, 1));
     assert_eq!(repeatable(&lab.document()), before);
     assert_eq!(repeatable(&plan.run(|_| {}).document()), before);
+}
+
+#[test]
+fn a_changed_digit_is_noticed_wherever_it_is() {
+    let lab = Lab::new();
+    let plan = lab.plan(two_methods());
+    lab.run(&plan);
+    let is_whole = || Results::read(lab.path("out")).is_ok_and(|results| results.n_pending() == 0);
+    let [cell, other] = ["a", "b"].map(|name| lab.cells(name, "nested").remove(0));
+    for path in [cell.clone(), lab.path("out/plan.json")] {
+        let stored = std::fs::read(&path).unwrap();
+        for place in (0..stored.len()).filter(|&place| stored[place].is_ascii_digit()).step_by(7) {
+            let mut changed = stored.clone();
+            changed[place] = if stored[place] == b'1' { b'2' } else { b'1' };
+            std::fs::write(&path, changed).unwrap();
+            assert!(!is_whole(), "byte {place} of {}", path.display());
+        }
+        std::fs::write(&path, stored).unwrap();
+        assert!(is_whole());
+    }
+    std::fs::copy(other, cell).unwrap();
+    assert_eq!(lab.run(&plan).run, 1, "one cell passed for another");
 }
 
 struct Broken;

@@ -68,6 +68,7 @@ impl<'a> Hearing<'a> {
             support,
             verdict: self.verdict(support, nested_support),
             remark: self.remark(as_published.as_ref(), nested.as_ref()),
+            absent_data: self.absent_data(),
             readings: Vec::new(),
         };
         (claim, as_published.map_or(0, |found| found.n_near))
@@ -86,6 +87,10 @@ impl<'a> Hearing<'a> {
             (Some(Support::Open), _) => Verdict::Inconclusive,
             (Some(Support::Unmet), _) => Verdict::NotReproduced,
         }
+    }
+
+    pub fn absent_data(&self) -> Vec<String> {
+        self.lens.results.outline.left_out.iter().filter(|name| self.spec.data.picks(name)).cloned().collect()
     }
 
     pub fn has_stand_in(&self) -> bool {

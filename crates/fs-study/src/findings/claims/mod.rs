@@ -35,8 +35,8 @@ pub(super) fn add_to(document: &mut Document, results: &Results) {
         claims.filter(|(claim, spec)| spec.column.measure == Measure::Time && claim.support.is_some())
     {
         let remark = format!("{} Its figures are with the timings.", remarks::TIMES);
-        let Claim { text, published, verdict, .. } = claim.clone();
-        let bare = Claim { text, published, verdict, remark, ..Claim::default() };
+        let Claim { text, published, verdict, absent_data, .. } = claim.clone();
+        let bare = Claim { text, published, verdict, remark, absent_data, ..Claim::default() };
         document.timed_claims.push(std::mem::replace(claim, bare));
     }
     let listed = outline.readings.iter().cloned();

@@ -29,8 +29,7 @@ impl Hearing<'_> {
 
     /// Why our figures cannot be set against the study's.
     pub fn objection(&self) -> Option<String> {
-        let left_out = self.lens.results.outline.left_out.iter().filter(|name| self.spec.data.picks(name));
-        let left_out = Vec::from_iter(left_out.map(String::as_str));
+        let left_out = self.absent_data();
         let absent = if left_out.len() > MOST_NAMED {
             format!("{} data sets", left_out.len())
         } else {
