@@ -51,16 +51,27 @@ struct Cli {
 }
 
 impl Cli {
-    fn run(self, toolbox: &Toolbox, words: &[String]) -> anyhow::Result<()> {
+    fn run(self, toolbox: &Toolbox, words: &[String], launcher: &[OsString]) -> anyhow::Result<()> {
         let threads = self.threads.map_or(0, |threads| threads.get().into());
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build()?;
-        pool.install(|| self.command.run(toolbox, words))
+        pool.install(|| self.command.run(toolbox, words, launcher))
     }
 }
 
 /// Runs a command line, whose first word is the program's name, with the methods of `toolbox`.
 /// Returns the exit code: 0 for success, 2 for flags that are wrong whatever the data, and 1 for any other failure.
 pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>, toolbox: Toolbox) -> u8 {
+    let program = std::env::current_exe().map_or_else(|_| "genesift".into(), OsString::from);
+    run_hosted(&[program], args, toolbox)
+}
+
+/// As [`run`], inside another program such as Python. `launcher` is the command that starts genesift again from
+/// any folder, which Slurm's tasks need.
+pub fn run_hosted(
+    launcher: &[OsString],
+    args: impl IntoIterator<Item = impl Into<OsString>>,
+    toolbox: Toolbox,
+) -> u8 {
     let args: Vec<OsString> = args.into_iter().map(Into::into).collect();
     let words: Vec<String> = args.iter().map(|word| word.to_string_lossy().into_owned()).collect();
     let cli = match Cli::try_parse_from(args) {
@@ -72,7 +83,7 @@ pub fn run(args: impl IntoIterator<Item = impl Into<OsString>>, toolbox: Toolbox
         }
     };
     start_log();
-    match cli.run(&toolbox, &words) {
+    match cli.run(&toolbox, &words, launcher) {
         Err(error) if !is_closed_pipe(&error) => {
             output::remark("error", format_args!("{error:#}"));
             if error.is::<flags::Misuse>() { MISUSE } else { FAILURE }

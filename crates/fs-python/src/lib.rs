@@ -11,9 +11,10 @@ use pyo3::prelude::*;
 
 /// Runs the `genesift` command, and returns its exit code.
 #[pyfunction]
-fn run_command(py: Python<'_>, arguments: Vec<std::ffi::OsString>) -> u8 {
+fn run_command(py: Python<'_>, arguments: Vec<std::ffi::OsString>) -> PyResult<u8> {
+    let launcher = [py.import("sys")?.getattr("executable")?.extract()?, "-m".into(), "genesift".into()];
     fs_cli::finish_files_on_signals();
-    py.detach(|| fs_cli::run(arguments, fs_select::Toolbox::default()))
+    Ok(py.detach(|| fs_cli::run_hosted(&launcher, arguments, fs_select::Toolbox::default())))
 }
 
 #[pymodule]

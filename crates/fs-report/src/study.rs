@@ -110,6 +110,13 @@ fn add_readings(page: &mut Page, study: &Document) {
     }
 }
 
+impl Table {
+    /// The table as CSV that is safe to open in a spreadsheet.
+    pub fn to_csv(&self) -> String {
+        table::csv::render(self, None)
+    }
+}
+
 /// A page of one study.
 struct Writer<'a> {
     study: &'a Document,

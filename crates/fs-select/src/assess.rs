@@ -74,20 +74,16 @@ impl ResolvedRecipe {
         fold.result::<E>(self.choose(&fold.train, toolbox, fold.seed)?)
     }
 
-    /// As [`assess_fold`](Self::assess_fold) for any outcome: what the fold chose, and its held-out balanced
-    /// accuracy, concordance or R².
-    pub fn score_fold(
+    /// As [`assess_fold`](Self::assess_fold), as an assessment that holds out only that fold's rows.
+    pub fn assess_one<E: Endpoint>(
         &self,
         rows: &View<'_>,
         (folds, fold): (&Folds, usize),
         toolbox: &Toolbox,
         seed: Seed,
-    ) -> Result<(Selection, f64)> {
+    ) -> Result<Assessment<E::Prediction>> {
         let alone = Folds::new(folds.n_rows(), vec![vec![folds.test(fold).to_vec()]])?;
-        crate::with_endpoint!(self.outcome, E => {
-            let result = self.assess_fold::<E>(rows, (folds, fold), toolbox, seed)?;
-            Ok((result.selection.clone(), E::estimate(&Assessment::new(rows, &alone, vec![result])).value))
-        })
+        Ok(Assessment::new(rows, &alone, vec![self.assess_fold::<E>(rows, (folds, fold), toolbox, seed)?]))
     }
 
     /// The nested assessment: the whole recipe, afresh in every fold.

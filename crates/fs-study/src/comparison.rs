@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use fs_core::{Seed, Spec};
+use fs_core::{OutcomeKind, Seed, Spec};
 use fs_data::ReadOptions;
 use fs_eval::Metric;
-use fs_select::{Keep, Preset, Recipe, Stage, Toolbox};
+use fs_select::{Keep, Preset, Recipe, SelectError, Stage, Toolbox};
 use serde::Serialize;
 use toml::{Table, Value};
 
@@ -13,8 +13,8 @@ use crate::experiment::FORMAT;
 use crate::measure::Measure;
 use crate::{Experiment, Mistake, StudyError};
 
-/// What always takes part: a search that learns nothing, and a filter that searches nothing.
-const BASELINES: [&str; 2] = ["random", "anova"];
+/// The search that learns nothing. It always takes part, as does the plain filter, which searches nothing.
+const RANDOM: &str = "random";
 
 /// Methods on the same splits, at the same budget, ranked by their held-out scores.
 #[derive(Clone, Debug)]
@@ -23,7 +23,7 @@ pub struct Comparison {
     pub data: Vec<PathBuf>,
     /// How to read each of them.
     pub read: ReadOptions,
-    /// Searches, filters or presets. Random search and the ANOVA filter are added.
+    /// Searches, filters or presets. Random search and a plain filter, for classes ANOVA, are added.
     pub methods: Vec<Spec>,
     /// Outer splits; rounded up to whole repeats of five folds.
     pub runs: usize,
@@ -65,7 +65,7 @@ struct WrittenMethod {
 }
 
 impl Comparison {
-    /// 30 runs of 1,000 evaluations around KNN, judged by balanced accuracy.
+    /// 30 runs of 1,000 evaluations; for classes around KNN, and judged by balanced accuracy.
     pub fn new(
         data: impl IntoIterator<Item = impl Into<PathBuf>>,
         methods: impl IntoIterator<Item = Spec>,
@@ -84,15 +84,27 @@ impl Comparison {
 
     /// The experiment that it stands for. Its paths are absolute, so its text can be saved anywhere.
     pub fn experiment(&self, toolbox: &Toolbox) -> Result<Experiment, StudyError> {
+        self.written(None, toolbox)
+    }
+
+    /// The experiment, to be saved in `folder`, which exists. Its paths start there, so the folder can move along
+    /// with the data.
+    pub fn experiment_in(&self, folder: &Path, toolbox: &Toolbox) -> Result<Experiment, StudyError> {
+        self.written(Some(&absolute(folder)?), toolbox)
+    }
+
+    fn written(&self, folder: Option<&Path>, toolbox: &Toolbox) -> Result<Experiment, StudyError> {
         if self.runs == 0 || self.evaluations == 0 {
             return Err(invalid("a comparison needs at least one run and one evaluation"));
         }
+        let (data, outcome) = (self.written_data(folder)?, self.outcome()?);
+        let plain_filter = Recipe::default().resolve(toolbox, outcome).map_err(refused)?.plain_filter();
         let mut methods: Vec<WrittenMethod> = Vec::new();
-        for method in self.methods.iter().cloned().chain(BASELINES.map(Spec::new)) {
+        for method in self.methods.iter().cloned().chain([Spec::new(RANDOM), plain_filter]) {
             let name = method.to_string();
             if methods.iter().all(|listed| listed.name != name) {
-                let recipe = self.recipe_of(method, toolbox)?;
-                recipe.check(toolbox).map_err(invalid)?;
+                let recipe = self.recipe_of(method, outcome, toolbox)?;
+                recipe.resolve(toolbox, outcome).map_err(refused)?;
                 methods.push(WrittenMethod { name, recipe });
             }
         }
@@ -107,23 +119,31 @@ impl Comparison {
             ),
             seed: self.seed.0,
             runs: self.runs,
-            metric: self.metric().into(),
-            data: self.written_data()?,
+            metric: self.metric(outcome).map_or(Measure::usual(outcome), Measure::from),
+            data,
             methods,
         };
-        Experiment::parse(&toml::to_string(&written).map_err(invalid)?)
+        Experiment::parse_in(folder.unwrap_or(Path::new("")), &toml::to_string(&written).map_err(invalid)?)
     }
 
-    fn metric(&self) -> Metric {
-        self.recipe.metric.unwrap_or(Metric::BalancedAccuracy)
+    /// The kind of outcome of the first data set, which the others must share.
+    fn outcome(&self) -> Result<OutcomeKind, StudyError> {
+        let Some(first) = self.data.first() else { return Ok(OutcomeKind::Classes) };
+        Ok(fs_data::read(first, &self.read)?.data.outcome().kind())
+    }
+
+    /// Other outcomes have one measure each, and no metric to choose.
+    fn metric(&self, outcome: OutcomeKind) -> Option<Metric> {
+        self.recipe.metric.or((outcome == OutcomeKind::Classes).then_some(Metric::BalancedAccuracy))
     }
 
     /// A name that is both an optimiser and a preset means the optimiser, so that all get the same setting.
-    fn recipe_of(&self, method: Spec, toolbox: &Toolbox) -> Result<Recipe, StudyError> {
+    fn recipe_of(&self, method: Spec, outcome: OutcomeKind, toolbox: &Toolbox) -> Result<Recipe, StudyError> {
         let name = method.name().to_owned();
         let chooses_model = toolbox.defaults(&method).is_some_and(|defaults| defaults.chooses_model);
-        let model = self.recipe.model.clone().or_else(|| (!chooses_model).then(|| Spec::new("knn")));
-        let shared = Recipe { model, metric: Some(self.metric()), ..self.recipe.clone() };
+        let takes_knn = outcome == OutcomeKind::Classes && !chooses_model;
+        let model = self.recipe.model.clone().or_else(|| takes_knn.then(|| Spec::new("knn")));
+        let shared = Recipe { model, metric: self.metric(outcome), ..self.recipe.clone() };
         let stage = if toolbox.optimizers.find(&name).is_some() {
             Stage { search: Some(method), evaluations: Some(self.evaluations), ..self.stage.clone() }
         } else if toolbox.selectors.find(&name).is_some() {
@@ -148,7 +168,7 @@ impl Comparison {
 
     /// A preset keeps its own model and preparation, and its searches share the budget.
     fn preset(&self, method: &Spec, shared: Recipe) -> Result<Recipe, StudyError> {
-        let mut recipe = Recipe::preset(&method.to_string()).map_err(invalid)?;
+        let mut recipe = Recipe::preset(&method.to_string()).map_err(refused)?;
         let searches = Vec::from_iter(recipe.stages.iter_mut().filter(|stage| stage.search.is_some()));
         let count = searches.len();
         for (place, stage) in searches.into_iter().enumerate() {
@@ -158,11 +178,12 @@ impl Comparison {
         Ok(Recipe { metric, size, max_size, include, ..recipe })
     }
 
-    fn written_data(&self) -> Result<Vec<WrittenData>, StudyError> {
-        let read = self.written_read()?;
+    fn written_data(&self, folder: Option<&Path>) -> Result<Vec<WrittenData>, StudyError> {
+        let read = self.written_read(folder)?;
         let mut data: Vec<WrittenData> = Vec::new();
         for given in &self.data {
-            let path = if given == Path::new(fs_data::EXAMPLE) { given.clone() } else { absolute(given)? };
+            let path =
+                if given == Path::new(fs_data::EXAMPLE) { given.clone() } else { seen_from(folder, given)? };
             if data.iter().any(|listed| listed.path == path) {
                 let given = given.display();
                 return Err(invalid(format!(
@@ -175,8 +196,8 @@ impl Comparison {
     }
 
     /// The reading options that were set.
-    fn written_read(&self) -> Result<Table, StudyError> {
-        let labels = self.read.labels.as_deref().map(absolute).transpose()?;
+    fn written_read(&self, folder: Option<&Path>) -> Result<Table, StudyError> {
+        let labels = self.read.labels.as_deref().map(|sheet| seen_from(folder, sheet)).transpose()?;
         let defaults = Value::try_from(ReadOptions::default()).map_err(invalid)?;
         let mut read = Table::try_from(ReadOptions { labels, ..self.read.clone() }).map_err(invalid)?;
         read.retain(|key, value| defaults.get(key) != Some(value));
@@ -191,9 +212,19 @@ impl Comparison {
     }
 }
 
+/// The way from `folder` to an existing file; with no folder, its absolute path.
+fn seen_from(folder: Option<&Path>, file: &Path) -> Result<PathBuf, StudyError> {
+    let file = absolute(file)?;
+    Ok(folder.and_then(|folder| pathdiff::diff_paths(&file, folder)).unwrap_or(file))
+}
+
 fn absolute(path: &Path) -> Result<PathBuf, StudyError> {
     let unreadable = |error| Mistake::new(format!("cannot read {}: {error}", path.display())).into();
     path.canonicalize().map_err(unreadable)
+}
+
+fn refused(error: SelectError) -> StudyError {
+    StudyError::Comparison(Mistake::of(&error))
 }
 
 fn invalid(reason: impl ToString) -> StudyError {

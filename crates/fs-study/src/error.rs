@@ -31,7 +31,7 @@ impl Explain for StudyError {
     fn cause(&self) -> String {
         match self {
             Self::Experiment(mistake) | Self::Comparison(mistake) | Self::Slurm(mistake) => mistake.cause(),
-            Self::Data(error) => error.to_string(),
+            Self::Data(error) => error.cause(),
             Self::Occupied(folder, contents) => format!("{} holds {contents}", folder.display()),
             Self::NewerResults(folder, format) => {
                 format!("{} is in format {format}, which this genesift does not read", folder.display())
@@ -46,7 +46,7 @@ impl Explain for StudyError {
             Self::Experiment(mistake) | Self::Comparison(mistake) | Self::Slurm(mistake) => {
                 mistake.remedy()?
             }
-            Self::Data(_) => return None,
+            Self::Data(error) => error.remedy()?,
             Self::Occupied(..) => {
                 Remedy::new("choose another folder, or pass ").switch("force").text(" to write over it")
             }
@@ -77,6 +77,10 @@ pub struct Mistake {
 impl Mistake {
     pub(crate) fn new(cause: impl ToString) -> Self {
         Self { cause: cause.to_string(), remedy: None }
+    }
+
+    pub(crate) fn of(error: &impl Explain) -> Self {
+        Self { cause: error.cause(), remedy: error.remedy() }
     }
 
     pub(crate) fn help(self, remedy: impl Into<Remedy>) -> Self {

@@ -2,6 +2,7 @@
 
 use std::fmt;
 
+use fs_core::OutcomeKind;
 use fs_eval::Metric;
 use fs_eval::stats::{Better, Summary, mean};
 use serde::de::IntoDeserializer;
@@ -9,11 +10,10 @@ use serde::{Deserialize, Serialize};
 
 use crate::document::Value;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub(crate) enum Measure {
     Accuracy,
-    #[default]
     BalancedAccuracy,
     Error,
     Recall,
@@ -23,6 +23,9 @@ pub(crate) enum Measure {
     Auc,
     Fpr,
     Fnr,
+    /// Harrell's C.
+    Concordance,
+    R2,
     /// Accuracy gained, relative to a baseline's.
     Improvement,
     Size,
@@ -37,6 +40,25 @@ pub(crate) enum Measure {
 }
 
 impl Measure {
+    /// What methods are ranked by, unless an experiment says otherwise.
+    pub fn usual(outcome: OutcomeKind) -> Self {
+        match outcome {
+            OutcomeKind::Classes => Self::BalancedAccuracy,
+            OutcomeKind::Number => Self::R2,
+            OutcomeKind::Survival => Self::Concordance,
+        }
+    }
+
+    /// The kind of outcome whose predictions it scores; `None` if it suits any.
+    pub fn outcome(self) -> Option<OutcomeKind> {
+        match self {
+            Self::Concordance => Some(OutcomeKind::Survival),
+            Self::R2 => Some(OutcomeKind::Number),
+            _ => (self.is_pooled() || matches!(self, Self::Auc | Self::Improvement))
+                .then_some(OutcomeKind::Classes),
+        }
+    }
+
     /// Its name in a published file.
     pub fn published_name(self) -> String {
         if self == Self::Size { "n_features".to_owned() } else { keyword(self).replace('-', "_") }
@@ -83,7 +105,7 @@ impl Measure {
         match self {
             Self::Evaluations => 0,
             Self::Stability => 2,
-            Self::Mcc | Self::Auc => 3,
+            Self::Mcc | Self::Auc | Self::Concordance | Self::R2 => 3,
             Self::Fitness | Self::Convergence => 4,
             _ => 1,
         }
@@ -101,6 +123,7 @@ impl Measure {
     pub fn in_words(self) -> String {
         match self {
             Self::F1 | Self::Mcc | Self::Auc | Self::Fpr | Self::Fnr => keyword(self).to_uppercase(),
+            Self::R2 => "R²".to_owned(),
             Self::Share => "share kept".to_owned(),
             _ => keyword(self).replace('-', " "),
         }

@@ -1,6 +1,6 @@
 //! What is stored: the outline of a plan, and the runs of each cell.
 
-use fs_core::Spec;
+use fs_core::{OutcomeKind, Spec};
 use fs_eval::Confusion;
 use fs_eval::Protocol;
 use serde::{Deserialize, Serialize};
@@ -55,14 +55,27 @@ pub(crate) struct DataFacts {
     pub checksum: String,
     pub features: usize,
     pub missing: usize,
+    #[serde(default = "classes")]
+    pub outcome: OutcomeKind,
+    /// The number of samples, unless there are classes to count.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub samples: Option<usize>,
+    /// How many of them had the event, for survival.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub events: Option<usize>,
     /// Each class's name and number of samples.
     pub classes: Vec<(String, usize)>,
     pub positive: Option<usize>,
 }
 
+/// Format 1 knew no other outcome.
+fn classes() -> OutcomeKind {
+    OutcomeKind::Classes
+}
+
 impl DataFacts {
     pub fn n_samples(&self) -> usize {
-        self.classes.iter().map(|(_, count)| count).sum()
+        self.samples.unwrap_or_else(|| self.classes.iter().map(|(_, count)| count).sum())
     }
 
     /// How many samples the largest class has.
@@ -118,8 +131,13 @@ pub(crate) enum Outcome {
 /// One selection, and its score under the protocol.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct Run {
+    /// It has no classes for other outcomes.
     pub confusion: Confusion,
     pub auc: Option<f64>,
+    /// The outcome's [usual](Measure::usual) measure, where the confusion matrix does not give it: for other
+    /// outcomes, and where only samples of one batch are compared.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
     pub features: Vec<usize>,
     /// The final model, with any parameters that were searched.
     pub model: Spec,
@@ -140,6 +158,9 @@ pub(crate) struct SearchRecord {
     /// The AUC that it saw, if that is what it optimised.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub auc: Option<f64>,
+    /// The concordance or R² that it saw.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<f64>,
     /// Its fitness; in a nested run, with the held-out error in place of the search's.
     pub fitness: f64,
     pub evaluations: usize,

@@ -86,6 +86,12 @@ impl Results {
             (Averaging::Weighted, _) => Average::Weighted,
             _ => Average::Macro,
         };
-        Some(Runs { runs, per_repeat: *per_repeat, n_features: data.features, average })
+        Some(Runs {
+            runs,
+            per_repeat: *per_repeat,
+            n_features: data.features,
+            outcome: data.outcome,
+            average,
+        })
     }
 }

@@ -1,5 +1,6 @@
 //! Summing up the runs of one arm.
 
+use fs_core::OutcomeKind;
 use fs_eval::stats::mean;
 use fs_eval::{Average, Confusion};
 
@@ -12,6 +13,7 @@ pub(crate) struct Runs<'a> {
     pub runs: &'a [Run],
     pub per_repeat: usize,
     pub n_features: usize,
+    pub outcome: OutcomeKind,
     pub average: Average,
 }
 
@@ -33,7 +35,7 @@ impl Runs<'_> {
 
     /// The value of each repeat: that of its pooled predictions, or else the mean of its folds.
     fn each_repeat(&self, measure: Measure) -> Option<Vec<f64>> {
-        if measure.is_pooled() {
+        if measure.is_pooled() && !self.runs.iter().any(|run| self.own_score(run, measure).is_some()) {
             return self.pooled().map(|confusion| self.of_confusion(&confusion, measure)).collect();
         }
         self.each(measure)?.chunks(self.per_repeat).map(mean).collect()
@@ -49,7 +51,11 @@ impl Runs<'_> {
     pub fn search_score(&self, measure: Measure) -> Option<f64> {
         let score = |run: &Run| {
             let search = run.search.as_ref()?;
-            if measure == Measure::Auc { search.auc } else { self.of_confusion(&search.confusion, measure) }
+            match measure {
+                Measure::Auc => search.auc,
+                Measure::Concordance | Measure::R2 => search.score,
+                _ => self.of_confusion(&search.confusion, measure),
+            }
         };
         mean(&self.runs.iter().map(score).collect::<Option<Vec<_>>>()?)
     }
@@ -72,6 +78,10 @@ impl Runs<'_> {
         column.of(&values?)
     }
 
+    fn own_score(&self, run: &Run, measure: Measure) -> Option<f64> {
+        run.score.filter(|_| measure == Measure::usual(self.outcome))
+    }
+
     fn of_run(&self, run: &Run, measure: Measure) -> Option<f64> {
         let search = run.search.as_ref();
         match measure {
@@ -85,12 +95,15 @@ impl Runs<'_> {
             }
             Measure::Evaluations => search.map(|_| run.evaluations as f64),
             Measure::Time => Some(run.seconds),
-            _ => Some(self.of_confusion(&run.confusion, measure)? / measure.scale()),
+            _ => self
+                .own_score(run, measure)
+                .or_else(|| Some(self.of_confusion(&run.confusion, measure)? / measure.scale())),
         }
     }
 
     fn of_confusion(&self, confusion: &Confusion, measure: Measure) -> Option<f64> {
         let value = match measure {
+            _ if self.outcome != OutcomeKind::Classes => return None,
             Measure::Accuracy => confusion.accuracy(),
             Measure::BalancedAccuracy => confusion.balanced_accuracy(),
             Measure::Error => confusion.error(),

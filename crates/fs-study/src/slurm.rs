@@ -38,10 +38,9 @@ pub struct Jobs {
 impl Submission {
     /// Writes both scripts and hands them to `sbatch`.
     pub fn submit(&self) -> Result<Jobs, StudyError> {
-        let shard = format!(
-            r#" --shard "$SLURM_ARRAY_TASK_ID/{}" --threads "${{SLURM_CPUS_PER_TASK:-1}}""#,
-            self.tasks
-        );
+        // Slurm sets the first variable only if CPUs were asked for by task; under `--exclusive` the node is ours.
+        let threads = "${SLURM_CPUS_PER_TASK:-${SLURM_CPUS_ON_NODE:-1}}";
+        let shard = format!(r#" --shard "$SLURM_ARRAY_TASK_ID/{}" --threads "{threads}""#, self.tasks);
         let script = self.write_script("shard.sh", &self.task, &shard)?;
         let array = self
             .sbatch(&script, "shard-%A-%a.log", &format!("--array=1-{}", self.tasks))
@@ -61,7 +60,9 @@ impl Submission {
         }
         script.extend(tail.bytes().chain([b'\n']));
         let path = self.folder.join(name);
-        fs_files::write_whole(&path, script).map_err(StudyError::Unwritable)?;
+        fs_files::write_whole(&path, script)
+            .and_then(|()| make_executable(&path))
+            .map_err(StudyError::Unwritable)?;
         Ok(path)
     }
 
@@ -97,6 +98,19 @@ impl Submission {
             Mistake::new(format!("Slurm refused {}: {}", script.display(), reason.trim()))
         })
     }
+}
+
+/// Whoever may read the script may run it.
+#[cfg(unix)]
+fn make_executable(path: &Path) -> std::io::Result<()> {
+    use std::os::unix::fs::PermissionsExt;
+    let mode = path.metadata()?.permissions().mode();
+    std::fs::set_permissions(path, std::fs::Permissions::from_mode(mode | (mode & 0o444) >> 2))
+}
+
+#[cfg(not(unix))]
+fn make_executable(_: &Path) -> std::io::Result<()> {
+    Ok(())
 }
 
 /// One word for the shell, in which nothing is expanded.

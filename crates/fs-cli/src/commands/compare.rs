@@ -13,12 +13,13 @@ use crate::output::{print_json, remark};
 use crate::study;
 
 const EXAMPLES: &str = "\
-Unless set, the classifier is knn. A search runs as it does in `select --metric balanced-accuracy`;
-without that flag, `select --search` optimises plain accuracy.
+For classes, the classifier is knn unless set, and a search runs as it does in `select --metric
+balanced-accuracy`. Survival is ranked by concordance around cox, and numbers by R² around ridge.
 
 Examples:
   genesift compare data.csv --methods gwo,hho,igndo
-  genesift compare a.csv b.csv c.csv --methods de,gwo:population=30,mrmr --max-size 10 --out comparison";
+  genesift compare a.csv b.csv c.csv --methods de,gwo:population=30,mrmr --max-size 10 --out comparison
+  genesift compare cohort.csv --time months --event died --methods auto,gwo --size 10";
 
 const METRIC: &str = "What searches optimise and methods are ranked by: accuracy, error, balanced-accuracy, f1, mcc or \
     auc [default: balanced-accuracy]";
@@ -29,7 +30,7 @@ pub struct Compare {
     /// The tables
     #[arg(required = true)]
     data: Vec<PathBuf>,
-    /// Searches, filters or whole methods; random search and the ANOVA filter always take part
+    /// Searches, filters or whole methods; random search and a plain filter always take part
     #[arg(long, value_name = "A,B", value_delimiter = ',', required = true)]
     methods: Vec<String>,
     /// Outer splits, rounded up to whole repeats of five folds
@@ -41,7 +42,7 @@ pub struct Compare {
     /// Fixes every split and search
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
-    /// Keep the experiment file, the results and a report here
+    /// Keep the experiment file, the folds, the results and a report here
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Write into a folder that holds something else
@@ -62,12 +63,13 @@ pub struct Compare {
 
 impl Compare {
     pub fn run(self, toolbox: &Toolbox) -> Result<()> {
+        let _held = self.out.as_deref().map(FolderLock::exclusive).transpose()?;
         let experiment = self.experiment(toolbox)?;
         let plan = Plan::new(&experiment, &Choices::default(), toolbox)?;
         plan.reading_notes().iter().for_each(|note| remark("note", note));
-        let held = self.out.as_ref().map(|out| self.claim(out, &experiment, &plan)).transpose()?;
-        let results = match &held {
-            Some((store, _)) => {
+        let store = self.out.as_ref().map(|out| self.claim(out, &experiment, &plan)).transpose()?;
+        let results = match &store {
+            Some(store) => {
                 study::execute(&plan, store, Shard::default())?;
                 Results::read(store.folder())?
             }
@@ -92,15 +94,18 @@ impl Compare {
             stage: self.stage.stage(),
             seed: Seed(self.seed),
         };
-        comparison.experiment(toolbox).map_err(|error| match error {
+        let experiment = match &self.out {
+            Some(out) => comparison.experiment_in(out, toolbox),
+            None => comparison.experiment(toolbox),
+        };
+        experiment.map_err(|error| match error {
             StudyError::Comparison(_) => misuse(error).into(),
             _ => error.into(),
         })
     }
 
-    /// Takes `out` for this comparison, and saves its experiment file there.
-    fn claim(&self, out: &Path, experiment: &Experiment, plan: &Plan) -> Result<(Store, FolderLock)> {
-        let lock = FolderLock::exclusive(out)?;
+    /// Takes `out` for this comparison, and saves its experiment file and its folds there.
+    fn claim(&self, out: &Path, experiment: &Experiment, plan: &Plan) -> Result<Store> {
         let (saved, text) = (out.join("experiment.toml"), experiment.text());
         let another = std::fs::read(&saved).is_ok_and(|earlier| earlier != text.as_bytes());
         ensure!(
@@ -110,7 +115,8 @@ impl Compare {
         );
         let store = study::claim(out, plan, self.force)?;
         fs_files::write_whole(&saved, text)?;
-        Ok((store, lock))
+        fs_files::write_whole(&out.join("folds.csv"), plan.folds().to_csv())?;
+        Ok(store)
     }
 }
 

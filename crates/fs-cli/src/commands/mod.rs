@@ -45,8 +45,8 @@ pub enum Command {
 }
 
 impl Command {
-    /// `words` is the whole command line, from the program's name on.
-    pub fn run(self, toolbox: &Toolbox, words: &[String]) -> Result<()> {
+    /// `words` is the whole command line, from the program's name on; `launcher` starts the program again.
+    pub fn run(self, toolbox: &Toolbox, words: &[String], launcher: &[std::ffi::OsString]) -> Result<()> {
         match self {
             Self::Inspect(command) => command.run(),
             Self::Rank(command) => command.run(toolbox),
@@ -54,7 +54,7 @@ impl Command {
             Self::Predict(command) => command.run(toolbox),
             Self::Evaluate(command) => command.run(toolbox),
             Self::Compare(command) => command.run(toolbox),
-            Self::Run(command) => command.run(toolbox, &words[0]),
+            Self::Run(command) => command.run(toolbox, launcher),
             Self::Report(command) => command.run(toolbox),
             Self::List(command) => command.run(toolbox),
             Self::Completions { shell } => {

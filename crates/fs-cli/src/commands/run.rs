@@ -53,7 +53,7 @@ pub struct Run {
 }
 
 impl Run {
-    pub fn run(self, toolbox: &Toolbox, program: &str) -> Result<()> {
+    pub fn run(self, toolbox: &Toolbox, launcher: &[OsString]) -> Result<()> {
         let choices = Choices { profile: self.profile.clone(), data: self.data.iter().cloned().collect() };
         let plan = Plan::new(&Experiment::read(&self.experiment)?, &choices, toolbox)?;
         plan.reading_notes().iter().for_each(|note| remark("note", note));
@@ -69,7 +69,7 @@ impl Run {
         let _held = if is_shared { FolderLock::shared(&out) } else { FolderLock::exclusive(&out) }?;
         let store = study::claim(&out, &plan, self.force)?;
         if let Some(tasks) = self.slurm {
-            return self.submit(&plan, &store, tasks.get(), program);
+            return self.submit(&plan, &store, tasks.get(), launcher);
         }
         let tally = study::execute(&plan, &store, shard)?;
         match self.shard {
@@ -78,16 +78,10 @@ impl Run {
         }
     }
 
-    fn submit(self, plan: &Plan, store: &Store, tasks: usize, program: &str) -> Result<()> {
-        // Installed by pip, the program is a script, and the running executable is Python.
-        let program = if program.contains(std::path::is_separator) {
-            absolute(program)?
-        } else {
-            std::env::current_exe()?
-        };
-        let (program, out) = (program.into_os_string(), absolute(store.folder())?);
+    fn submit(self, plan: &Plan, store: &Store, tasks: usize, launcher: &[OsString]) -> Result<()> {
+        let out = absolute(store.folder())?;
         let mut task =
-            vec![program.clone(), "run".into(), absolute(&self.experiment)?.into(), flag("out", &out)];
+            [launcher, &["run".into(), absolute(&self.experiment)?.into(), flag("out", &out)]].concat();
         task.extend(self.profile.iter().map(|profile| flag("profile", profile)));
         for (name, file) in &self.data {
             task.push(flag(&format!("data={name}"), absolute(file)?));
@@ -97,7 +91,7 @@ impl Run {
             folder: out.join("slurm"),
             tasks: tasks.min(plan.cells(Shard::default()).len()),
             task,
-            report: vec![program, "report".into(), out.into()],
+            report: [launcher, &["report".into(), out.into()]].concat(),
             options: self.sbatch,
         };
         let jobs = submission.submit()?;

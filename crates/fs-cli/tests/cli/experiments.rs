@@ -176,3 +176,72 @@ fn compare_runs_the_recipe_of_select_with_balanced_accuracy() {
     let selected = desk.json(&format!("select @hepatitis {flags} --assess none"));
     assert_eq!(serde_json::json!(experiment["methods"][0]["recipe"]), selected["recipe"]);
 }
+
+/// 60 patients with two samples each, in two batches. `g0` sets both the time to the event and the dose.
+fn cohort() -> String {
+    let noise =
+        |row: usize, column: usize| ((row * 37 + column * 101) * (row + 3 * column + 7) % 211) as f64 / 211.0;
+    let row = |row: usize| {
+        let signal = noise(row / 2, 20);
+        let genes = String::from_iter((1..12).map(|column| format!(",{:.3}", noise(row, column))));
+        let (months, dose) =
+            (60.0 * (1.1 - signal) + noise(row / 2, 21), 3.0 * signal + 0.3 * noise(row, 22));
+        let (patient, plate, died) = (row / 2, row / 60, u8::from(row % 8 > 1));
+        format!(
+            "s{row},p{patient},b{plate},{months:.2},{died},{dose:.3},{:.3}{genes}\n",
+            signal + 0.05 * noise(row, 0)
+        )
+    };
+    let genes = String::from_iter((0..12).map(|column| format!(",g{column}")));
+    format!("sample,patient,plate,months,died,dose{genes}\n{}", String::from_iter((0..120).map(row)))
+}
+
+#[test]
+fn survival_and_numbers_are_compared_with_patients_kept_whole() {
+    let desk = Desk::new();
+    desk.write("cohort.csv", cohort());
+    let common = "compare cohort.csv --methods gwo --size 2 --runs 10 --evaluations 40 --group patient --batch plate --force --out out";
+    for (outcome, measure, filter) in [
+        ("--time months --event died --drop dose", "concordance", "cox-score"),
+        ("--label dose --drop months,died", "R²", "f-regression"),
+    ] {
+        desk.run(&format!("{common} {outcome}"));
+        let ranking = desk.read("out/tables/ranking-cohort.csv");
+        assert!(ranking.contains(&format!("held-out {measure}")), "{ranking}");
+        let row = ranking.lines().find(|line| line.contains(filter)).unwrap();
+        assert!(row.split(',').nth(2).unwrap().parse::<f64>().unwrap() > 0.85, "{ranking}");
+
+        let folds = desk.read("out/folds.csv");
+        let places = Vec::from_iter(folds.lines().skip(1).map(|line| line.splitn(3, ',').last().unwrap()));
+        assert!(
+            folds.starts_with("data,sample,repeat,fold\ncohort,s0,1,") && places.len() == 2 * 120,
+            "{folds}"
+        );
+        assert!(places.chunks(2).all(|patient| patient[0] == patient[1]));
+    }
+}
+
+#[test]
+fn a_comparison_still_runs_after_it_moves_with_its_data() {
+    let desk = Desk::new();
+    desk.write("here/data.csv.gz", std::fs::read(bundled("hepatitis")).unwrap());
+    desk.run("compare here/data.csv.gz --methods hho --runs 5 --evaluations 10 --out here/out");
+    std::fs::rename(desk.path("here"), desk.path("there")).unwrap();
+    assert!(
+        desk.run("run there/out/experiment.toml --out there/out").1.contains("0 cells run, 3 already stored")
+    );
+}
+
+#[cfg(unix)]
+#[test]
+fn a_folder_in_use_admits_only_shards_among_shards() {
+    let (desk, _) = trial();
+    let shard = "run trial.toml --out plain --shard 1/2";
+    let others = ["run trial.toml --out plain", "report plain", &format!("{COMPARE} --force --out plain")];
+    let held = fs_files::FolderLock::shared(&desk.path("plain")).unwrap();
+    desk.run(shard);
+    assert!(others.iter().all(|line| desk.error(line).contains("another run is writing")));
+    drop(held);
+    let _alone = fs_files::FolderLock::exclusive(&desk.path("plain")).unwrap();
+    assert!(desk.error(shard).contains("another run is writing"));
+}

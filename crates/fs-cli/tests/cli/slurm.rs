@@ -145,3 +145,22 @@ fn a_run_through_slurm_gives_the_same_tables() {
         "two scripts and three logs"
     );
 }
+
+/// A stand-in for `sbatch` accepts every job.
+#[test]
+fn the_scripts_can_be_run_and_take_the_cpus_that_slurm_gives() {
+    let (desk, _) = trial();
+    desk.write("bin/sbatch", "#!/bin/sh\necho 7\n");
+    std::fs::set_permissions(desk.path("bin/sbatch"), std::fs::Permissions::from_mode(0o755)).unwrap();
+    let submitted =
+        desk.command("run trial.toml --out plain --slurm 2").env("PATH", desk.path("bin")).output().unwrap();
+    assert!(submitted.status.success(), "{}", String::from_utf8_lossy(&submitted.stderr));
+    assert!(Command::new(desk.path("plain/slurm/report.sh")).output().unwrap().status.success());
+
+    let echoing = desk.read("plain/slurm/shard.sh").replace("exec ", "echo ");
+    let threads = |variables: &[(&str, &str)]| {
+        answer(Command::new("/bin/sh").args(["-c", &echoing]).env_clear().envs(variables.iter().copied()))
+    };
+    assert!(threads(&[("SLURM_CPUS_ON_NODE", "48")]).ends_with("--threads 48"));
+    assert!(threads(&[("SLURM_CPUS_ON_NODE", "48"), ("SLURM_CPUS_PER_TASK", "4")]).ends_with("--threads 4"));
+}

@@ -87,3 +87,10 @@ fn a_firefly_moves_towards_each_brighter_one_in_turn() {
     let by_hand = [seen[0], towards(seen[1], seen[0]), towards(towards(seen[2], seen[0]), seen[1])];
     approx::assert_abs_diff_eq!(seen[3..], by_hand[..], epsilon = 1e-5);
 }
+
+#[test]
+fn igndo_restarts_no_agent_while_all_tie_with_the_best() {
+    assert_eq!(first_iteration("igndo:population=20").len(), 40);
+    // Read the other way, each of them is as near to the best as can be.
+    assert_eq!(first_iteration("igndo:population=20,restart=near").len(), 60);
+}

@@ -50,7 +50,7 @@ impl Measure {
     }
 
     /// The concordance or R² that has this [loss](Self::loss).
-    pub(crate) fn with_loss(self, loss: f64) -> f64 {
+    pub fn with_loss(self, loss: f64) -> f64 {
         if self == Self::R2 { 1.0 - loss / (1.0 - loss).max(f64::EPSILON) } else { 1.0 - loss }
     }
 

@@ -31,8 +31,7 @@ pub(crate) struct File {
     #[serde(default)]
     pub seed: u64,
     pub runs: Option<usize>,
-    #[serde(default)]
-    pub metric: Measure,
+    pub metric: Option<Measure>,
     #[serde(default)]
     pub average: Averaging,
     #[serde(default)]

@@ -40,8 +40,12 @@ impl Experiment {
 
     /// Reads an experiment from text. Paths in it are relative to the working directory.
     pub fn parse(text: &str) -> Result<Self, StudyError> {
+        Self::parse_in(Path::new(""), text)
+    }
+
+    pub(crate) fn parse_in(folder: &Path, text: &str) -> Result<Self, StudyError> {
         let source = Source { name: "the experiment".to_owned(), text: text.to_owned() };
-        Self::from_source(source, "experiment", Path::new(""))
+        Self::from_source(source, "experiment", folder)
     }
 
     fn from_source(source: Source, stem: &str, folder: &Path) -> Result<Self, StudyError> {

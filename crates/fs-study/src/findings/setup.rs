@@ -17,11 +17,12 @@ pub(super) fn data(exhibit: &Exhibit<'_>) -> Option<Table> {
             Value::Count(facts.features),
             Value::Count(facts.missing),
             Value::Text(Vec::from_iter(classes).join(", ")),
+            facts.events.map_or(Value::Missing, Value::Count),
             Value::text(&facts.file),
             Value::Text(facts.checksum.chars().take(CHECKSUM_DIGITS).collect()),
         ]
     };
-    let columns = ["samples", "features", "gaps", "classes", "file", "SHA-256"].map(str::to_owned);
+    let columns = ["samples", "features", "gaps", "classes", "events", "file", "SHA-256"].map(str::to_owned);
     exhibit.table("", &["data"], columns.into(), exhibit.lens.data.iter().map(row).collect())
 }
 

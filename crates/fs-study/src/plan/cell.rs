@@ -84,6 +84,17 @@ pub(super) fn checksum(data: &Dataset) -> String {
             data.groups(),
             data.positive(),
         )));
+        let outcome = data.outcome();
+        if data.classes().is_empty() || data.batches().is_some() || !data.covariates().is_empty() {
+            let survival = outcome.survival().map(|survival| (&survival.time, &survival.event));
+            hasher.update(json(&(
+                outcome.numbers(),
+                survival,
+                data.batches(),
+                data.has_cohorts(),
+                data.covariates(),
+            )));
+        }
         for feature in 0..table.n_features() {
             let values =
                 table.column(feature).iter().map(|&value| if value.is_nan() { f64::NAN } else { value });

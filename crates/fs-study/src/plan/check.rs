@@ -1,9 +1,12 @@
 //! Finding, before any work, the names in an experiment that refer to nothing.
 
+use fs_core::OutcomeKind;
+
 use super::methods::{MAX_RUNS, Variant};
 use crate::experiment::claim::{ClaimKind, ClaimSpec, ReadingSpec};
 use crate::experiment::layout::{Item, Names};
 use crate::measure::Measure;
+use crate::record::DataFacts;
 use crate::{Experiment, Mistake, StudyError, distinct};
 
 struct Known<'a> {
@@ -26,6 +29,23 @@ pub(super) fn data_names(experiment: &Experiment) -> Result<(), StudyError> {
     profiles
         .try_for_each(|profile| profile.data.check("data set", &names))
         .map_err(|why| source.error_near(0, why))
+}
+
+/// The measure that is ranked. It has to suit the outcome of every data set.
+pub(super) fn metric(experiment: &Experiment, data: &[&DataFacts]) -> Result<Measure, StudyError> {
+    let usual = Measure::usual(data.first().map_or(OutcomeKind::Classes, |facts| facts.outcome));
+    let metric = experiment.file.metric.unwrap_or(usual);
+    let Some(other) = data.iter().find(|facts| metric.outcome().is_some_and(|kind| kind != facts.outcome))
+    else {
+        return Ok(metric);
+    };
+    let cause = format!(
+        "{} cannot score data set {}, whose outcome is {}",
+        metric.in_words(),
+        other.name,
+        other.outcome
+    );
+    Err(Mistake::new(cause).help("give all data sets one kind of outcome, and a metric of that kind").into())
 }
 
 pub(super) fn references(experiment: &Experiment, variants: &[Variant]) -> Result<(), StudyError> {

@@ -145,6 +145,12 @@ fn read(spec: &DataSpec, chosen: &Candidate, experiment: &Experiment) -> Result<
         checksum: reading.checksum,
         features: data.table().n_features(),
         missing: data.table().n_missing(),
+        outcome: data.outcome().kind(),
+        samples: data.classes().is_empty().then(|| data.table().n_samples()),
+        events: data
+            .outcome()
+            .survival()
+            .map(|survival| survival.event.iter().filter(|&&event| event).count()),
         classes: data.classes().iter().cloned().zip(data.class_counts()).collect(),
         positive: data.positive(),
     };

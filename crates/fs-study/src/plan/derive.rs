@@ -12,9 +12,11 @@ pub(super) fn derive(mut data: Dataset, source: &Candidate) -> Result<Dataset, M
     if !source.classes.is_empty() {
         let classes = Names(source.classes.clone());
         classes.check("class", &Vec::from_iter(data.classes().iter().map(String::as_str)))?;
-        data = of_classes(&data, &classes).map_err(Mistake::new)?;
+        data = of_classes(&data, &classes).map_err(|error| Mistake::of(&error))?;
     }
-    source.fill_gaps.map_or(Ok(data.clone()), |filler| filled(&data, filler).map_err(Mistake::new))
+    source
+        .fill_gaps
+        .map_or(Ok(data.clone()), |filler| filled(&data, filler).map_err(|error| Mistake::of(&error)))
 }
 
 fn of_classes(data: &Dataset, classes: &Names) -> Result<Dataset, DataError> {

@@ -10,7 +10,7 @@ use toml::{Table, Value};
 use super::data::Named;
 use crate::experiment::file::{MethodSpec, Profile, ProtocolSpec};
 use crate::experiment::template::Scope;
-use crate::procedure::Procedure;
+use crate::procedure::{Procedure, needs_rescore};
 use crate::record::Entrant;
 use crate::{Experiment, Mistake, StudyError};
 
@@ -106,12 +106,11 @@ impl Expansion<'_> {
         if !(wanted && method.data.picks(&self.data[set].spec.name)) {
             return Ok(None);
         }
-        let recipe = self.recipe(method.recipe)?;
+        let recipe = self.recipe(method.recipe, &self.data[set])?;
         let nested = *protocol == Protocol::Nested;
         let ends_in_search = recipe.stages.last().is_some_and(|stage| stage.search.is_some());
         if !nested && !ends_in_search && method.rescore.is_none() {
-            return Err(Mistake::new("with no search, the recipe has no as-published score")
-                .help("name a split for it, as in rescore = 10"));
+            return Err(Mistake::of(&needs_rescore()));
         }
         let runs = method.runs.unwrap_or(self.runs);
         let per_repeat =
@@ -128,12 +127,16 @@ impl Expansion<'_> {
         }))
     }
 
-    fn recipe(&self, written: Value) -> Result<Recipe, Mistake> {
+    fn recipe(&self, written: Value, data: &Named<'_>) -> Result<Recipe, Mistake> {
         let recipe = match written {
-            Value::String(preset) => Recipe::preset(&preset).map_err(Mistake::new)?,
+            Value::String(preset) => Recipe::preset(&preset).map_err(|error| Mistake::of(&error))?,
             table => table.try_into().map_err(message)?,
         };
-        recipe.check(self.toolbox).map_err(Mistake::new)?;
+        let checked = match &data.loaded {
+            Some(loaded) => recipe.resolve(self.toolbox, loaded.data.outcome().kind()).map(drop),
+            None => recipe.check(self.toolbox),
+        };
+        checked.map_err(|error| Mistake::of(&error))?;
         Ok(recipe)
     }
 }

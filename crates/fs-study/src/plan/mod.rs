@@ -6,6 +6,7 @@ mod cost;
 mod data;
 mod derive;
 mod describe;
+mod folds;
 mod methods;
 mod run;
 mod shard;
@@ -59,6 +60,8 @@ impl Plan {
         let profile_name = choices.profile.as_deref().unwrap_or(DEFAULT_PROFILE);
         let profile = find_profile(experiment, profile_name)?;
         let data = load_data(experiment, choices, &profile)?;
+        let facts = Vec::from_iter(data.iter().filter_map(|named| Some(&named.loaded.as_ref()?.facts)));
+        let metric = check::metric(experiment, &facts)?;
         let variants = methods::expand(experiment, &profile, &data, toolbox)?;
         check::references(experiment, &variants)?;
         let (mut arms, mut cells) = (Vec::new(), Vec::new());
@@ -76,7 +79,7 @@ impl Plan {
         }
         cells.sort_by(|a, b| b.seconds.total_cmp(&a.seconds).then_with(|| a.key.cmp(&b.key)));
         cells.dedup_by(|a, b| a.key == b.key);
-        let mut outline = outline(experiment, (profile_name, &profile), &data, arms)?;
+        let mut outline = outline(experiment, (profile_name, &profile), &data, metric, arms)?;
         let loaded = data.into_iter().filter_map(|named| named.loaded);
         let reading_notes = Vec::from_iter(loaded.flat_map(|loaded| loaded.notes));
         outline.notes.extend_from_slice(&reading_notes);
@@ -200,6 +203,7 @@ fn outline(
     experiment: &Experiment,
     (name, profile): (&str, &Profile),
     data: &[Named<'_>],
+    metric: Measure,
     arms: Vec<Arm>,
 ) -> Result<Outline, StudyError> {
     let file = &experiment.file;
@@ -214,7 +218,7 @@ fn outline(
         profile: name.to_owned(),
         notes: file.notes.clone(),
         warnings: data::warnings(data),
-        metric: file.metric,
+        metric,
         average: file.average,
         data: data.iter().filter_map(|named| Some(named.loaded.as_ref()?.facts.clone())).collect(),
         left_out: data
