@@ -16,6 +16,12 @@ pub(super) trait Loss: Sync {
 
     fn evaluate(&self, scores: &Vectors) -> (f64, Self::State);
 
+    /// Whether the scores lie so far apart that the loss can no longer be followed downhill. That happens only
+    /// when the columns order the outcomes perfectly, and such a fit is as good as any.
+    fn is_saturated(&self, _state: &Self::State) -> bool {
+        false
+    }
+
     /// The derivative by each score.
     fn gradient(&self, state: &Self::State) -> Vectors;
 

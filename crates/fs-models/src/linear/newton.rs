@@ -67,9 +67,10 @@ impl<L: Loss> Problem<'_, L> {
                 add_scaled(point.weights.flat_mut(), -1.0, step.flat());
                 return Some(point.weights);
             }
-            point = self.line_search(&point, &step, slope)?;
+            let Some(next) = self.line_search(&point, &step, slope) else { break };
+            point = next;
         }
-        None
+        self.loss.is_saturated(&point.state).then_some(point.weights)
     }
 
     fn zero_weights(&self) -> Vectors {

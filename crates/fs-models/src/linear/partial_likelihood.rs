@@ -179,6 +179,10 @@ impl Loss for PartialLikelihood {
         (value + libm::log(product), Hazards { top, hazards, expected, curvatures })
     }
 
+    fn is_saturated(&self, state: &Hazards) -> bool {
+        self.order.iter().any(|&row| state.hazards.get(0)[row] < libm::exp(LOWEST / 2.0))
+    }
+
     fn gradient(&self, state: &Hazards) -> Vectors {
         let mut gradient = state.expected.clone();
         let by_row = gradient.get_mut(0);
