@@ -1,6 +1,6 @@
 //! Crossover and mutation.
 
-use fs_core::{Param, Params, SpecError};
+use std::ops::RangeInclusive;
 
 use super::roulette::Roulette;
 use crate::{Agent, Random, Search};
@@ -76,19 +76,8 @@ pub struct Breeding {
 }
 
 impl Breeding {
-    pub const fn crossover(default: &'static str) -> Param {
-        Param::new("crossover", default, "chance of crossing two parents")
-    }
-
-    pub const fn mutation(default: &'static str) -> Param {
-        Param::new("mutation", default, "chance that a child's coordinate mutates")
-    }
-
-    pub fn from_params(params: &Params<'_>) -> Result<Self, SpecError> {
-        // With no crossover a generation has no children, and a budget would never be spent.
-        let crossover = params.number("crossover", 0.01..=1.0)?;
-        Ok(Self { crossover, mutation: params.number("mutation", 0.0..=1.0)? })
-    }
+    /// With no crossover a generation has no children, and a budget would never be spent.
+    pub const CROSSOVER: RangeInclusive<f32> = 0.01..=1.0;
 
     /// Breeds one generation into `brood`. Once for each parent, with the chance of crossover, two parents
     /// drawn by roulette swap tails, and both children mutate.

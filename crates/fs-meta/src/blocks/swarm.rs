@@ -14,7 +14,6 @@ pub struct Flight {
     pub top_speed: f32,
 }
 
-#[derive(Clone)]
 pub struct Swarm {
     pub agents: Vec<Agent>,
     pub velocities: Vec<Position>,

@@ -5,28 +5,18 @@ use std::ops::RangeInclusive;
 use fs_core::Seed;
 
 use super::slots::{self, Slots};
-use super::switches::Switches;
+use super::switches::{Source, Switches, clip};
 use super::variable::Variable;
-use crate::lanes::update;
 use crate::search::{Candidate, Key};
-use crate::{Agent, Bounds, Encoding, Position, Random, Repair, Rule, Scheme, SearchError, SubsetSpace};
-
-/// Which part of an agent says what features are on.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Source {
-    Position,
-    Mask,
-}
+use crate::{Agent, Bounds, Encoding, Random, Repair, Rule, Scheme, SearchError, SubsetSpace};
 
 /// What the coordinates stand for. In a subset problem the choices follow the features.
-#[derive(Clone)]
 enum Layout {
     Switches(SubsetSpace, Box<Switches>),
     Slots(SubsetSpace, Slots),
     Variables(Vec<Variable>),
 }
 
-#[derive(Clone)]
 pub(crate) struct Decoder {
     layout: Layout,
     encoding: Encoding,
@@ -145,10 +135,6 @@ impl Decoder {
             }
         };
     }
-}
-
-pub(super) fn clip(position: &mut Position, bounds: Bounds, rng: &mut Random) {
-    update!(*position, rng, |x, at| at.clip(x, bounds));
 }
 
 fn read_choices(genes: &[f32], bounds: Bounds, space: &SubsetSpace, choices: &mut Vec<usize>) {

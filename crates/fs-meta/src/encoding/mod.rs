@@ -9,7 +9,8 @@ mod switches;
 mod transfer;
 mod variable;
 
-pub(crate) use decoder::{Decoder, Source};
+pub(crate) use decoder::Decoder;
+pub(crate) use switches::Source;
 pub use repair::Repair;
 pub use transfer::{Rule, Transfer};
 

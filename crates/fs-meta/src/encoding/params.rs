@@ -46,6 +46,15 @@ impl Encoding {
         Param::new("repair", "auto", "how size limits are met: guided (by the best subset) or strongest"),
     ];
 
+    /// The `own` parameters of a method and then [`Self::PARAMS`], which are `N` in all.
+    pub(crate) const fn params_after<const N: usize>(own: &[Param]) -> [Param; N] {
+        let mut all = [Self::PARAMS[0]; N];
+        let (first, rest) = all.split_at_mut(own.len());
+        first.copy_from_slice(own);
+        rest.copy_from_slice(&Self::PARAMS);
+        all
+    }
+
     /// Builds a registry entry's optimiser, with its own encoding changed by [`Self::PARAMS`].
     pub fn configure(
         params: &Params<'_>,

@@ -20,7 +20,6 @@ pub enum Repair {
 const DROP_CHANCE: f32 = 0.1;
 
 /// Scratch space for repairs.
-#[derive(Clone)]
 pub(super) struct Repairer {
     /// The best subset as of the last batch, if there is one yet.
     best: Option<Mask>,

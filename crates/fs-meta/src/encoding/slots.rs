@@ -11,7 +11,6 @@ pub(super) fn pick(x: f32, bounds: Bounds, count: usize) -> usize {
     ((bounds.share(x) * count as f32) as usize).min(count - 1)
 }
 
-#[derive(Clone)]
 pub(super) struct Slots {
     count: usize,
     /// Scratch: the features named so far, all off between calls.

@@ -2,12 +2,17 @@
 
 use fs_core::simd::*;
 
-use super::decoder::{Source, clip};
 use super::repair::Repairer;
 use crate::lanes::update;
 use crate::{Agent, Bounds, Encoding, Position, Random, Repair, Rule, Scheme, SubsetSpace, Transfer};
 
-#[derive(Clone)]
+/// Which part of an agent says what features are on.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Source {
+    Position,
+    Mask,
+}
+
 pub(super) struct Switches {
     /// Whether the bits live in the agents' masks alone, and have no coordinates.
     pub packed: bool,
@@ -57,7 +62,7 @@ impl Switches {
             Repair::Strongest => self.repairer.strongest(&mut agent.mask, strengths, space, rng),
             Repair::Guided => {
                 self.repairer.guided(&mut agent.mask, space, rng);
-                // So that others can inherit them.
+                // Features that the repair added are written into the position, so that other agents can inherit them.
                 let on = self.encoding.bounds().upper;
                 self.repairer.added.iter().for_each(|&feature| agent.position[feature] = on);
             }
@@ -116,3 +121,8 @@ impl Switches {
         });
     }
 }
+
+pub(super) fn clip(position: &mut Position, bounds: Bounds, rng: &mut Random) {
+    update!(*position, rng, |x, at| at.clip(x, bounds));
+}
+

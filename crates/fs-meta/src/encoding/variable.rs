@@ -5,7 +5,6 @@ use std::ops::RangeInclusive;
 use crate::Bounds;
 
 /// A real variable, and the linear map from the box onto its range.
-#[derive(Clone)]
 pub(super) struct Variable {
     range: RangeInclusive<f64>,
     offset: f64,

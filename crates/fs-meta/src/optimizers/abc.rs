@@ -8,42 +8,24 @@ use std::cmp::Reverse;
 use super::prelude::*;
 use crate::blocks::roulette::Roulette;
 
-pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+optimizer! {
     name: "abc",
-    summary: "Artificial bee colony",
     citation: "Karaboga (2005), technical report TR06, Erciyes University",
     reconstruction: false,
-    params: with_encoding![
-        population("20"),
-        Param::new("modification", "1", "chance that a move changes each further coordinate"),
-        Param::new(
-            "limit",
-            "auto",
-            "failures before a source is abandoned; auto is sources times coordinates"
-        ),
-    ],
-    build: |params| {
-        let limit = match params.text("limit") {
-            "auto" => None,
-            _ => Some(params.number("limit", 0..=1_000_000_000)?),
-        };
-        let abc = Abc {
-            population: population_of(params, 4)?,
-            modification: params.number("modification", 0.0..=1.0)?,
-            limit,
-        };
-        Encoding::configure(params, abc)
-    },
-};
-
-struct Abc {
-    population: usize,
-    modification: f32,
-    limit: Option<usize>,
+    /// Artificial bee colony
+    pub struct Abc {
+        /// number of agents
+        population: usize = 20 => agents(4),
+        /// chance that a move changes each further coordinate
+        modification: f32 = 1 => CHANCE,
+        /// failures before a source is abandoned; auto is sources times coordinates
+        limit: Option<usize> = "auto" => WordOr("auto", 0..=1_000_000_000),
+    }
 }
 
 impl Optimizer for Abc {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        self.check()?;
         let mut hive = Hive::new(self.population, self.modification, search, rng)?;
         let limit = self.limit.unwrap_or(hive.sources.len() * search.dimension());
         loop {
@@ -57,7 +39,6 @@ impl Optimizer for Abc {
 }
 
 /// Food sources, and how often in a row each has failed to improve.
-#[derive(Clone)]
 pub(super) struct Hive {
     pub sources: Vec<Agent>,
     pub trial: Agent,
@@ -84,10 +65,10 @@ impl Hive {
         onlooker: impl Fn(&mut Self, usize, &mut Search<'_>, &mut Random) -> Result<(), Stop>,
     ) -> Result<(), Stop> {
         let count = self.sources.len();
-        search.take_turns(count, self, rng, Self::explore)?;
+        (0..count).try_for_each(|i| self.explore(i, search, rng))?;
         let roulette = Roulette::new(&self.sources);
         let chosen: Vec<_> = (0..count).map(|_| roulette.spin(rng)).collect();
-        search.take_turns(count, self, rng, |hive, bee, search, rng| onlooker(hive, chosen[bee], search, rng))
+        chosen.into_iter().try_for_each(|i| onlooker(self, i, search, rng))
     }
 
     /// Tries a step from source `i` along its difference from another.

@@ -7,24 +7,23 @@ use super::prelude::*;
 use crate::blocks::genetic::{Sites, mutate};
 use crate::blocks::sampler::Sampler;
 
-pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+optimizer! {
     name: "climb",
-    summary: "Hill climbing, one random change at a time",
     citation: "Droste, Jansen and Wegener (2002), Theoretical Computer Science 276, 51-81",
     reconstruction: false,
-    params: with_encoding![Param::new("population", "20", "steps that count as one iteration")],
-    build: |params| Encoding::configure(params, Climb { steps: population_of(params, 1)? }),
-};
+    /// Hill climbing, one random change at a time
+    pub struct Climb {
+        /// steps that count as one iteration
+        population: usize = 20 => agents(1),
+    }
+}
 
 /// Under a size limit nearly every flip adds a feature, so this share of steps drops one instead.
 const DROP_CHANCE: f32 = 0.1;
 
-struct Climb {
-    steps: usize,
-}
-
 impl Optimizer for Climb {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        self.check()?;
         let sites = Sites::about_one(search.dimension()).at_least_one();
         match search.plain_subsets() {
             Some(space) => self.climb_subsets(&space, sites, search, rng),
@@ -43,38 +42,31 @@ impl Climb {
     ) -> Result<(), Stop> {
         let mut current = Subset::default();
         Sampler::new(space, 0.5).draw(&mut current, rng);
-        let mut climber = (search.evaluate_subset(&current)?, current, Subset::default());
+        let (mut fitness, mut trial) = (search.evaluate_subset(&current)?, Subset::default());
         loop {
             search.next_iteration()?;
-            search.take_turns(
-                self.steps,
-                &mut climber,
-                rng,
-                |(fitness, current, trial), _, search, rng| {
-                    trial.copy_from(current);
-                    change(trial, space, sites, rng);
-                    let trial_fitness = search.evaluate_subset(trial)?;
-                    if trial_fitness <= *fitness {
-                        std::mem::swap(current, trial);
-                        *fitness = trial_fitness;
-                    }
-                    Ok(())
-                },
-            )?;
+            for _ in 0..self.population {
+                trial.copy_from(&current);
+                change(&mut trial, space, sites, rng);
+                let trial_fitness = search.evaluate_subset(&trial)?;
+                if trial_fitness <= fitness {
+                    std::mem::swap(&mut current, &mut trial);
+                    fitness = trial_fitness;
+                }
+            }
         }
     }
 
     fn climb_positions(&self, sites: Sites, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
-        let mut climber = (search.random_population(1, rng)?.remove(0), Agent::default());
+        let (mut current, mut trial) = (search.random_population(1, rng)?.remove(0), Agent::default());
         loop {
             search.next_iteration()?;
-            search.take_turns(self.steps, &mut climber, rng, |(current, trial), _, search, rng| {
-                trial.clone_from(current);
-                mutate(trial, sites, search, rng);
-                search.evaluate(trial)?;
-                current.keep_unless_worse(trial);
-                Ok(())
-            })?;
+            for _ in 0..self.population {
+                trial.clone_from(&current);
+                mutate(&mut trial, sites, search, rng);
+                search.evaluate(&mut trial)?;
+                current.keep_unless_worse(&trial);
+            }
         }
     }
 }

@@ -6,37 +6,35 @@
 use super::prelude::*;
 use crate::mask::Mask;
 
-pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+optimizer! {
     name: "de",
-    summary: "Differential evolution, with binary operators for features",
     citation: "Storn and Price (1997), J. Global Optimization 11(4), 341-359; binary: Cancers 16(23):3913",
     reconstruction: false,
-    params: with_encoding![
-        population("50"),
-        Param::new("crossover", "0.9", "chance that a coordinate comes from the mutant"),
-        Param::new("variant", "or", "mutant: or is x3 OR (x1 AND NOT x2); xor is x3 XOR x1 XOR x2"),
-        Param::new("scale", "0.5", "weight of the difference, for coordinates that are numbers"),
-    ],
-    build: |params| {
-        let de = De {
-            population: population_of(params, 4)?,
-            crossover: params.number("crossover", 0.0..=1.0)?,
-            xor: params.choice("variant", &[("or", false), ("xor", true)])?,
-            scale: params.number("scale", 0.0..=2.0)?,
-        };
-        Encoding::configure(params, de)
-    },
-};
+    /// Differential evolution, with binary operators for features
+    pub struct De {
+        /// number of agents
+        population: usize = 50 => agents(4),
+        /// chance that a coordinate comes from the mutant
+        crossover: f32 = 0.9 => CHANCE,
+        /// mutant: or is x3 OR (x1 AND NOT x2); xor is x3 XOR x1 XOR x2
+        variant: Mutant = "or" => [("or", Mutant::Or), ("xor", Mutant::Xor)],
+        /// weight of the difference, for coordinates that are numbers
+        scale: f32 = 0.5 => 0.0..=2.0,
+    }
+}
 
-struct De {
-    population: usize,
-    crossover: f32,
-    xor: bool,
-    scale: f32,
+/// How [`De`] makes a mutant from the bits of three agents.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Mutant {
+    /// `x3 OR (x1 AND NOT x2)`.
+    Or,
+    /// `x3 XOR x1 XOR x2`.
+    Xor,
 }
 
 impl Optimizer for De {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        self.check()?;
         search.pack_bits();
         let mut agents = search.random_population(self.population, rng)?;
         let (mut trials, mut changes) = (Vec::new(), Mask::zeros(search.n_packed()));
@@ -76,7 +74,7 @@ impl De {
     ) {
         let [x1, x2, x3] = donors.map(|donor| donor.mask.words());
         for (j, (change, x)) in changes.words_mut().iter_mut().zip(trial.words()).enumerate() {
-            let mutant = if self.xor { x3[j] ^ x1[j] ^ x2[j] } else { x3[j] | (x1[j] & !x2[j]) }; // Eq. 11, 12
+            let mutant = if self.variant == Mutant::Xor { x3[j] ^ x1[j] ^ x2[j] } else { x3[j] | (x1[j] & !x2[j]) }; // Eq. 11, 12
             *change = mutant ^ x;
         }
         if let Some(bit) = certain.filter(|&bit| changes.get(bit)) {

@@ -5,24 +5,23 @@
 use super::prelude::*;
 use crate::blocks::swarm::{Flight, Swarm};
 
-pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+optimizer! {
     name: "dto",
-    summary: "Dipper throated optimisation",
     citation: "Takieldeen, El-kenawy, Hadwan and Zaki (2022), doi:10.32604/cmc.2022.026026",
     reconstruction: true,
-    params: with_encoding![population("20")],
-    build: |params| Encoding::configure(params, Dto { population: population_of(params, 2)? }),
-};
+    /// Dipper throated optimisation
+    pub struct Dto {
+        /// number of agents
+        population: usize = 20 => agents(2),
+    }
+}
 
 const INERTIA: f32 = 0.7;
 const PULL: f32 = 1.8;
 
-struct Dto {
-    population: usize,
-}
-
 impl Optimizer for Dto {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        self.check()?;
         let mut birds = Swarm::new(self.population, search, rng)?;
         loop {
             dip(&mut birds, search, rng)?;
@@ -33,9 +32,7 @@ impl Optimizer for Dto {
 /// One iteration.
 pub(super) fn dip(birds: &mut Swarm, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
     let p = search.next_iteration()?;
-    search.take_turns(birds.agents.len(), birds, rng, |birds, i, search, rng| {
-        swim_or_fly(birds, i, p, search, rng)
-    })
+    (0..birds.agents.len()).try_for_each(|i| swim_or_fly(birds, i, p, search, rng))
 }
 
 /// Moves bird `i` and scores it.

@@ -4,26 +4,25 @@
 
 use super::prelude::*;
 
-pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+optimizer! {
     name: "eo",
-    summary: "Equilibrium optimiser",
     citation: "Faramarzi, Heidarinejad, Stephens and Mirjalili (2020), Knowledge-Based Systems 191, 105190",
     reconstruction: false,
-    params: with_encoding![population("20")],
-    build: |params| Encoding::configure(params, Eo { population: population_of(params, 4)? }),
-};
+    /// Equilibrium optimiser
+    pub struct Eo {
+        /// number of agents
+        population: usize = 20 => agents(4),
+    }
+}
 
 /// The paper's a1; its a2 is 1.
 const EXPLORATION: f32 = 2.0;
 const GENERATION_PROBABILITY: f32 = 0.5;
 const N_LEADERS: usize = 4;
 
-struct Eo {
-    population: usize,
-}
-
 impl Optimizer for Eo {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        self.check()?;
         let mut agents = search.random_population(self.population, rng)?;
         let mut trials = agents.clone();
         sort(&mut trials);

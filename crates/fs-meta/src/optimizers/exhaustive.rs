@@ -15,7 +15,9 @@ pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
 const MOST_UNASKED: usize = 1 << 24;
 const BATCH: usize = 256;
 
-struct Exhaustive;
+/// Every subset in turn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Exhaustive;
 
 impl Optimizer for Exhaustive {
     fn run(&self, search: &mut Search<'_>, _: &mut Random) -> Result<(), Stop> {

@@ -4,34 +4,24 @@
 
 use super::prelude::*;
 
-pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+optimizer! {
     name: "fa",
-    summary: "Firefly algorithm",
     citation: "Yang (2008), Nature-Inspired Metaheuristic Algorithms",
     reconstruction: false,
-    params: with_encoding![
-        population("20"),
-        Param::new("alpha", "0.5", "noise at the start, as a share of the box"),
-        Param::new("gamma", "1", "how fast attraction fades with distance"),
-    ],
-    build: |params| {
-        let fa = Fa {
-            population: population_of(params, 2)?,
-            alpha: params.number("alpha", 0.0..=10.0)?,
-            gamma: params.number("gamma", 0.0..=1e6)?,
-        };
-        Encoding::configure(params, fa)
-    },
-};
-
-struct Fa {
-    population: usize,
-    alpha: f32,
-    gamma: f32,
+    /// Firefly algorithm
+    pub struct Fa {
+        /// number of agents
+        population: usize = 20 => agents(2),
+        /// noise at the start, as a share of the box
+        alpha: f32 = 0.5 => 0.0..=10.0,
+        /// how fast attraction fades with distance
+        gamma: f32 = 1 => 0.0..=1e6,
+    }
 }
 
 impl Optimizer for Fa {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        self.check()?;
         let mut flies = search.random_population(self.population, rng)?;
         loop {
             let p = search.next_iteration()?;

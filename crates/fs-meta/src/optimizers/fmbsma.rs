@@ -8,30 +8,33 @@ use super::sma::Sma;
 use crate::blocks::pool::Pool;
 use crate::blocks::two_phase::TwoPhase;
 
-pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+optimizer! {
     name: "fmbsma",
-    summary: "FMBSMA-like: slime mould with attacking-feeding and two-phase mutation",
     citation: "Abdel-Basset et al. (2021), Computers & Industrial Engineering 153, 107078",
     reconstruction: true,
-    params: with_encoding![population("20"), Sma::RESTART, TwoPhase::MUTATION, TwoPhase::CUMULATIVE],
-    build: |params| {
-        let fmbsma = Fmbsma { sma: Sma::from_params(params)?, local_search: TwoPhase::from_params(params)? };
-        Encoding::configure(params, fmbsma)
-    },
-};
-
-struct Fmbsma {
-    sma: Sma,
-    local_search: TwoPhase,
+    /// FMBSMA-like: slime mould with attacking-feeding and two-phase mutation
+    pub struct Fmbsma {
+        /// number of agents
+        population: usize = 20 => agents(2),
+        /// z: chance that an agent starts afresh
+        restart: f32 = 0.03 => CHANCE,
+        /// chance that the local search tries a feature
+        mutation: f32 = 0.5 => CHANCE,
+        /// keep rejected changes in the local search's working copy
+        cumulative: bool = false => FLAG,
+    }
 }
 
 impl Optimizer for Fmbsma {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
-        let mut moulds = search.random_population(self.sma.population, rng)?;
+        self.check()?;
+        let sma = Sma { population: self.population, restart: self.restart };
+        let local_search = TwoPhase { mutation: self.mutation, cumulative: self.cumulative };
+        let mut moulds = search.random_population(self.population, rng)?;
         let (mut pool, mut trials) = (Pool::default(), Vec::new());
         loop {
             search.next_iteration()?;
-            self.sma.spread(&mut moulds, &mut pool, search, rng)?;
+            sma.spread(&mut moulds, &mut pool, search, rng)?;
 
             trials.clone_from(&moulds);
             for (trial, (a, b)) in trials.iter_mut().zip(partners(moulds.len(), rng)) {
@@ -45,7 +48,7 @@ impl Optimizer for Fmbsma {
             search.evaluate_all(&mut trials)?;
             select_greedily(&mut moulds, &mut trials);
 
-            self.local_search.improve(&mut search.best().clone(), search, rng)?;
+            local_search.improve(&mut search.best().clone(), search, rng)?;
         }
     }
 }

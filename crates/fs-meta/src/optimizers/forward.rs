@@ -14,48 +14,48 @@ pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
     summary: "Sequential forward selection",
     citation: "Whitney (1971), IEEE Transactions on Computers C-20(9), 1100-1103",
     reconstruction: false,
-    params: &[Sequential::PATIENCE],
-    build: |params| Sequential::build(params, false),
+    params: Forward::PARAMS,
+    build: |params| Ok(Box::new(Forward::from_params(params)?)),
 };
 
-/// A floating search is allowed this many times the evaluations of a plain one, far more than it tends to
-/// use.
-const FLOATING_ALLOWANCE: usize = 20;
-
-pub(super) struct Sequential {
-    floating: bool,
-    patience: usize,
-}
-
-impl Sequential {
-    pub const PATIENCE: Param =
-        Param::new("patience", "3", "with no size limit, stop this many features past the best subset");
-
-    pub fn build(params: &Params<'_>, floating: bool) -> Result<Box<dyn Optimizer>, SpecError> {
-        Ok(Box::new(Self { floating, patience: params.number("patience", 1..=1_000_000)? }))
+fs_core::settings! {
+    /// Sequential forward selection.
+    pub struct Forward {
+        /// with no size limit, stop this many features past the best subset
+        patience: usize = 3 => 1..=1_000_000,
     }
 }
 
-impl Optimizer for Sequential {
+impl Optimizer for Forward {
     fn run(&self, search: &mut Search<'_>, _: &mut Random) -> Result<(), Stop> {
+        self.check()?;
+        select_sequentially(search, self.patience, false)
+    }
+
+    fn natural_budget(&self, problem: &SubsetProblem) -> Option<usize> {
+        Some(plain_cost(problem))
+    }
+}
+
+/// Adds the best feature again and again. A `floating` search also drops those that have become useless.
+pub(super) fn select_sequentially(search: &mut Search<'_>, patience: usize, floating: bool) -> Result<(), Stop> {
         let space = search.subsets().ok_or_else(Search::needs_subsets)?.clone();
         let mut path = Path::start(&space, search)?;
-        if !self.floating {
+        if !floating {
             search.skip_cache();
         }
-        let patience = if space.max_size() < space.n_features() { usize::MAX } else { self.patience };
+        let patience = if space.max_size() < space.n_features() { usize::MAX } else { patience };
         while path.size() < space.max_size() && path.features_past_best() < patience {
             let newest = path.add(search)?;
             path.tune(search)?;
-            while self.floating && path.drop_other_than(newest, search)? {}
+            while floating && path.drop_other_than(newest, search)? {}
         }
         Ok(())
     }
 
-    fn natural_budget(&self, problem: &SubsetProblem) -> Option<usize> {
-        let plain = SubsetSpace::new(problem).map_or(1, |space| cost_from_start(&space, space.max_size()));
-        Some(plain.saturating_mul(if self.floating { FLOATING_ALLOWANCE } else { 1 }))
-    }
+/// The evaluations of a search that never drops a feature.
+pub(super) fn plain_cost(problem: &SubsetProblem) -> usize {
+    SubsetSpace::new(problem).map_or(1, |space| cost_from_start(&space, space.max_size()))
 }
 
 /// The evaluations that it takes to grow a subset through these sizes.

@@ -5,31 +5,31 @@
 use super::prelude::*;
 use crate::blocks::genetic::{Breeding, Brood};
 
-pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+optimizer! {
     name: "ga",
-    summary: "Genetic algorithm",
     citation: "Holland (1975), Adaptation in Natural and Artificial Systems",
     reconstruction: false,
-    params: with_encoding![population("20"), Breeding::crossover("0.8"), Breeding::mutation("0.01")],
-    build: |params| {
-        let ga = Ga { population: population_of(params, 2)?, breeding: Breeding::from_params(params)? };
-        Encoding::configure(params, ga)
-    },
-};
-
-struct Ga {
-    population: usize,
-    breeding: Breeding,
+    /// Genetic algorithm
+    pub struct Ga {
+        /// number of agents
+        population: usize = 20 => agents(2),
+        /// chance of crossing two parents
+        crossover: f32 = 0.8 => Breeding::CROSSOVER,
+        /// chance that a child's coordinate mutates
+        mutation: f32 = 0.01 => CHANCE,
+    }
 }
 
 impl Optimizer for Ga {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        self.check()?;
+        let breeding = Breeding { crossover: self.crossover, mutation: self.mutation };
         search.pack_bits();
         let mut parents = search.random_population(self.population, rng)?;
         let mut brood = Brood::default();
         loop {
             search.next_iteration()?;
-            self.breeding.breed(&parents, &mut brood, search, rng);
+            breeding.breed(&parents, &mut brood, search, rng);
             search.evaluate_all(brood.children())?;
             truncate(&mut parents, brood.children());
         }

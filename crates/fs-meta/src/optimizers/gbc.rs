@@ -6,37 +6,28 @@ use super::abc::Hive;
 use super::prelude::*;
 use crate::blocks::genetic::{Breeding, Sites, mutate};
 
-pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+optimizer! {
     name: "gbc",
-    summary: "Genetic bee colony",
     citation: "Alshamlan, Badr and Alohali (2015), Computational Biology and Chemistry 56, 49-60",
     reconstruction: true,
-    params: with_encoding![
-        population("20"),
-        Breeding::crossover("0.6"),
-        Breeding::mutation("0.01"),
-        Param::new("limit", "5", "failures before a source is abandoned"),
-    ],
-    build: |params| {
-        let gbc = Gbc {
-            population: population_of(params, 4)?,
-            breeding: Breeding::from_params(params)?,
-            limit: params.number("limit", 0..=1_000_000_000)?,
-        };
-        Encoding::configure(params, gbc)
-    },
-};
-
-struct Gbc {
-    population: usize,
-    breeding: Breeding,
-    limit: usize,
+    /// Genetic bee colony
+    pub struct Gbc {
+        /// number of agents
+        population: usize = 20 => agents(4),
+        /// chance of crossing two parents
+        crossover: f32 = 0.6 => Breeding::CROSSOVER,
+        /// chance that a child's coordinate mutates
+        mutation: f32 = 0.01 => CHANCE,
+        /// failures before a source is abandoned
+        limit: usize = 5 => 0..=1_000_000_000,
+    }
 }
 
 impl Optimizer for Gbc {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        self.check()?;
         let mut hive = Hive::new(self.population, 0.0, search, rng)?;
-        let sites = Sites::new(search.dimension(), self.breeding.mutation).at_least_one();
+        let sites = Sites::new(search.dimension(), self.mutation).at_least_one();
         loop {
             search.next_iteration()?;
             hive.forage(search, rng, |hive, i, search, rng| self.look_on(hive, i, search, rng))?;
@@ -61,7 +52,7 @@ impl Gbc {
         search: &mut Search<'_>,
         rng: &mut Random,
     ) -> Result<(), Stop> {
-        if !rng.chance(self.breeding.crossover) {
+        if !rng.chance(self.crossover) {
             return hive.explore(i, search, rng);
         }
         let queen = &search.best().position;

@@ -7,21 +7,20 @@ use std::f32::consts::FRAC_1_SQRT_2;
 
 use super::prelude::*;
 
-pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+optimizer! {
     name: "gndo",
-    summary: "Generalised normal distribution optimisation",
     citation: "Zhang, Jin and Mirjalili (2020), Energy Conversion and Management 224, 113301",
     reconstruction: false,
-    params: with_encoding![population("20")],
-    build: |params| Encoding::configure(params, Gndo { population: population_of(params, 4)? }),
-};
-
-struct Gndo {
-    population: usize,
+    /// Generalised normal distribution optimisation
+    pub struct Gndo {
+        /// number of agents
+        population: usize = 20 => agents(4),
+    }
 }
 
 impl Optimizer for Gndo {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        self.check()?;
         Crowd::evolve(self.population, search, rng, Crowd::step)
     }
 
@@ -31,7 +30,6 @@ impl Optimizer for Gndo {
 }
 
 /// Agents, and their mean position, which follows every move.
-#[derive(Clone)]
 pub(super) struct Crowd {
     pub agents: Vec<Agent>,
     pub trial: Agent,
@@ -52,7 +50,7 @@ impl Crowd {
             search.next_iteration()?;
             // Taken afresh, so that rounding errors do not build up.
             crowd.mean = mean(&crowd.agents, rng);
-            search.take_turns(size, &mut crowd, rng, &turn)?;
+            (0..size).try_for_each(|i| turn(&mut crowd, i, search, rng))?;
         }
     }
 

@@ -5,37 +5,26 @@
 
 use super::prelude::*;
 
-pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+optimizer! {
     name: "gsa",
-    summary: "Gravitational search algorithm",
     citation: "Rashedi, Nezamabadi-pour and Saryazdi (2009), Information Sciences 179(13), 2232-2248",
     reconstruction: false,
-    params: with_encoding![
-        population("20"),
-        Param::new("g0", "100", "gravity at the start"),
-        Param::new("alpha", "20", "how fast gravity decays"),
-        Param::new("epsilon", "2.2e-16", "added to each distance"),
-    ],
-    build: |params| {
-        let gsa = Gsa {
-            population: population_of(params, 2)?,
-            g0: params.number("g0", 0.0..=1e6)?,
-            alpha: params.number("alpha", 0.0..=1e3)?,
-            epsilon: params.number("epsilon", 1e-20..=1e3)?,
-        };
-        Encoding::configure(params, gsa)
-    },
-};
-
-struct Gsa {
-    population: usize,
-    g0: f32,
-    alpha: f32,
-    epsilon: f32,
+    /// Gravitational search algorithm
+    pub struct Gsa {
+        /// number of agents
+        population: usize = 20 => agents(2),
+        /// gravity at the start
+        g0: f32 = 100 => 0.0..=1e6,
+        /// how fast gravity decays
+        alpha: f32 = 20 => 0.0..=1e3,
+        /// added to each distance
+        epsilon: f32 = 2.2e-16 => 1e-20..=1e3,
+    }
 }
 
 impl Optimizer for Gsa {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        self.check()?;
         let mut agents = search.random_population(self.population, rng)?;
         let mut velocities = vec![Position::zeros(search.dimension()); agents.len()];
         let bounds = search.bounds();

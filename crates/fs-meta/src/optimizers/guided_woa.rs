@@ -5,28 +5,27 @@
 use super::prelude::*;
 use super::woa::{encircle, spiral};
 
-pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+optimizer! {
     name: "guided-woa",
-    summary: "Guided whale optimisation",
     citation: "El-kenawy et al. (2020), IEEE Access 8, 179317-179335",
     reconstruction: true,
-    params: with_encoding![population("20")],
-    build: |params| Encoding::configure(params, GuidedWoa { population: population_of(params, 4)? }),
-};
-
-struct GuidedWoa {
-    population: usize,
+    /// Guided whale optimisation
+    pub struct GuidedWoa {
+        /// number of agents
+        population: usize = 20 => agents(4),
+    }
 }
 
 impl Optimizer for GuidedWoa {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        self.check()?;
         let mut whales = search.random_population(self.population, rng)?;
         loop {
             let p = search.next_iteration()?;
-            search.take_turns(self.population, &mut whales, rng, |whales, i, search, rng| {
-                guide(whales, i, p, &search.best().position, rng);
-                search.evaluate(&mut whales[i]).map(drop)
-            })?;
+            for i in 0..self.population {
+guide(&mut whales, i, p, &search.best().position, rng);
+search.evaluate(&mut whales[i])?;
+}
         }
     }
 }

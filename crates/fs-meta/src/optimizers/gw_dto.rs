@@ -8,28 +8,27 @@ use super::guided_woa::guide;
 use super::prelude::*;
 use crate::blocks::swarm::Swarm;
 
-pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+optimizer! {
     name: "gw-dto",
-    summary: "Guided whale and dipper throated optimisation, alternating",
     citation: "Atteia et al. (2023), Computers, Materials & Continua 75(1), 1883-1900",
     reconstruction: true,
-    params: with_encoding![population("10")],
-    build: |params| Encoding::configure(params, GwDto { population: population_of(params, 4)? }),
-};
-
-struct GwDto {
-    population: usize,
+    /// Guided whale and dipper throated optimisation, alternating
+    pub struct GwDto {
+        /// number of agents
+        population: usize = 10 => agents(4),
+    }
 }
 
 impl Optimizer for GwDto {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        self.check()?;
         let mut swarm = Swarm::new(self.population, search, rng)?;
         loop {
             let p = search.next_iteration()?;
-            search.take_turns(self.population, &mut swarm, rng, |swarm, i, search, rng| {
-                guide(&mut swarm.agents, i, p, &search.best().position, rng);
-                swarm.evaluate(i, search)
-            })?;
+            for i in 0..self.population {
+guide(&mut swarm.agents, i, p, &search.best().position, rng);
+swarm.evaluate(i, search)?;
+}
             dip(&mut swarm, search, rng)?;
         }
     }

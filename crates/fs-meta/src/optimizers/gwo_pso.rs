@@ -8,25 +8,22 @@ use crate::Transfer::Steep;
 use crate::blocks::wolves::{Leaders, Pack};
 use crate::lanes::Lanes;
 
-pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+optimizer! {
     name: "gwo-pso",
-    summary: "Grey wolf optimiser with particle velocities",
     citation: "Singh and Singh (2017), J. Applied Mathematics; binary: Al-Tashi et al. (2019), IEEE Access 7",
     reconstruction: false,
-    params: with_encoding![population("20"), Param::new("binary", "false", "use the binary form")],
-    build: |params| {
-        let gwo_pso = GwoPso { population: population_of(params, 3)?, binary: params.flag("binary")? };
-        Encoding::configure(params, gwo_pso)
-    },
-};
-
-struct GwoPso {
-    population: usize,
-    binary: bool,
+    /// Grey wolf optimiser with particle velocities
+    pub struct GwoPso {
+        /// number of agents
+        population: usize = 20 => agents(3),
+        /// use the binary form
+        binary: bool = false => FLAG,
+    }
 }
 
 impl Optimizer for GwoPso {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        self.check()?;
         let mut pack = Pack::new(self.population, search, rng)?;
         let mut velocities = vec![Position::zeros(search.dimension()); self.population];
         for velocity in &mut velocities {

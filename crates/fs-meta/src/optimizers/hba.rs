@@ -6,65 +6,46 @@ use std::f32::consts::PI;
 
 use super::prelude::*;
 
-pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+optimizer! {
     name: "hba",
-    summary: "Honey badger algorithm",
     citation: "Hashim et al. (2022), Mathematics and Computers in Simulation 192, 84-110",
     reconstruction: false,
-    params: with_encoding![population("20"), Hba::gamma("6"), Hba::DENSITY],
-    build: |params| Encoding::configure(params, Hba::from_params(params)?),
-};
-
-pub(super) struct Hba {
-    pub population: usize,
-    gamma: f32,
-    density: f32,
+    /// Honey badger algorithm
+    pub struct Hba {
+        /// number of agents
+        population: usize = 20 => agents(2),
+        /// a badger's ability to get food
+        gamma: f32 = 6 => 0.0..=1e3,
+        /// the constant C of the density factor
+        density: f32 = 2 => 0.0..=1e3,
+    }
 }
 
 impl Optimizer for Hba {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        self.check()?;
         let mut badgers = search.random_population(self.population, rng)?;
         loop {
             search.next_iteration()?;
-            badgers = self.sweep(badgers, search, rng)?;
+            self.sweep(&mut badgers, search, rng)?;
         }
     }
 }
 
 impl Hba {
-    pub const DENSITY: Param = Param::new("density", "2", "the constant C of the density factor");
-
-    pub const fn gamma(default: &'static str) -> Param {
-        Param::new("gamma", default, "a badger's ability to get food")
-    }
-
-    pub fn from_params(params: &Params<'_>) -> Result<Self, SpecError> {
-        Ok(Self {
-            population: population_of(params, 2)?,
-            gamma: params.number("gamma", 0.0..=1e3)?,
-            density: params.number("density", 0.0..=1e3)?,
-        })
-    }
-
     /// Gives each badger one move, which it keeps unless it is worse.
-    pub fn sweep(
-        &self,
-        badgers: Vec<Agent>,
-        search: &mut Search<'_>,
-        rng: &mut Random,
-    ) -> Result<Vec<Agent>, Stop> {
+    pub(super) fn sweep(&self, badgers: &mut [Agent], search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
         let sigma = self.density * libm::expf(-search.progress_from_one());
         let intensities: Vec<f32> =
-            (0..badgers.len()).map(|i| rng.unit() * smell(&badgers, i, search.best())).collect();
-        let mut state = (badgers, Agent::default());
-        search.take_turns(intensities.len(), &mut state, rng, |(badgers, trial), i, search, rng| {
-            trial.clone_from(&badgers[i]);
-            self.forage(&mut trial.position, &search.best().position, sigma, intensities[i], rng);
-            search.evaluate(trial)?;
-            badgers[i].keep_unless_worse(trial);
-            Ok(())
-        })?;
-        Ok(state.0)
+            (0..badgers.len()).map(|i| rng.unit() * smell(badgers, i, search.best())).collect();
+        let mut trial = Agent::default();
+        for (badger, intensity) in badgers.iter_mut().zip(intensities) {
+            trial.clone_from(badger);
+            self.forage(&mut trial.position, &search.best().position, sigma, intensity, rng);
+            search.evaluate(&mut trial)?;
+            badger.keep_unless_worse(&trial);
+        }
+        Ok(())
     }
 
     /// Digs round the prey or follows a honeyguide to it, by the toss of a coin.

@@ -8,45 +8,43 @@ use super::prelude::*;
 use crate::blocks::genetic::{Breeding, Sites, mutate, random_cut, take_tail};
 use crate::blocks::roulette::Roulette;
 
-pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+optimizer! {
     name: "hgahba",
-    summary: "Honey badger algorithm with a genetic step",
     citation: "Kamala Devi and Raja Sekar (2024), doi:10.3233/JIFS-236577",
     reconstruction: true,
-    params: with_encoding![
-        population("40"),
-        Hba::gamma("1"),
-        Hba::DENSITY,
-        Breeding::crossover("0.26"),
-        Breeding::mutation("0.1"),
-    ],
-    build: |params| {
-        let hgahba = Hgahba { hba: Hba::from_params(params)?, breeding: Breeding::from_params(params)? };
-        Encoding::configure(params, hgahba)
-    },
-};
-
-struct Hgahba {
-    hba: Hba,
-    breeding: Breeding,
+    /// Honey badger algorithm with a genetic step
+    pub struct Hgahba {
+        /// number of agents
+        population: usize = 40 => agents(2),
+        /// a badger's ability to get food
+        gamma: f32 = 1 => 0.0..=1e3,
+        /// the constant C of the density factor
+        density: f32 = 2 => 0.0..=1e3,
+        /// chance of crossing two parents
+        crossover: f32 = 0.26 => Breeding::CROSSOVER,
+        /// chance that a child's coordinate mutates
+        mutation: f32 = 0.1 => CHANCE,
+    }
 }
 
 impl Optimizer for Hgahba {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
-        let mut badgers = search.random_population(self.hba.population, rng)?;
+        self.check()?;
+        let hba = Hba { population: self.population, gamma: self.gamma, density: self.density };
+        let mut badgers = search.random_population(self.population, rng)?;
         loop {
             search.next_iteration()?;
-            badgers = self.hba.sweep(badgers, search, rng)?;
+            hba.sweep(&mut badgers, search, rng)?;
 
             let worst = worst(&badgers);
             let mut child = badgers[worst].clone();
-            if rng.chance(self.breeding.crossover) {
+            if rng.chance(self.crossover) {
                 let mate = Roulette::new(&badgers).spin(rng);
                 let (head, tail) = if rng.chance(0.5) { (worst, mate) } else { (mate, worst) };
                 child.clone_from(&badgers[head]);
                 take_tail(&mut child, &badgers[tail], random_cut(search, rng), search);
             }
-            mutate(&mut child, Sites::new(search.dimension(), self.breeding.mutation), search, rng);
+            mutate(&mut child, Sites::new(search.dimension(), self.mutation), search, rng);
             search.evaluate(&mut child)?;
             badgers[worst].keep_unless_worse(&child);
         }

@@ -4,30 +4,28 @@
 
 use super::prelude::*;
 
-pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+optimizer! {
     name: "hho",
-    summary: "Harris hawks optimisation",
     citation: "Heidari et al. (2019), Future Generation Computer Systems 97, 849-872",
     reconstruction: false,
-    params: with_encoding![population("20")],
-    build: |params| Encoding::configure(params, Hho { population: population_of(params, 2)? }),
-};
-
-struct Hho {
-    population: usize,
+    /// Harris hawks optimisation
+    pub struct Hho {
+        /// number of agents
+        population: usize = 20 => agents(2),
+    }
 }
 
 impl Optimizer for Hho {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        self.check()?;
         let mut hawks = Hawks::new(self.population, search, rng)?;
         loop {
             hawks.next_iteration(search, rng)?;
-            search.take_turns(self.population, &mut hawks, rng, Hawks::fly)?;
+            (0..self.population).try_for_each(|i| hawks.fly(i, search, rng))?;
         }
     }
 }
 
-#[derive(Clone)]
 pub(super) struct Hawks {
     pub agents: Vec<Agent>,
     pub trial: Agent,

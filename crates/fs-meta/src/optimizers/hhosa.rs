@@ -6,41 +6,31 @@ use super::hho::Hawks;
 use super::prelude::*;
 use crate::blocks::genetic::{Sites, mutate};
 
-pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+optimizer! {
     name: "hhosa",
-    summary: "Binary Harris hawks with simulated annealing",
     citation: "Abdel-Basset, Ding and El-Shahat (2021), Artificial Intelligence Review 54(1)",
     reconstruction: true,
-    params: with_encoding![
-        population("20"),
-        Param::new("temperature", "0.01", "temperature at the start of each annealing"),
-        Param::new("cooling", "0.93", "factor on the temperature at each step"),
-    ],
-    build: |params| {
-        let hhosa = Hhosa {
-            population: population_of(params, 2)?,
-            temperature: params.number("temperature", 0.0..=1e9)?,
-            cooling: params.number("cooling", 0.0..=1.0)?,
-        };
-        Encoding::configure(params, hhosa)
-    },
-};
-
-struct Hhosa {
-    population: usize,
-    temperature: f64,
-    cooling: f64,
+    /// Binary Harris hawks with simulated annealing
+    pub struct Hhosa {
+        /// number of agents
+        population: usize = 20 => agents(2),
+        /// temperature at the start of each annealing
+        temperature: f64 = 0.01 => 0.0..=1e9,
+        /// factor on the temperature at each step
+        cooling: f64 = 0.93 => 0.0..=1.0,
+    }
 }
 
 impl Optimizer for Hhosa {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        self.check()?;
         let mut hawks = Hawks::new(self.population, search, rng)?;
         loop {
             hawks.next_iteration(search, rng)?;
-            search.take_turns(self.population, &mut hawks, rng, |hawks, i, search, rng| {
-                hawks.fly(i, search, rng)?;
-                borrow_from_best(hawks, i, search, rng)
-            })?;
+            for i in 0..self.population {
+hawks.fly(i, search, rng)?;
+borrow_from_best(&mut hawks, i, search, rng)?;
+}
             self.anneal(search, rng)?;
         }
     }
@@ -73,16 +63,16 @@ impl Hhosa {
     /// Walks from the best position, taking a worse step with a chance that falls as it cools.
     fn anneal(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
         let sites = Sites::about_one(search.dimension()).at_least_one();
-        let mut walk = (search.best().clone(), Agent::default(), self.temperature);
-        search.take_turns(self.population, &mut walk, rng, |(current, trial, temperature), _, search, rng| {
-            trial.clone_from(current);
-            mutate(trial, sites, search, rng);
-            let increase = search.evaluate(trial)? - current.fitness;
-            if increase <= 0.0 || rng.chance(libm::exp(-increase / *temperature) as f32) {
-                std::mem::swap(current, trial);
+        let (mut current, mut trial, mut temperature) = (search.best().clone(), Agent::default(), self.temperature);
+        for _ in 0..self.population {
+            trial.clone_from(&current);
+            mutate(&mut trial, sites, search, rng);
+            let increase = search.evaluate(&mut trial)? - current.fitness;
+            if increase <= 0.0 || rng.chance(libm::exp(-increase / temperature) as f32) {
+                std::mem::swap(&mut current, &mut trial);
             }
-            *temperature *= self.cooling;
-            Ok(())
-        })
+            temperature *= self.cooling;
+        }
+        Ok(())
     }
 }

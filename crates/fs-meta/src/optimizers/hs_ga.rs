@@ -7,45 +7,45 @@ use super::prelude::*;
 use crate::blocks::genetic::{Breeding, Brood};
 use crate::blocks::pool::Pool;
 
-pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+optimizer! {
     name: "hs-ga",
-    summary: "Harmony search alternating with a genetic algorithm",
     citation: "Probably Das, Mishra and Shaw (2016)",
     reconstruction: true,
-    params: with_encoding![
-        population("20"),
-        Hs::RECALL,
-        Hs::ADJUST,
-        Hs::BANDWIDTH,
-        Breeding::crossover("0.8"),
-        Breeding::mutation("0.01"),
-    ],
-    build: |params| {
-        let hs_ga = HsGa { hs: Hs::from_params(params)?, breeding: Breeding::from_params(params)? };
-        Encoding::configure(params, hs_ga)
-    },
-};
-
-struct HsGa {
-    hs: Hs,
-    breeding: Breeding,
+    /// Harmony search alternating with a genetic algorithm
+    pub struct HsGa {
+        /// number of agents
+        population: usize = 20 => agents(2),
+        /// chance that a coordinate comes from the memory
+        hmcr: f32 = 0.9 => CHANCE,
+        /// chance that it is then adjusted
+        par: f32 = 0.3 => CHANCE,
+        /// greatest adjustment, as a share of the box
+        bandwidth: f32 = 0.05 => 0.0..=1.0,
+        /// chance of crossing two parents
+        crossover: f32 = 0.8 => Breeding::CROSSOVER,
+        /// chance that a child's coordinate mutates
+        mutation: f32 = 0.01 => CHANCE,
+    }
 }
 
 impl Optimizer for HsGa {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
-        let mut memory = search.random_population(self.hs.population, rng)?;
+        self.check()?;
+        let hs = Hs { population: self.population, hmcr: self.hmcr, par: self.par, bandwidth: self.bandwidth };
+        let breeding = Breeding { crossover: self.crossover, mutation: self.mutation };
+        let mut memory = search.random_population(self.population, rng)?;
         let (mut pool, mut trials, mut brood) = (Pool::default(), Vec::new(), Brood::default());
         loop {
             search.next_iteration()?;
             pool.fill(&memory);
             trials.clone_from(&memory);
             for trial in &mut trials {
-                self.hs.improvise(trial, &pool, search.bounds(), rng);
+                hs.improvise(trial, &pool, search.bounds(), rng);
             }
             search.evaluate_all(&mut trials)?;
             truncate(&mut memory, &mut trials);
 
-            self.breeding.breed(&memory, &mut brood, search, rng);
+            breeding.breed(&memory, &mut brood, search, rng);
             search.evaluate_all(brood.children())?;
             for child in 0..brood.heads.len() {
                 memory[brood.heads[child]].keep_if_better(&brood.children()[child]);

@@ -6,34 +6,33 @@
 use super::gndo::Crowd;
 use super::prelude::*;
 
-pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+optimizer! {
     name: "igndo",
-    summary: "Improved GNDO, with restarts",
     citation: "Abdel-Basset et al. (2021), Computers, Materials & Continua 69, 2883-2901",
     reconstruction: true,
-    params: with_encoding![
-        population("20"),
-        Param::new("restart", "far", "restart agents whose fitness is far from the best, or near it"),
-        Param::new("rho", "0.9999", "how far, or how near, on a scale from 0 to 1"),
-    ],
-    build: |params| {
-        let igndo = Igndo {
-            population: population_of(params, 4)?,
-            near: params.choice("restart", &[("far", false), ("near", true)])?,
-            rho: params.number("rho", 0.0..=1.0)?,
-        };
-        Encoding::configure(params, igndo)
-    },
-};
+    /// Improved GNDO, with restarts
+    pub struct Igndo {
+        /// number of agents
+        population: usize = 20 => agents(4),
+        /// restart agents whose fitness is far from the best, or near it
+        restart: Restart = "far" => [("far", Restart::Far), ("near", Restart::Near)],
+        /// how far, or how near, on a scale from 0 to 1
+        rho: f64 = 0.9999 => 0.0..=1.0,
+    }
+}
 
-struct Igndo {
-    population: usize,
-    near: bool,
-    rho: f64,
+/// Which agents [`Igndo`] restarts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Restart {
+    /// Those whose fitness is far from the best.
+    Far,
+    /// Those whose fitness is near it.
+    Near,
 }
 
 impl Optimizer for Igndo {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        self.check()?;
         Crowd::evolve(self.population, search, rng, |crowd, i, search, rng| {
             crowd.step(i, search, rng)?;
             if self.psi(&crowd.agents, i, search.best().fitness) <= self.rho {
@@ -52,13 +51,13 @@ impl Igndo {
     /// How far the fitness of agent `i` is from the best, or how near, from 0 to 1.
     fn psi(&self, agents: &[Agent], i: usize, best: f64) -> f64 {
         let (own, worst) = (agents[i].fitness, agents[worst(agents)].fitness);
-        match self.near {
-            true if own == best => 1.0,
-            true => best.abs().min(own.abs()) / best.abs().max(own.abs()),
+        match self.restart {
+            Restart::Near if own == best => 1.0,
+            Restart::Near => best.abs().min(own.abs()) / best.abs().max(own.abs()),
             // Where the whole population ties with the best, no agent is far from it.
-            false if own == best => 0.0,
-            false if own == worst => 1.0,
-            false => (own - best) / (worst - best),
+            Restart::Far if own == best => 0.0,
+            Restart::Far if own == worst => 1.0,
+            Restart::Far => (own - best) / (worst - best),
         }
     }
 }

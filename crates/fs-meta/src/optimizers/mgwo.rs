@@ -6,21 +6,20 @@ use super::prelude::*;
 use crate::blocks::genetic::{Sites, mutate};
 use crate::blocks::wolves::Pack;
 
-pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+optimizer! {
     name: "mgwo",
-    summary: "Modified grey wolf optimiser",
     citation: "El-kenawy, Eid, Saber and Ibrahim (2020)",
     reconstruction: true,
-    params: with_encoding![population("20")],
-    build: |params| Encoding::configure(params, Mgwo { population: population_of(params, 3)? }),
-};
-
-struct Mgwo {
-    population: usize,
+    /// Modified grey wolf optimiser
+    pub struct Mgwo {
+        /// number of agents
+        population: usize = 20 => agents(3),
+    }
 }
 
 impl Optimizer for Mgwo {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        self.check()?;
         let mut pack = Pack::new(self.population, search, rng)?;
         let sites = Sites::about_one(search.dimension());
         loop {

@@ -1,4 +1,4 @@
-//! The optimisers, one file each.
+//! The optimisers. Each is a struct whose fields are its parameters.
 
 mod abc;
 mod bpso;
@@ -30,6 +30,7 @@ mod mgwo;
 mod mpa;
 mod mvo;
 mod nlpso;
+mod prelude;
 mod pso;
 mod random;
 mod sbo;
@@ -39,7 +40,45 @@ mod sma;
 mod tmgwo;
 mod woa;
 
-use fs_core::{Param, Params, Registry, SpecError};
+use fs_core::Registry;
+pub use abc::Abc;
+pub use bpso::Bpso;
+pub use climb::Climb;
+pub use de::{De, Mutant};
+pub use dto::Dto;
+pub use eo::Eo;
+pub use fa::Fa;
+pub use fmbsma::Fmbsma;
+pub use ga::Ga;
+pub use gbc::Gbc;
+pub use gndo::Gndo;
+pub use gsa::Gsa;
+pub use guided_woa::GuidedWoa;
+pub use gw_dto::GwDto;
+pub use gwo::Gwo;
+pub use gwo_ga::GwoGa;
+pub use gwo_pso::GwoPso;
+pub use hba::Hba;
+pub use hgahba::Hgahba;
+pub use hho::Hho;
+pub use hhosa::Hhosa;
+pub use hs::Hs;
+pub use hs_ga::HsGa;
+pub use igndo::{Igndo, Restart};
+pub use mgwo::Mgwo;
+pub use mpa::Mpa;
+pub use mvo::Mvo;
+pub use nlpso::Nlpso;
+pub use pso::Pso;
+pub use random::RandomSearch;
+pub use sbo::Sbo;
+pub use sfs::Sfs;
+pub use sma::Sma;
+pub use tmgwo::Tmgwo;
+pub use woa::Woa;
+pub use forward::Forward;
+pub use sffs::Sffs;
+pub use exhaustive::Exhaustive;
 
 use crate::Optimizer;
 
@@ -90,23 +129,3 @@ pub fn registry() -> Registry<dyn Optimizer> {
     )
 }
 
-/// The `population` parameter, with this default.
-const fn population(default: &'static str) -> Param {
-    Param::new("population", default, "number of agents")
-}
-
-/// The `population` given, which a method needs to be at least `least`.
-fn population_of(params: &Params<'_>, least: usize) -> Result<usize, SpecError> {
-    params.number("population", least..=100_000)
-}
-
-/// What nearly every optimiser's file needs.
-mod prelude {
-    pub(super) use fs_core::math::{cos_turns, exp};
-    pub(super) use fs_core::simd::*;
-
-    pub(super) use super::{population, population_of};
-    pub(super) use crate::blocks::population::*;
-    pub(super) use crate::lanes::update;
-    pub(super) use crate::*;
-}

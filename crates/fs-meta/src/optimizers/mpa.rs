@@ -4,32 +4,26 @@
 
 use super::prelude::*;
 
-pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+optimizer! {
     name: "mpa",
-    summary: "Marine predators algorithm",
     citation: "Faramarzi et al. (2020), Expert Systems with Applications 152, 113377",
     reconstruction: false,
-    params: with_encoding![
-        population("20"),
-        Param::new("fads", "0.2", "chance of a jump by fish aggregating devices"),
-    ],
-    build: |params| {
-        let mpa = Mpa { population: population_of(params, 2)?, fads: params.number("fads", 0.0..=1.0)? };
-        Encoding::configure(params, mpa)
-    },
-};
+    /// Marine predators algorithm
+    pub struct Mpa {
+        /// number of agents
+        population: usize = 20 => agents(2),
+        /// chance of a jump by fish aggregating devices
+        fads: f32 = 0.2 => CHANCE,
+    }
+}
 
 /// The paper's constant P.
 const STEP: f32 = 0.5;
 const LEVY_SCALE: f32 = 0.05;
 
-struct Mpa {
-    population: usize,
-    fads: f32,
-}
-
 impl Optimizer for Mpa {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        self.check()?;
         let mut prey = search.random_population(self.population, rng)?;
         let mut trials = Vec::new();
         loop {

@@ -6,21 +6,20 @@ use super::prelude::*;
 use crate::blocks::pool::Pool;
 use crate::blocks::roulette::Roulette;
 
-pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+optimizer! {
     name: "mvo",
-    summary: "Multi-verse optimiser",
     citation: "Mirjalili, Mirjalili and Hatamlou (2016), Neural Computing and Applications 27(2), 495-513",
     reconstruction: false,
-    params: with_encoding![population("20")],
-    build: |params| Encoding::configure(params, Mvo { population: population_of(params, 2)? }),
-};
-
-struct Mvo {
-    population: usize,
+    /// Multi-verse optimiser
+    pub struct Mvo {
+        /// number of agents
+        population: usize = 20 => agents(2),
+    }
 }
 
 impl Optimizer for Mvo {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        self.check()?;
         let mut universes = search.random_population(self.population, rng)?;
         let (mut pool, bounds) = (Pool::default(), search.bounds());
         loop {

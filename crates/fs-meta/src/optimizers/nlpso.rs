@@ -4,20 +4,31 @@
 //! described for `bpso`, so `transfer=v2` is far stronger.
 
 use super::prelude::*;
-use super::pso::{Inertia, Pso};
+use super::pso::{Inertia, Particles};
 
-pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+optimizer! {
     name: "nlpso",
-    summary: "Binary particle swarm with non-linear inertia",
     citation: "Probably Mafarja, Jarrar, Ahmad and Abusnaina (2018)",
     reconstruction: true,
-    params: with_encoding![
-        population("20"),
-        Pso::PULL,
-        Param::new("exponent", "0.101321", "e in the inertia 0.9 - 0.5 p^e"),
-    ],
-    build: |params| {
-        let inertia = Inertia::Falling { exponent: params.number("exponent", 0.0..=100.0)? };
-        Encoding::configure(params, Pso::from_params(params, inertia)?.binary())
-    },
-};
+    /// Binary particle swarm with non-linear inertia
+    pub struct Nlpso {
+        /// number of agents
+        population: usize = 20 => agents(2),
+        /// c1 and c2: the weight of each best position
+        pull: f32 = 2 => 0.0..=10.0,
+        /// e in the inertia 0.9 - 0.5 p^e
+        exponent: f32 = 0.101321 => 0.0..=100.0,
+    }
+}
+
+impl Optimizer for Nlpso {
+    fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        self.check()?;
+        let inertia = Inertia::Falling { exponent: self.exponent };
+        Particles { population: self.population, pull: self.pull, inertia, binary: true }.fly(search, rng)
+    }
+
+    fn encoding(&self) -> Encoding {
+        Encoding::drawn_bits(Transfer::S2)
+    }
+}

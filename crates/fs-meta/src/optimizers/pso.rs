@@ -5,16 +5,26 @@
 use super::prelude::*;
 use crate::blocks::swarm::{Flight, Swarm};
 
-pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+optimizer! {
     name: "pso",
-    summary: "Particle swarm optimisation",
     citation: "Kennedy and Eberhart (1995), Int. Conf. on Neural Networks, 1942-1948; Shi and Eberhart (1998)",
     reconstruction: false,
-    params: with_encoding![population("20"), Pso::PULL],
-    build: |params| {
-        Encoding::configure(params, Pso::from_params(params, Inertia::Falling { exponent: 1.0 })?)
-    },
-};
+    /// Particle swarm optimisation
+    pub struct Pso {
+        /// number of agents
+        population: usize = 20 => agents(2),
+        /// c1 and c2: the weight of each best position
+        pull: f32 = 2 => 0.0..=10.0,
+    }
+}
+
+impl Optimizer for Pso {
+    fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        self.check()?;
+        let inertia = Inertia::Falling { exponent: 1.0 };
+        Particles { population: self.population, pull: self.pull, inertia, binary: false }.fly(search, rng)
+    }
+}
 
 #[derive(Clone, Copy)]
 pub(super) enum Inertia {
@@ -34,33 +44,17 @@ impl Inertia {
     }
 }
 
-pub(super) struct Pso {
-    population: usize,
-    pull: f32,
-    inertia: Inertia,
-    binary: bool,
+/// What the three particle swarms share.
+pub(super) struct Particles {
+    pub population: usize,
+    pub pull: f32,
+    pub inertia: Inertia,
+    /// Whether positions are strings of bits, which are drawn from the velocities.
+    pub binary: bool,
 }
 
-impl Pso {
-    pub const PULL: Param = Param::new("pull", "2", "c1 and c2: the weight of each best position");
-
-    pub fn from_params(params: &Params<'_>, inertia: Inertia) -> Result<Self, SpecError> {
-        Ok(Self {
-            population: population_of(params, 2)?,
-            pull: params.number("pull", 0.0..=10.0)?,
-            inertia,
-            binary: false,
-        })
-    }
-
-    /// The same swarm on strings of bits, which are drawn from the velocities.
-    pub fn binary(self) -> Self {
-        Self { binary: true, ..self }
-    }
-}
-
-impl Optimizer for Pso {
-    fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+impl Particles {
+    pub fn fly(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
         let mut swarm = Swarm::new(self.population, search, rng)?;
         let bounds = search.bounds();
         // The transfer function must see the velocity. Under the flip rule it does, as the step.
@@ -83,9 +77,5 @@ impl Optimizer for Pso {
             }
             swarm.evaluate_all(search)?;
         }
-    }
-
-    fn encoding(&self) -> Encoding {
-        if self.binary { Encoding::drawn_bits(Transfer::S2) } else { Encoding::THRESHOLD }
     }
 }

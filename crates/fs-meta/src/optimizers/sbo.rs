@@ -6,33 +6,26 @@ use super::prelude::*;
 use crate::blocks::pool::Pool;
 use crate::blocks::roulette::Roulette;
 
-pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+optimizer! {
     name: "sbo",
-    summary: "Satin bowerbird optimiser",
     citation: "Moosavi and Bardsiri (2017), Engineering Applications of Artificial Intelligence 60, 1-15",
     reconstruction: false,
-    params: with_encoding![
-        population("20"),
-        Param::new("mutation", "0.05", "chance that a coordinate takes a small normal step instead"),
-    ],
-    build: |params| {
-        let sbo =
-            Sbo { population: population_of(params, 2)?, mutation: params.number("mutation", 0.0..=1.0)? };
-        Encoding::configure(params, sbo)
-    },
-};
+    /// Satin bowerbird optimiser
+    pub struct Sbo {
+        /// number of agents
+        population: usize = 20 => agents(2),
+        /// chance that a coordinate takes a small normal step instead
+        mutation: f32 = 0.05 => CHANCE,
+    }
+}
 
 const GREATEST_STEP: f32 = 0.94;
 /// The standard deviation of a mutation, as a share of the box.
 const MUTATION_SIZE: f32 = 0.02;
 
-struct Sbo {
-    population: usize,
-    mutation: f32,
-}
-
 impl Optimizer for Sbo {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        self.check()?;
         let mut bowers = search.random_population(self.population, rng)?;
         let (mut pool, mut trials) = (Pool::default(), Vec::new());
         let sigma = MUTATION_SIZE * search.bounds().width();

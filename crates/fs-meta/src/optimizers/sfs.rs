@@ -4,34 +4,24 @@
 
 use super::prelude::*;
 
-pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+optimizer! {
     name: "sfs",
-    summary: "Stochastic fractal search",
     citation: "Salimi (2015), Knowledge-Based Systems 75, 1-18",
     reconstruction: false,
-    params: with_encoding![
-        population("20"),
-        Param::new("diffusions", "2", "trials of each agent in the diffusion"),
-        Param::new("walk", "1", "chance that a trial starts from the best position"),
-    ],
-    build: |params| {
-        let sfs = Sfs {
-            population: population_of(params, 2)?,
-            diffusions: params.number("diffusions", 1..=100)?,
-            walk: params.number("walk", 0.0..=1.0)?,
-        };
-        Encoding::configure(params, sfs)
-    },
-};
-
-struct Sfs {
-    population: usize,
-    diffusions: usize,
-    walk: f32,
+    /// Stochastic fractal search
+    pub struct Sfs {
+        /// number of agents
+        population: usize = 20 => agents(2),
+        /// trials of each agent in the diffusion
+        diffusions: usize = 2 => 1..=100,
+        /// chance that a trial starts from the best position
+        walk: f32 = 1 => CHANCE,
+    }
 }
 
 impl Optimizer for Sfs {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        self.check()?;
         let mut points = search.random_population(self.population, rng)?;
         let mut trials = vec![Agent::default(); self.population * self.diffusions];
         for generation in 1u64.. {

@@ -6,22 +6,22 @@
 use super::prelude::*;
 use crate::blocks::pool::Pool;
 
-pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+optimizer! {
     name: "sma",
-    summary: "Slime mould algorithm",
     citation: "Li, Chen, Wang, Heidari and Mirjalili (2020), Future Generation Computer Systems 111, 300-323",
     reconstruction: false,
-    params: with_encoding![population("20"), Sma::RESTART],
-    build: |params| Encoding::configure(params, Sma::from_params(params)?),
-};
-
-pub(super) struct Sma {
-    pub population: usize,
-    restart: f32,
+    /// Slime mould algorithm
+    pub struct Sma {
+        /// number of agents
+        population: usize = 20 => agents(2),
+        /// z: chance that an agent starts afresh
+        restart: f32 = 0.03 => CHANCE,
+    }
 }
 
 impl Optimizer for Sma {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        self.check()?;
         let mut moulds = search.random_population(self.population, rng)?;
         let mut pool = Pool::default();
         loop {
@@ -32,14 +32,8 @@ impl Optimizer for Sma {
 }
 
 impl Sma {
-    pub const RESTART: Param = Param::new("restart", "0.03", "z: chance that an agent starts afresh");
-
-    pub fn from_params(params: &Params<'_>) -> Result<Self, SpecError> {
-        Ok(Self { population: population_of(params, 2)?, restart: params.number("restart", 0.0..=1.0)? })
-    }
-
     /// Moves and scores every agent.
-    pub fn spread(
+    pub(super) fn spread(
         &self,
         moulds: &mut [Agent],
         pool: &mut Pool,

@@ -6,21 +6,20 @@
 use super::prelude::*;
 use crate::blocks::pool::Pool;
 
-pub(super) const ENTRY: Entry<dyn Optimizer> = Entry {
+optimizer! {
     name: "woa",
-    summary: "Whale optimisation algorithm",
     citation: "Mirjalili and Lewis (2016), Advances in Engineering Software 95, 51-67",
     reconstruction: false,
-    params: with_encoding![population("20")],
-    build: |params| Encoding::configure(params, Woa { population: population_of(params, 2)? }),
-};
-
-struct Woa {
-    population: usize,
+    /// Whale optimisation algorithm
+    pub struct Woa {
+        /// number of agents
+        population: usize = 20 => agents(2),
+    }
 }
 
 impl Optimizer for Woa {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+        self.check()?;
         let mut whales = search.random_population(self.population, rng)?;
         let mut pool = Pool::default();
         loop {

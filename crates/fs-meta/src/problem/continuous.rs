@@ -37,8 +37,8 @@ impl ContinuousProblem {
         Self { ranges: ranges.into_iter().collect(), stop_at: None }
     }
 
-    /// Searches for the point of least fitness; NaN is worst. Slow objectives are scored a generation at a
-    /// time on rayon's threads, which does not change the result.
+    /// Searches for the point of least fitness; NaN is worst. Each generation is scored on
+    /// rayon's threads, which does not change the result.
     pub fn minimize(
         &self,
         optimizer: &dyn Optimizer,
@@ -47,7 +47,7 @@ impl ContinuousProblem {
         seed: Seed,
     ) -> Result<Minimum, SearchError> {
         let hire = || -> SendScore<'_> { Box::new(|candidate| Some(objective(&candidate.point))) };
-        self.solve(optimizer, Evaluator::new(Scorer::team(&hire, false), budget, self.stop_at)?, seed)
+        self.solve(optimizer, Evaluator::new(Scorer::team(&hire), budget, self.stop_at)?, seed)
     }
 
     /// As [`minimize`](Self::minimize), for a closure that must stay on this thread. It returns an `f64`,

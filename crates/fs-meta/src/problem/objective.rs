@@ -13,21 +13,10 @@ pub trait Objective: Sync {
     fn aborted(&self) -> bool {
         false
     }
-
-    /// Whether idle threads may score the subsets that the search expects to ask for next, so that a method
-    /// whose moves wait for each other can use them. The result is the same, but a wrong guess is a call
-    /// beyond the budget. It needs the [cache](crate::SubsetProblem::cache), and closures do not allow it.
-    fn may_score_ahead(&self) -> bool {
-        true
-    }
 }
 
 impl<F: Fn(&[usize], &[usize]) -> f64 + Sync> Objective for F {
     fn worker(&self) -> Worker<'_> {
         Box::new(self)
-    }
-
-    fn may_score_ahead(&self) -> bool {
-        false
     }
 }

@@ -67,7 +67,7 @@ impl SubsetProblem {
         Self { max_size, ..self }
     }
 
-    /// Searches for the subset of least fitness. Slow objectives are scored a generation at a time on
+    /// Searches for the subset of least fitness. Each generation is scored on
     /// rayon's threads, which does not change the result.
     pub fn minimize(
         &self,
@@ -82,7 +82,7 @@ impl SubsetProblem {
                 (!objective.aborted()).then(|| worker(&subset.features, &subset.choices))
             })
         };
-        self.solve(optimizer, Scorer::team(&hire, objective.may_score_ahead()), budget, seed)
+        self.solve(optimizer, Scorer::team(&hire), budget, seed)
     }
 
     /// As [`minimize`](Self::minimize), for a closure that must stay on this thread. It returns an `f64`,

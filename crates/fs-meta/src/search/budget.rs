@@ -19,7 +19,6 @@ pub enum Budget {
 }
 
 /// What has been spent of a budget.
-#[derive(Clone, Copy)]
 pub(super) struct Meter {
     budget: Budget,
     pub evaluations: usize,

@@ -19,9 +19,7 @@ pub(crate) struct Evaluator<'a> {
     /// Whether fitnesses are remembered.
     pub caching: bool,
     pub(super) meter: Meter,
-    pub(super) scorer: Scorer<'a>,
-    /// During a rehearsal, the candidates that would have gone to the objective.
-    pub(super) foreseen: Option<Vec<Candidate>>,
+    scorer: Scorer<'a>,
     cache: Cache,
     stop_at: Option<f64>,
     candidates: Vec<Candidate>,
@@ -35,7 +33,6 @@ impl<'a> Evaluator<'a> {
             caching: true,
             meter: Meter::new(budget)?,
             scorer,
-            foreseen: None,
             cache: Cache::default(),
             stop_at,
             candidates: vec![Candidate::default()],
@@ -51,18 +48,11 @@ impl<'a> Evaluator<'a> {
             let next = self.fitnesses.len();
             match (count - next).min(self.meter.evaluations_left()).min(MAX_SHARED) {
                 0 => return Err(Stop::DONE),
-                _ if self.foreseen.is_some() => self.guess(next, build),
-                batch if self.scorer.should_share(batch) => self.score_together(next..next + batch, build)?,
+                batch @ 2.. if self.scorer.can_share() => self.score_together(next..next + batch, build)?,
                 _ => self.score_one(next, build)?,
             }
         }
         Ok(&self.fitnesses)
-    }
-
-    /// Ends a rehearsal, and puts the fitnesses of the candidates that it met in the cache.
-    pub(super) fn score_foreseen(&mut self) -> Result<(), Stop> {
-        let foreseen = self.foreseen.take().unwrap_or_default();
-        recall_or_score(&foreseen, &mut self.cache, &mut self.scorer).map(drop)
     }
 
     fn score_one(&mut self, index: usize, build: &mut Build<'_>) -> Result<(), Stop> {
@@ -94,17 +84,6 @@ impl<'a> Evaluator<'a> {
             }
         }
         Ok(())
-    }
-
-    /// Answers without the objective. A new candidate is taken to be the worst, as most moves fail.
-    fn guess(&mut self, index: usize, build: &mut Build<'_>) {
-        self.fill_slot(0, index, build);
-        let known = self.cache.get(self.candidates[0].key);
-        if let (None, Some(foreseen)) = (known, &mut self.foreseen) {
-            foreseen.push(self.candidates[0].clone());
-        }
-        self.meter.evaluations += 1;
-        self.fitnesses.push(known.map_or(f64::INFINITY, comparable));
     }
 
     fn fill_slot(&mut self, slot: usize, index: usize, build: &mut Build<'_>) {

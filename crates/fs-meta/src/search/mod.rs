@@ -5,7 +5,6 @@ mod cache;
 mod evaluator;
 mod record;
 mod scorer;
-mod turns;
 
 pub use budget::Budget;
 pub(crate) use cache::Key;

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use super::*;
 
-/// Slow enough to be shared among threads and scored ahead, and counts its workers.
+/// Slow enough to be shared among threads, and counts its workers.
 #[derive(Default)]
 struct Slow(AtomicUsize);
 
@@ -16,9 +16,8 @@ fn slowly(features: &[usize], choices: &[usize]) -> f64 {
     rugged(features, choices)
 }
 
-/// More threads than there are tests, since a search keeps to one while every thread has its own search.
 fn many_threads() -> rayon::ThreadPool {
-    rayon::ThreadPoolBuilder::new().num_threads(96).build().unwrap()
+    rayon::ThreadPoolBuilder::new().num_threads(4).build().unwrap()
 }
 
 impl Objective for Slow {
@@ -47,30 +46,31 @@ fn threads_share_a_slow_generation_and_change_nothing() {
 }
 
 #[test]
-fn methods_whose_moves_wait_for_each_other_score_ahead_and_change_nothing() {
-    let (pool, problem) = (many_threads(), SubsetProblem::new(60).at_most(20));
-    let methods = ["hho", "hhosa", "hba", "igndo", "gw-dto", "hs", "gbc", "climb", "climb:transfer=v2"];
-    for (spec, budget) in methods.into_iter().zip([Budget::Evaluations(101), Budget::Iterations(3)].repeat(5))
-    {
-        let (method, slow) = (optimizer(spec), Slow::default());
-        let ahead = pool.install(|| problem.minimize(&*method, &slow, budget, Seed(1)));
-        assert_eq!(ahead, problem.minimize_serial(&*method, rugged, budget, Seed(1)), "{spec}");
-        // A climber has no first population, so only scoring ahead can have hired others.
-        assert!(!spec.starts_with("climb") || slow.0.into_inner() > 1, "{spec}");
+fn an_objective_is_never_called_outside_its_budget() {
+    struct Counted(AtomicUsize);
+    impl Objective for Counted {
+        fn worker(&self) -> Worker<'_> {
+            Box::new(|features, choices| {
+                self.0.fetch_add(1, Ordering::Relaxed);
+                slowly(features, choices)
+            })
+        }
+    }
+    let pool = many_threads();
+    for (name, cache) in open_ended().into_iter().flat_map(|name| [(name, true), (name, false)]) {
+        let (problem, calls) = (SubsetProblem { cache, ..SubsetProblem::new(60) }, Counted(AtomicUsize::new(0)));
+        pool.install(|| problem.minimize(&*optimizer(name), &calls, Budget::Evaluations(67), Seed(1))).unwrap();
+        let calls = calls.0.into_inner();
+        assert!(calls == 67 || cache && calls < 67, "{name} made {calls} calls");
     }
 }
 
 #[test]
-fn a_slow_closure_is_never_called_beyond_the_budget() {
-    let calls = AtomicUsize::new(0);
-    let counted = |features: &[usize], choices: &[usize]| {
-        calls.fetch_add(1, Ordering::Relaxed);
-        slowly(features, choices)
-    };
-    let search =
-        || SubsetProblem::new(60).minimize(&*optimizer("hs"), &counted, Budget::Evaluations(100), Seed(1));
-    many_threads().install(search).unwrap();
-    assert_eq!(calls.into_inner(), 100);
+fn typed_settings_search_as_their_text_does_and_are_checked() {
+    let search = |method: &dyn fs_meta::Optimizer| SubsetProblem::new(30).minimize(method, &rugged, Budget::Evaluations(90), Seed(1));
+    let ga = fs_meta::optimizers::Ga { population: 7, ..Default::default() };
+    assert_eq!(search(&ga), search(&*optimizer("ga:population=7")));
+    assert!(matches!(search(&fs_meta::optimizers::Ga { population: 0, ..ga }), Err(SearchError::Setting(_))));
 }
 
 #[test]
