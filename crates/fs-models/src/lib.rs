@@ -24,10 +24,11 @@ pub use fs_core::{Entry, OutcomeKind, Param, Params, Registry, Seed, Settings, S
 pub use fs_data::{Folds, Matrix, Outcome, Samples, Survival};
 pub use knn::Knn;
 pub use linear::cox::{Cox, HazardRatio, hazard_ratios};
+pub use linear::elastic_net::{ElasticNet, PathPoint};
 pub use linear::lda::Lda;
 pub use linear::logistic::Logistic;
 pub use linear::ridge::Ridge;
-pub use linear::score_test::{ScoreTest, score_tests};
+pub use linear::score_test::{ScoreTest, residuals, score_tests};
 pub use model::{Classifier, Model, OutOfFold, Prediction, Scorer, Validator};
 pub use nb::NaiveBayes;
 use refit::Refit;

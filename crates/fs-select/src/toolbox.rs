@@ -46,7 +46,10 @@ impl Default for Toolbox {
         Self {
             filters: fs_filters::registry(),
             optimizers: fs_meta::registry(),
-            selectors: Registry::new("search", [auto::ENTRY, stage::rfe::ENTRY]),
+            selectors: Registry::new(
+                "search",
+                [auto::ENTRY, stage::rfe::ENTRY, stage::elastic_net::LASSO, stage::elastic_net::ELASTIC_NET],
+            ),
             models: fs_models::registry(),
             watcher: Arc::new(()),
         }

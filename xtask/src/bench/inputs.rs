@@ -50,6 +50,11 @@ impl Inputs {
         Ok(Self { scratch: TempDir::new()?, wide: wide.or(fetched.exists().then_some(fetched)) })
     }
 
+    /// A folder that goes with these inputs.
+    pub fn scratch(&self) -> &Path {
+        self.scratch.path()
+    }
+
     pub fn packaged(&self, name: &str) -> Result<Rc<Input>> {
         Input::read(name, Path::new(DATA).join(format!("{name}.csv.gz")))
     }

@@ -6,9 +6,11 @@ mod inputs;
 mod methods;
 mod outcomes;
 mod panels;
+mod regressions;
 mod rivals;
 mod searches;
 mod subsets;
+mod survival;
 mod sweep;
 mod table;
 mod timing;
@@ -55,6 +57,8 @@ pub struct Args {
 enum Quality {
     /// How well the default method's panels predict, beside established selectors and classifiers
     Panels(panels::Args),
+    /// The same for survival and numbers; `--only regressions` times them
+    Survival(survival::Args),
     /// How often the interval covers a panel's true balanced accuracy, in simulation
     Coverage(coverage::Args),
     /// The same for survival and numbers, and how often genes are said to add to a covariate
@@ -73,6 +77,8 @@ enum Group {
     Filters,
     /// Training a network, and classifying a fifth of a tall table
     Models,
+    /// Survival and numbers from table to estimate, the lasso's paths, and logistic regression on large tables
+    Regressions,
     /// An optimiser's own cost for each candidate, at 2,000 features with a free objective
     Optimizers,
     /// A whole search of 1,000 evaluations with KNN
@@ -99,6 +105,7 @@ struct Case {
 pub fn run(args: &Args) -> Result<()> {
     match &args.quality {
         Some(Quality::Panels(args)) => panels::run(args),
+        Some(Quality::Survival(args)) => survival::run(args),
         Some(Quality::Coverage(args)) => coverage::run(args),
         Some(Quality::Outcomes(args)) => outcomes::run(args),
         None => rayon::ThreadPoolBuilder::new().num_threads(1).build()?.install(|| run_groups(args)),
@@ -120,6 +127,7 @@ fn run_groups(args: &Args) -> Result<()> {
             Group::Command => command::cases(&subsets::usual(&inputs)?, args.plain)?,
             Group::Filters => methods::filters(&inputs)?,
             Group::Models => methods::models(&inputs)?,
+            Group::Regressions => regressions::cases(&inputs)?,
             Group::Optimizers => searches::optimizers(),
             Group::Searches => searches::wrappers(&inputs)?,
             Group::Reading => methods::reading(&inputs)?,

@@ -79,18 +79,7 @@ fn load(path: &Path, further: Option<&Path>) -> Result<Vec<Trial>> {
 impl Trial {
     fn new(record: Record, file: &Path) -> Result<Self> {
         let data = fs_data::read(file, &ReadOptions::default())?.data;
-        let n_rows = data.labels().len();
-        ensure!(
-            record.folds.iter().all(|digits| digits.len() == n_rows),
-            "the folds do not fit {}",
-            file.display()
-        );
-        let repeat = |digits: &String| {
-            let mut folds: BTreeMap<u8, Vec<usize>> = BTreeMap::new();
-            digits.bytes().enumerate().for_each(|(row, fold)| folds.entry(fold).or_default().push(row));
-            folds.into_values().collect()
-        };
-        let folds = Folds::new(n_rows, record.folds.iter().map(repeat).collect())?;
+        let folds = recorded_folds(&record.folds, data.labels().len())?;
         Ok(Self { record, data, folds })
     }
 
@@ -101,6 +90,20 @@ impl Trial {
         let sizes = assessment.results().iter().map(|fold| fold.selection.features.len()).collect();
         Ok((assessment.confusion().balanced_accuracy(), sizes))
     }
+}
+
+/// Each of `repeats` has one digit for each row: the fold that holds it out.
+pub fn recorded_folds(repeats: &[String], n_rows: usize) -> Result<Folds> {
+    ensure!(
+        repeats.iter().all(|digits| digits.len() == n_rows),
+        "the recorded folds do not fit {n_rows} rows"
+    );
+    let repeat = |digits: &String| {
+        let mut folds: BTreeMap<u8, Vec<usize>> = BTreeMap::new();
+        digits.bytes().enumerate().for_each(|(row, fold)| folds.entry(fold).or_default().push(row));
+        folds.into_values().collect()
+    };
+    Ok(Folds::new(n_rows, repeats.iter().map(repeat).collect())?)
 }
 
 fn print_curves(trials: &[Trial]) -> Result<()> {
@@ -153,14 +156,14 @@ fn print_free_size(trials: &[Trial]) -> Result<()> {
     Ok(())
 }
 
-fn column_means(rows: &[Vec<f64>]) -> Vec<f64> {
+pub fn column_means(rows: &[Vec<f64>]) -> Vec<f64> {
     (0..rows[0].len())
         .map(|column| rows.iter().map(|row| row[column]).sum::<f64>() / rows.len() as f64)
         .collect()
 }
 
 /// Prints `scores` in per cent, and then the median of any `sizes`.
-fn print_scores(name: &str, scores: &[f64], sizes: Option<&mut [usize]>) {
+pub fn print_scores(name: &str, scores: &[f64], sizes: Option<&mut [usize]>) {
     let mut cells = vec![name.to_owned()];
     cells.extend(scores.iter().map(|score| format!("{:.1}", 100.0 * score)));
     cells.extend(sizes.map(|sizes| sizes.select_nth_unstable(sizes.len() / 2).1.to_string()));

@@ -10,8 +10,8 @@ mod transfer;
 mod variable;
 
 pub(crate) use decoder::Decoder;
-pub(crate) use switches::Source;
 pub use repair::Repair;
+pub(crate) use switches::Source;
 pub use transfer::{Rule, Transfer};
 
 use crate::{Bounds, Optimizer, Random, Search, Stop, SubsetProblem};

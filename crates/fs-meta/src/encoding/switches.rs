@@ -125,4 +125,3 @@ impl Switches {
 pub(super) fn clip(position: &mut Position, bounds: Bounds, rng: &mut Random) {
     update!(*position, rng, |x, at| at.clip(x, bounds));
 }
-

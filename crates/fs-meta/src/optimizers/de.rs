@@ -74,7 +74,8 @@ impl De {
     ) {
         let [x1, x2, x3] = donors.map(|donor| donor.mask.words());
         for (j, (change, x)) in changes.words_mut().iter_mut().zip(trial.words()).enumerate() {
-            let mutant = if self.variant == Mutant::Xor { x3[j] ^ x1[j] ^ x2[j] } else { x3[j] | (x1[j] & !x2[j]) }; // Eq. 11, 12
+            let mutant =
+                if self.variant == Mutant::Xor { x3[j] ^ x1[j] ^ x2[j] } else { x3[j] | (x1[j] & !x2[j]) }; // Eq. 11, 12
             *change = mutant ^ x;
         }
         if let Some(bit) = certain.filter(|&bit| changes.get(bit)) {

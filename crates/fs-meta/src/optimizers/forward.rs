@@ -38,20 +38,24 @@ impl Optimizer for Forward {
 }
 
 /// Adds the best feature again and again. A `floating` search also drops those that have become useless.
-pub(super) fn select_sequentially(search: &mut Search<'_>, patience: usize, floating: bool) -> Result<(), Stop> {
-        let space = search.subsets().ok_or_else(Search::needs_subsets)?.clone();
-        let mut path = Path::start(&space, search)?;
-        if !floating {
-            search.skip_cache();
-        }
-        let patience = if space.max_size() < space.n_features() { usize::MAX } else { patience };
-        while path.size() < space.max_size() && path.features_past_best() < patience {
-            let newest = path.add(search)?;
-            path.tune(search)?;
-            while floating && path.drop_other_than(newest, search)? {}
-        }
-        Ok(())
+pub(super) fn select_sequentially(
+    search: &mut Search<'_>,
+    patience: usize,
+    floating: bool,
+) -> Result<(), Stop> {
+    let space = search.subsets().ok_or_else(Search::needs_subsets)?.clone();
+    let mut path = Path::start(&space, search)?;
+    if !floating {
+        search.skip_cache();
     }
+    let patience = if space.max_size() < space.n_features() { usize::MAX } else { patience };
+    while path.size() < space.max_size() && path.features_past_best() < patience {
+        let newest = path.add(search)?;
+        path.tune(search)?;
+        while floating && path.drop_other_than(newest, search)? {}
+    }
+    Ok(())
+}
 
 /// The evaluations of a search that never drops a feature.
 pub(super) fn plain_cost(problem: &SubsetProblem) -> usize {

@@ -23,9 +23,9 @@ impl Optimizer for GuidedWoa {
         loop {
             let p = search.next_iteration()?;
             for i in 0..self.population {
-guide(&mut whales, i, p, &search.best().position, rng);
-search.evaluate(&mut whales[i])?;
-}
+                guide(&mut whales, i, p, &search.best().position, rng);
+                search.evaluate(&mut whales[i])?;
+            }
         }
     }
 }

@@ -26,9 +26,9 @@ impl Optimizer for GwDto {
         loop {
             let p = search.next_iteration()?;
             for i in 0..self.population {
-guide(&mut swarm.agents, i, p, &search.best().position, rng);
-swarm.evaluate(i, search)?;
-}
+                guide(&mut swarm.agents, i, p, &search.best().position, rng);
+                swarm.evaluate(i, search)?;
+            }
             dip(&mut swarm, search, rng)?;
         }
     }

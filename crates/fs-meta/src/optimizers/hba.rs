@@ -34,7 +34,12 @@ impl Optimizer for Hba {
 
 impl Hba {
     /// Gives each badger one move, which it keeps unless it is worse.
-    pub(super) fn sweep(&self, badgers: &mut [Agent], search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
+    pub(super) fn sweep(
+        &self,
+        badgers: &mut [Agent],
+        search: &mut Search<'_>,
+        rng: &mut Random,
+    ) -> Result<(), Stop> {
         let sigma = self.density * libm::expf(-search.progress_from_one());
         let intensities: Vec<f32> =
             (0..badgers.len()).map(|i| rng.unit() * smell(badgers, i, search.best())).collect();

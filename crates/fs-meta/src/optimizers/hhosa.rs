@@ -28,9 +28,9 @@ impl Optimizer for Hhosa {
         loop {
             hawks.next_iteration(search, rng)?;
             for i in 0..self.population {
-hawks.fly(i, search, rng)?;
-borrow_from_best(&mut hawks, i, search, rng)?;
-}
+                hawks.fly(i, search, rng)?;
+                borrow_from_best(&mut hawks, i, search, rng)?;
+            }
             self.anneal(search, rng)?;
         }
     }
@@ -63,7 +63,8 @@ impl Hhosa {
     /// Walks from the best position, taking a worse step with a chance that falls as it cools.
     fn anneal(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
         let sites = Sites::about_one(search.dimension()).at_least_one();
-        let (mut current, mut trial, mut temperature) = (search.best().clone(), Agent::default(), self.temperature);
+        let (mut current, mut trial, mut temperature) =
+            (search.best().clone(), Agent::default(), self.temperature);
         for _ in 0..self.population {
             trial.clone_from(&current);
             mutate(&mut trial, sites, search, rng);

@@ -31,7 +31,8 @@ optimizer! {
 impl Optimizer for HsGa {
     fn run(&self, search: &mut Search<'_>, rng: &mut Random) -> Result<(), Stop> {
         self.check()?;
-        let hs = Hs { population: self.population, hmcr: self.hmcr, par: self.par, bandwidth: self.bandwidth };
+        let hs =
+            Hs { population: self.population, hmcr: self.hmcr, par: self.par, bandwidth: self.bandwidth };
         let breeding = Breeding { crossover: self.crossover, mutation: self.mutation };
         let mut memory = search.random_population(self.population, rng)?;
         let (mut pool, mut trials, mut brood) = (Pool::default(), Vec::new(), Brood::default());

@@ -40,15 +40,17 @@ mod sma;
 mod tmgwo;
 mod woa;
 
-use fs_core::Registry;
 pub use abc::Abc;
 pub use bpso::Bpso;
 pub use climb::Climb;
 pub use de::{De, Mutant};
 pub use dto::Dto;
 pub use eo::Eo;
+pub use exhaustive::Exhaustive;
 pub use fa::Fa;
 pub use fmbsma::Fmbsma;
+pub use forward::Forward;
+use fs_core::Registry;
 pub use ga::Ga;
 pub use gbc::Gbc;
 pub use gndo::Gndo;
@@ -72,13 +74,11 @@ pub use nlpso::Nlpso;
 pub use pso::Pso;
 pub use random::RandomSearch;
 pub use sbo::Sbo;
+pub use sffs::Sffs;
 pub use sfs::Sfs;
 pub use sma::Sma;
 pub use tmgwo::Tmgwo;
 pub use woa::Woa;
-pub use forward::Forward;
-pub use sffs::Sffs;
-pub use exhaustive::Exhaustive;
 
 use crate::Optimizer;
 
@@ -128,4 +128,3 @@ pub fn registry() -> Registry<dyn Optimizer> {
         ],
     )
 }
-

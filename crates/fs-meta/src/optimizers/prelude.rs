@@ -38,7 +38,9 @@ macro_rules! optimizer {
             summary: $summary.trim_ascii(),
             citation: $citation,
             reconstruction: $reconstruction,
-            params: &Encoding::params_after::<{ $type::PARAMS.len() + Encoding::PARAMS.len() }>($type::PARAMS),
+            params: &Encoding::params_after::<{ $type::PARAMS.len() + Encoding::PARAMS.len() }>(
+                $type::PARAMS,
+            ),
             build: |params| Encoding::configure(params, $type::from_params(params)?),
         };
     };

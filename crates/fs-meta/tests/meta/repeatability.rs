@@ -58,8 +58,10 @@ fn an_objective_is_never_called_outside_its_budget() {
     }
     let pool = many_threads();
     for (name, cache) in open_ended().into_iter().flat_map(|name| [(name, true), (name, false)]) {
-        let (problem, calls) = (SubsetProblem { cache, ..SubsetProblem::new(60) }, Counted(AtomicUsize::new(0)));
-        pool.install(|| problem.minimize(&*optimizer(name), &calls, Budget::Evaluations(67), Seed(1))).unwrap();
+        let (problem, calls) =
+            (SubsetProblem { cache, ..SubsetProblem::new(60) }, Counted(AtomicUsize::new(0)));
+        pool.install(|| problem.minimize(&*optimizer(name), &calls, Budget::Evaluations(67), Seed(1)))
+            .unwrap();
         let calls = calls.0.into_inner();
         assert!(calls == 67 || cache && calls < 67, "{name} made {calls} calls");
     }
@@ -67,7 +69,9 @@ fn an_objective_is_never_called_outside_its_budget() {
 
 #[test]
 fn typed_settings_search_as_their_text_does_and_are_checked() {
-    let search = |method: &dyn fs_meta::Optimizer| SubsetProblem::new(30).minimize(method, &rugged, Budget::Evaluations(90), Seed(1));
+    let search = |method: &dyn fs_meta::Optimizer| {
+        SubsetProblem::new(30).minimize(method, &rugged, Budget::Evaluations(90), Seed(1))
+    };
     let ga = fs_meta::optimizers::Ga { population: 7, ..Default::default() };
     assert_eq!(search(&ga), search(&*optimizer("ga:population=7")));
     assert!(matches!(search(&fs_meta::optimizers::Ga { population: 0, ..ga }), Err(SearchError::Setting(_))));

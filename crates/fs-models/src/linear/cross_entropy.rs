@@ -95,6 +95,16 @@ impl Loss for CrossEntropy {
         changes
     }
 
+    fn curvatures(&self, probabilities: &Vectors, score: usize) -> Option<Vec<f64>> {
+        /// Keeps a step finite where every row is classified with confidence.
+        const LEAST: f64 = 1e-6;
+        let rows = probabilities.get(score).iter().zip(self.weights.get(0));
+        Some(
+            rows.map(|(probability, weight)| weight * (probability * (1.0 - probability)).max(LEAST))
+                .collect(),
+        )
+    }
+
     /// A row's typical curvature is the mean non-zero eigenvalue of its Hessian.
     fn root_curvatures(&self, probabilities: &Vectors) -> Vectors {
         let (mut roots, per_pair) = (self.weights.clone(), 2.0 / (probabilities.count() - 1) as f64);

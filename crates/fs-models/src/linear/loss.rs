@@ -28,6 +28,9 @@ pub(super) trait Loss: Sync {
     /// The change in the gradient that goes with these `changes` in the scores.
     fn hessian_times(&self, state: &Self::State, changes: Vectors) -> Vectors;
 
+    /// A bound on each row's curvature along one `score`; `None` if that is always 1.
+    fn curvatures(&self, state: &Self::State, score: usize) -> Option<Vec<f64>>;
+
     /// One vector, of the root of each row's typical curvature.
     fn root_curvatures(&self, state: &Self::State) -> Vectors;
 }

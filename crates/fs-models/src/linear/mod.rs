@@ -5,6 +5,9 @@ mod centred;
 mod cholesky;
 pub(crate) mod cox;
 mod cross_entropy;
+mod descent;
+mod design;
+pub(crate) mod elastic_net;
 mod gram;
 pub(crate) mod hinge;
 pub(crate) mod lda;
@@ -19,6 +22,7 @@ pub(crate) mod ridge;
 pub(crate) mod score_test;
 mod single_score;
 mod softmax;
+mod sparse;
 mod squared_error;
 
 use fs_core::numeric::add_scaled;

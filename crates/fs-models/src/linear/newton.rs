@@ -6,9 +6,9 @@
 use fs_core::numeric::add_scaled;
 
 use super::algebra::{Vectors, dot};
+use super::design::Design;
 use super::loss::Loss;
 use super::preconditioner::{Preconditioner, ScaledRows};
-use super::products::{combine, project};
 
 const MAX_STEPS: usize = 200;
 const MAX_PRODUCTS: usize = 250;
@@ -21,12 +21,12 @@ const COLUMNS_PER_PRODUCT: usize = 4;
 
 /// For each score, the weights that minimise `loss + ½ Σ penalty · weight²`. The `design` has a column for each
 /// of the `penalties`, and then one of ones for the intercept.
-pub(super) fn minimise(design: &Vectors, penalties: &[f64], loss: &impl Loss) -> Option<Vectors> {
+pub(super) fn minimise(design: &dyn Design, penalties: &[f64], loss: &impl Loss) -> Option<Vectors> {
     Problem { design, loss, penalties, n_scores: loss.n_scores() }.solve()
 }
 
 struct Problem<'a, L> {
-    design: &'a Vectors,
+    design: &'a dyn Design,
     loss: &'a L,
     penalties: &'a [f64],
     n_scores: usize,
@@ -45,18 +45,22 @@ impl<L: Loss> Problem<'_, L> {
         let mut point = self.evaluate(self.zero_weights(), self.zero_scores());
         let (mut full, mut products) = (None, 0);
         for _ in 0..MAX_STEPS {
-            let rows = || ScaledRows { design: self.design, roots: self.loss.root_curvatures(&point.state) };
+            let roots = self.loss.root_curvatures(&point.state);
             // A full preconditioner is computed once the products since the last one have cost as much as it would.
             let is_due = (products + 1) * self.n_scores * COLUMNS_PER_PRODUCT >= self.penalties.len();
-            if is_due {
-                (full, products) = (Some(Preconditioner::full(&rows(), |column| self.penalty_on(column))), 0);
+            let dense = self.design.as_dense().filter(|_| is_due);
+            if let Some(design) = dense {
+                let rows = ScaledRows { design, roots: &roots };
+                (full, products) = (Some(Preconditioner::full(&rows, |column| self.penalty_on(column))), 0);
             }
             let preconditioner = match &full {
                 Some(full) => full,
-                None => &Preconditioner::diagonal(&rows(), |column| self.penalty_on(column)),
+                None => &Preconditioner::diagonal(self.design.weighted_squares(&roots), |column| {
+                    self.penalty_on(column)
+                }),
             };
             let gradient = self.gradient(&point);
-            let (step, spent) = if self.loss.is_diagonal() && is_due {
+            let (step, spent) = if self.loss.is_diagonal() && dense.is_some() {
                 (precondition(preconditioner, &gradient), 1)
             } else {
                 self.conjugate_gradients(&point, preconditioner, &gradient)
@@ -74,11 +78,11 @@ impl<L: Loss> Problem<'_, L> {
     }
 
     fn zero_weights(&self) -> Vectors {
-        Vectors::zeros(self.n_scores, self.design.count())
+        Vectors::zeros(self.n_scores, self.design.shape().1)
     }
 
     fn zero_scores(&self) -> Vectors {
-        Vectors::zeros(self.n_scores, self.design.len())
+        Vectors::zeros(self.n_scores, self.design.shape().0)
     }
 
     fn evaluate(&self, weights: Vectors, scores: Vectors) -> Point<L> {
@@ -90,14 +94,14 @@ impl<L: Loss> Problem<'_, L> {
 
     fn scores(&self, weights: &Vectors) -> Vectors {
         let mut scores = self.zero_scores();
-        combine(self.design, weights, n_independent(weights), &mut scores);
+        self.design.combine(weights, n_independent(weights), &mut scores);
         with_last_class(scores)
     }
 
     /// `Xᵀ by_row + penalties · weights`, the form of the gradient and of a product with the Hessian.
     fn pull_back(&self, by_row: &Vectors, weights: &Vectors) -> Vectors {
         let mut result = self.zero_weights();
-        project(self.design, by_row, n_independent(by_row), &mut result);
+        self.design.project(by_row, n_independent(by_row), &mut result);
         self.add_penalties(&mut result, weights);
         with_last_class(result)
     }

@@ -206,6 +206,10 @@ impl Loss for PartialLikelihood {
         product
     }
 
+    fn curvatures(&self, state: &Hazards, _: usize) -> Option<Vec<f64>> {
+        Some(state.expected.get(0).to_vec())
+    }
+
     fn root_curvatures(&self, state: &Hazards) -> Vectors {
         Vectors::one(state.expected.get(0).iter().map(|expected| expected.sqrt()))
     }

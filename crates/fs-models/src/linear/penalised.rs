@@ -12,6 +12,7 @@ use super::cholesky::Cholesky;
 use super::gram::Columns;
 use super::loss::Loss;
 use super::newton::minimise;
+use super::sparse::Sparse;
 
 /// What an unpenalised column bears after all, as a multiple of its variance. It is too little to move an
 /// estimate, but keeps one finite when columns repeat each other or separate the outcomes perfectly.
@@ -22,6 +23,7 @@ const JITTER: f64 = 1e-13;
 /// Scores of the form `intercept + weights · (x - means)`, with one intercept and one vector for each score.
 pub(super) struct Fit {
     pub means: Vec<f64>,
+    /// Each may be longer than `means`.
     pub weights: Vectors,
     pub intercepts: Vec<f64>,
 }
@@ -34,6 +36,17 @@ pub(super) fn fit(matrix: &Matrix, n_free: usize, penalty: Option<f64>, loss: &i
     let (free, bound) = (Centred::new(matrix, 0..n_free), Centred::new(matrix, n_free..n_columns));
     let penalty = penalty.unwrap_or_else(|| positive(bound.variances().iter().sum()));
     let mut penalties = vanishing_penalties(&free);
+    let means = [&free.means[..], &bound.means].concat();
+    // Columns with no penalty may be nearly dependent, and then need the full preconditioner of a dense design.
+    if let Some(design) = (n_free < n_columns).then(|| Sparse::new(matrix, &means)).flatten() {
+        penalties.resize(n_columns, penalty);
+        let weights = minimise(&design, &penalties, loss)?;
+        return Some(Fit {
+            means,
+            intercepts: weights.iter().map(|weights| weights[n_columns]).collect(),
+            weights,
+        });
+    }
     penalties.resize(n_free + (n_columns - n_free).min(n_rows), penalty);
 
     let mut design = Vectors::zeros(penalties.len() + 1, n_rows);
@@ -61,7 +74,7 @@ pub(super) fn fit(matrix: &Matrix, n_free: usize, penalty: Option<f64>, loss: &i
             }
         });
     }
-    Some(Fit { means: [free.means, bound.means].concat(), weights, intercepts })
+    Some(Fit { means, weights, intercepts })
 }
 
 pub(super) fn vanishing_penalties(columns: &Centred<'_>) -> Vec<f64> {

@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use fs_core::vectorized;
 
-use super::algebra::{Vectors, dot};
+use super::algebra::Vectors;
 use super::cholesky::Cholesky;
 use super::gram::Columns;
 
@@ -19,10 +19,11 @@ pub(super) enum Preconditioner {
 }
 
 impl Preconditioner {
-    pub fn diagonal(rows: &ScaledRows<'_>, penalty_on: impl Fn(usize) -> f64) -> Self {
-        let mut curvatures = Vec::new();
-        rows.each(|column, values| curvatures.push((dot(values, values) + penalty_on(column)).max(1e-100)));
-        Self::Diagonal(curvatures)
+    pub fn diagonal(mut squares: Vec<f64>, penalty_on: impl Fn(usize) -> f64) -> Self {
+        for (column, squares) in squares.iter_mut().enumerate() {
+            *squares = (*squares + penalty_on(column)).max(1e-100);
+        }
+        Self::Diagonal(squares)
     }
 
     pub fn full(rows: &ScaledRows<'_>, penalty_on: impl Fn(usize) -> f64) -> Self {
@@ -42,7 +43,7 @@ impl Preconditioner {
 /// The design with each row multiplied by the root of its curvature.
 pub(super) struct ScaledRows<'a> {
     pub design: &'a Vectors,
-    pub roots: Vectors,
+    pub roots: &'a Vectors,
 }
 
 impl Columns for ScaledRows<'_> {

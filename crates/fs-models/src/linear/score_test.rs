@@ -50,21 +50,31 @@ pub fn score_tests(samples: &Samples) -> Result<Vec<ScoreTest>, FitError> {
     Ok(null.tests().into_iter().map(as_f).collect())
 }
 
+/// What a model of the covariates alone leaves unexplained in each row: of its number, or of its count of
+/// events, which is the martingale residual.
+pub fn residuals(samples: &Samples) -> Result<Vec<f64>, FitError> {
+    let gradient = match samples.outcome().kind() {
+        OutcomeKind::Survival => NullModel::<PartialLikelihood>::new(samples)?.residuals,
+        _ => NullModel::<SquaredError>::new(samples)?.residuals,
+    };
+    Ok(gradient.into_iter().map(|slope| -slope).collect())
+}
+
 /// A loss that can tell its curvature along eight vectors at once, one in each lane of `rows`.
 trait Curved: OutcomeLoss {
-    fn curvatures<S: Simd>(&self, simd: S, state: &Self::State, rows: &[[f64; WIDTH]]) -> f64x8<S>;
+    fn curvatures_along<S: Simd>(&self, simd: S, state: &Self::State, rows: &[[f64; WIDTH]]) -> f64x8<S>;
 }
 
 impl Curved for PartialLikelihood {
     #[inline(always)]
-    fn curvatures<S: Simd>(&self, simd: S, state: &Hazards, rows: &[[f64; WIDTH]]) -> f64x8<S> {
+    fn curvatures_along<S: Simd>(&self, simd: S, state: &Hazards, rows: &[[f64; WIDTH]]) -> f64x8<S> {
         self.curvature_along(simd, state, rows)
     }
 }
 
 impl Curved for SquaredError {
     #[inline(always)]
-    fn curvatures<S: Simd>(&self, simd: S, _: &Vectors, rows: &[[f64; WIDTH]]) -> f64x8<S> {
+    fn curvatures_along<S: Simd>(&self, simd: S, _: &Vectors, rows: &[[f64; WIDTH]]) -> f64x8<S> {
         let mut total = f64x8::splat(simd, 0.0);
         for row in rows {
             let values = f64x8::load_array_ref(simd, row);
@@ -133,7 +143,7 @@ impl<'a, L: Curved> NullModel<'a, L> {
             rows.iter_mut().zip(values).for_each(|(row, &value)| row[lane] = f64::from(value) - mean);
         }
         let (score, whole) =
-            (weighted_sum(simd, rows, &self.residuals), self.loss.curvatures(simd, &self.state, rows));
+            (weighted_sum(simd, rows, &self.residuals), self.loss.curvatures_along(simd, &self.state, rows));
         let mut left = whole;
         for direction in &self.basis {
             let overlap = weighted_sum(simd, rows, &direction.product);

@@ -41,7 +41,7 @@ pub(super) trait OutcomeLoss: Loss + Send + Sized + 'static {
         let unsolved = FitError::Unsolved { rows: matrix.n_rows(), columns: matrix.n_columns() };
         let Fit { means, weights, intercepts } =
             penalised::fit(matrix, n_free, penalty, self).ok_or(unsolved)?;
-        let (weights, at_mean) = (weights.get(0).to_vec(), self.at_mean(intercepts[0]));
+        let (weights, at_mean) = (weights.get(0)[..means.len()].to_vec(), self.at_mean(intercepts[0]));
         let intercept = Some(at_mean - dot(&weights, &means)).filter(|intercept| intercept.is_finite());
         Ok(Equation { intercept: intercept.ok_or(FitError::NotFinite)?, weights, baseline: None })
     }

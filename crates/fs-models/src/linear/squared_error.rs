@@ -46,6 +46,10 @@ impl Loss for SquaredError {
         changes
     }
 
+    fn curvatures(&self, _: &Vectors, _: usize) -> Option<Vec<f64>> {
+        None
+    }
+
     fn root_curvatures(&self, errors: &Vectors) -> Vectors {
         Vectors::one(std::iter::repeat_n(1.0, errors.len()))
     }

@@ -102,6 +102,58 @@ fn score_tests_have_the_recorded_statistics() {
 }
 
 #[test]
+fn the_elastic_net_has_the_recorded_paths() {
+    for case in Recorded::all() {
+        let (numbers, times) = (case.get::<f64>("number"), case.get::<f64>("time"));
+        let classes = |cuts: &[f64]| {
+            let labels = numbers.iter().map(|number| cuts.partition_point(|cut| cut <= number)).collect();
+            Outcome::Classes { labels, n_classes: cuts.len() + 1 }
+        };
+        let time = times.iter().enumerate().map(|(row, time)| time + row as f64 * 1e-6).collect();
+        let untied = Outcome::Survival(Survival { time, event: case.get("event") });
+        let outcomes = [
+            ("survival", untied),
+            ("number", Outcome::Numbers(numbers.clone())),
+            ("two", classes(&[10.0])),
+            ("three", classes(&[9.5, 10.5])),
+        ];
+        for (mix, recorded) in [1.0, 0.5].into_iter().zip(case.get::<serde_json::Value>("paths")) {
+            for (name, outcome) in &outcomes {
+                let samples = case.with(outcome.clone());
+                let path = ElasticNet { mix }.path(&samples, &[0.2, 0.1, 0.05]).unwrap();
+                for (point, theirs) in path.iter().zip(Recorded(recorded.clone()).get::<Vec<f64>>(name)) {
+                    let mut ours = Array2::zeros((samples.n_features(), point.weights.ncols()));
+                    point
+                        .columns
+                        .iter()
+                        .zip(point.weights.rows())
+                        .for_each(|(&column, row)| ours.row_mut(column).assign(&row));
+                    let gap =
+                        ours.iter().zip(&theirs).map(|(a, b): (&f64, _)| (a - b).abs()).fold(0.0, f64::max);
+                    assert!(
+                        ours.len() == theirs.len() && gap < 2e-3,
+                        "{name}, mix {mix}, penalty {}: {gap}",
+                        point.penalty
+                    );
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn a_large_sparse_table_is_fitted_as_its_dense_mirror_image_is() {
+    // Columns count as sparse by their least value, so negating them forces the dense solver.
+    let source = crate::support::planted(4200, 250, 10, 0.1, 1);
+    let sparse = crate::support::mapped(&source, |value| value.max(0.85) * 10.0);
+    let dense = crate::support::mapped(&sparse, |value| -value);
+    let chances = |samples: &Samples| {
+        Logistic::default().fit(samples, Seed(1)).unwrap().predict(samples.matrix()).probabilities
+    };
+    assert!((chances(&sparse) - chances(&dense)).iter().all(|gap| gap.abs() < 2e-3));
+}
+
+#[test]
 fn a_validator_predicts_as_a_fit_of_each_fold() {
     for case in Recorded::all() {
         for (model, samples) in
@@ -146,6 +198,7 @@ fn awkward_columns_and_outcomes_give_finite_fits() {
             model.fit(&samples).unwrap_or_else(|error| panic!("{n_free} free, {outcome:?}: {error}"));
         assert!(equation.predict(&matrix).iter().all(|score| score.is_finite()));
         assert_eq!(serde_json::from_value::<Equation>(serde_json::json!(equation)).unwrap(), equation);
+        assert_eq!(ElasticNet::LASSO.entry_order(&samples, 5).unwrap().len(), 5 - n_free);
         assert!(score_tests(&samples).unwrap().iter().all(|test| test.statistic.is_finite()));
     }
 }

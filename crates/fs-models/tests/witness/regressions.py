@@ -12,13 +12,14 @@ import pandas as pd
 from lifelines import CoxPHFitter
 from numpy.typing import NDArray
 from sklearn.feature_selection import f_regression
-from sklearn.linear_model import LogisticRegression, Ridge
-from sksurv.linear_model import CoxPHSurvivalAnalysis
+from sklearn.linear_model import LogisticRegression, Ridge, enet_path
+from sksurv.linear_model import CoxnetSurvivalAnalysis, CoxPHSurvivalAnalysis
 from sksurv.util import Surv
 
 PENALTY, N_FREE, TIMES = 3.0, 2, [0.5, 2.0, 4.0]
 # Stretching a column by this much takes away its penalty.
 STRETCH = 1e4
+PATH = [0.2, 0.1, 0.05]
 
 
 def score_statistics(table: pd.DataFrame, x: NDArray[np.float64], n_free: int) -> list[float]:
@@ -35,6 +36,18 @@ def score_statistics(table: pd.DataFrame, x: NDArray[np.float64], n_free: int) -
         )
         statistics.append(float(gradient @ np.linalg.solve(-hessian, gradient)))
     return statistics
+
+
+def paths(x: NDArray[np.float64], y: Any, number: NDArray[np.float64], mix: float) -> dict[str, Any]:
+    """For each outcome, the weights at each penalty. Coxnet has Breslow's ties, so its times are untied."""
+    untied = Surv.from_arrays(y["event"], y["time"] + np.arange(len(y)) * 1e-6)
+    centred, classes = x - x.mean(0), {"two": number > 10, "three": np.digitize(number, [9.5, 10.5])}
+    models = [LogisticRegression(C=1 / (len(x) * a), l1_ratio=mix, solver="saga", tol=1e-9, max_iter=10**5) for a in PATH]
+    return {
+        "survival": CoxnetSurvivalAnalysis(alphas=PATH, l1_ratio=mix, tol=1e-14).fit(x, untied).coef_.T.round(6).tolist(),
+        "number": enet_path(centred, number - number.mean(), l1_ratio=mix, alphas=PATH, tol=1e-10)[1].T.round(6).tolist(),
+        **{name: [m.fit(centred, c).coef_.T.ravel().round(6).tolist() for m in models] for name, c in classes.items()},
+    }
 
 
 def case(n: int, p: int, decimals: int) -> dict[str, Any]:
@@ -65,6 +78,7 @@ def case(n: int, p: int, decimals: int) -> dict[str, Any]:
         "scores_freed": score_statistics(table, x, N_FREE),
         "ridge": Ridge(PENALTY).fit(x, number).predict(x).tolist(),
         "ridge_freed": (Ridge(PENALTY).fit(x * stretch, number).coef_ * stretch).tolist(),
+        "paths": [paths(x, y, number, mix) for mix in (1.0, 0.5)],
         "f": f_regression(x, number)[0].tolist(),
         "logistic_freed": logistic.fit(x * stretch, number > 10).predict_proba(x * stretch)[:, 1].tolist(),
     }

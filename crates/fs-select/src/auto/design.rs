@@ -58,6 +58,22 @@ impl Design {
         }
     }
 
+    /// The regression of one centred, padded `target` on `samples`, whose rows all count the same.
+    pub fn of_target(samples: Samples, target: Vec<f32>) -> Self {
+        let shares = vec![1.0 / samples.n_rows() as f32; samples.n_rows()];
+        let (profiles, targets) = (weighted_profiles(samples.matrix(), &shares), vec![target]);
+        Self {
+            covariances: combine_each(&profiles, &targets, 0),
+            correlations: vec![OnceCell::new(); samples.n_features()],
+            profiles,
+            targets,
+            effective_rows: shares.len() as f32,
+            samples,
+            root_shares: shares.iter().map(|share| share.sqrt()).collect(),
+            n_classes: 0,
+        }
+    }
+
     pub fn n_rows(&self) -> usize {
         self.samples.n_rows()
     }

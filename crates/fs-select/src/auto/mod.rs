@@ -7,6 +7,7 @@ mod algebra;
 mod approach;
 mod design;
 mod forward;
+mod imitate;
 mod interactions;
 mod plan;
 mod screen;
@@ -44,10 +45,7 @@ struct Auto;
 impl Selector for Auto {
     fn select(&self, task: &Task<'_>) -> Result<Choice> {
         if task.recipe.outcome != Classes::KIND {
-            let filter = task.toolbox.filters.build(&task.recipe.plain_filter())?;
-            return crate::stage::size::choose(task, |rows, most| {
-                Ok(task.recipe.best(filter.as_ref(), rows, task.pool, most))
-            });
+            return imitate::select(task);
         }
         let rows = plan::thinned(task);
         let plan = Plan::new(Task { train: &rows, ..*task })?;

@@ -114,7 +114,7 @@ pub fn is_balanced(task: &Task<'_>) -> bool {
     !matches!(task.recipe.metric(), Metric::Accuracy | Metric::Error)
 }
 
-fn sizes(task: &Task<'_>, n_features: usize) -> Vec<usize> {
+pub fn sizes(task: &Task<'_>, n_features: usize) -> Vec<usize> {
     let Limits { min, max, forced } = task.limits;
     let usual = USUAL_MAX_SIZE.max(MAX_SIZE_PER_CLASS * task.train.classes().len());
     let most = max.unwrap_or(forced.len() + usual).min(forced.len() + MAX_SIZE).max(*min).min(n_features);
@@ -125,7 +125,7 @@ fn sizes(task: &Task<'_>, n_features: usize) -> Vec<usize> {
     sizes
 }
 
-fn is_wide(rows: &View<'_>) -> bool {
+pub fn is_wide(rows: &View<'_>) -> bool {
     rows.features().len() > NARROW_FEATURES.max(rows.n_samples())
 }
 

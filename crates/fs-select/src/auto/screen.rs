@@ -15,7 +15,7 @@ use super::trust;
 use crate::adjust::Adjustment;
 
 /// About this many features go on to the search.
-const SHORTLIST: usize = 800;
+pub const SHORTLIST: usize = 800;
 /// Cells for one thread to prepare at a time.
 const CELLS_PER_BATCH: usize = 1 << 15;
 /// Adding and subtracting this rounds a value to a grid, on which sums are exact in any order of columns.

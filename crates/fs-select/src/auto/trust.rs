@@ -34,8 +34,8 @@ pub fn from_spread(magnitudes: &[Option<Magnitude>]) -> Vec<f32> {
     magnitudes.iter().map(|magnitude| magnitude.as_ref().map(spread).map_or(1.0, trust)).collect()
 }
 
-/// The trust in each column of `design`. Its features earned `by_spread`, and were picked from `n_screened`.
-pub fn of_columns(design: &Design, by_spread: &[f32], n_screened: usize) -> Vec<f32> {
+/// The trust in each column of `design`, before the outcome is looked at. Its features earned `by_spread`.
+pub fn by_sharing(design: &Design, by_spread: &[f32]) -> Vec<f32> {
     let mut trust: Vec<f32> =
         design.features().zip(by_spread).flat_map(|(columns, &trust)| columns.map(move |_| trust)).collect();
     if design.n_rows() <= MAX_ROWS_FOR_PATTERNS {
@@ -45,7 +45,12 @@ pub fn of_columns(design: &Design, by_spread: &[f32], n_screened: usize) -> Vec<
         trust.iter_mut().zip(shared).for_each(|(trust, shared)| *trust *= (shared / typical).powi(2));
     }
     trust.iter_mut().for_each(|trust| *trust = trust.max(LEAST));
+    trust
+}
 
+/// The trust in each column of `design`. Its features earned `by_spread`, and were picked from `n_screened`.
+pub fn of_columns(design: &Design, by_spread: &[f32], n_screened: usize) -> Vec<f32> {
+    let mut trust = by_sharing(design, by_spread);
     // A gene that luck cannot explain needs no one to vouch for it.
     let high = order_statistic(trust.iter().map(|&trust| trust.into()), 0.75) as f32;
     for (trust, certainty) in trust.iter_mut().zip(certainties(design, n_screened)) {

@@ -21,7 +21,7 @@ pub struct Preset {
 }
 
 impl Preset {
-    /// The default method and the five studies'.
+    /// The default method, established ones, and the five studies'.
     pub const ALL: &[Self] = &[
         Self {
             name: "auto",
@@ -29,6 +29,20 @@ impl Preset {
             citation: "",
             reconstruction: false,
             toml: include_str!("../../presets/auto.toml"),
+        },
+        Self {
+            name: "lasso",
+            summary: "the first features to enter the lasso path, refitted by ridge regression",
+            citation: "Tibshirani 1996",
+            reconstruction: false,
+            toml: include_str!("../../presets/lasso.toml"),
+        },
+        Self {
+            name: "elastic-net",
+            summary: "as lasso, with half of the penalty a ridge",
+            citation: "Zou and Hastie 2005",
+            reconstruction: false,
+            toml: include_str!("../../presets/elastic-net.toml"),
         },
         Self {
             name: "filter-de",

@@ -19,7 +19,7 @@ pub struct Defaults {
     pub scale: Option<Scale>,
     /// What it optimises among classes.
     pub metric: Option<Metric>,
-    /// The model that suits it.
+    /// The classifier that suits it.
     pub model: Option<Spec>,
     /// Whether it chooses a model from the data.
     pub chooses_model: bool,
@@ -158,8 +158,12 @@ impl Recipe {
             ),
         };
         let of_stages = || self.stages.iter().rev().find_map(|stage| stage.model.clone());
-        let model =
-            self.model.clone().or_else(of_stages).or(last.model).unwrap_or_else(|| Spec::new(usual_model));
+        let model = self
+            .model
+            .clone()
+            .or_else(of_stages)
+            .or(last.model.filter(|_| outcome == OutcomeKind::Classes))
+            .unwrap_or_else(|| Spec::new(usual_model));
         let stage = |stage: &Stage| ResolvedStage {
             filter: stage.filter.clone(),
             keep: stage.keep,

@@ -1,5 +1,6 @@
 //! One stage of a recipe: narrowing a pool of features.
 
+pub(crate) mod elastic_net;
 mod filter;
 mod limits;
 pub(crate) mod rfe;

@@ -1,3 +1,4 @@
 //! Recipes, their assessment and their panels, through the public API.
 
 mod auto;
+mod imitate;
