@@ -25,7 +25,11 @@ impl View<'_> {
     /// assert_eq!(data.all_rows().credit(), [0.5, 0.5, 0.5, 1.5, 0.0, 0.0]);
     /// # Ok::<(), fs_data::DataError>(())
     /// ```
-    pub fn credit(&self) -> Vec<f64> {
+    pub fn credit(&self) -> &[f64] {
+        self.credit.get_or_init(|| self.evened_weights())
+    }
+
+    fn evened_weights(&self) -> Vec<f64> {
         let (mut weights, labels) = (self.patient_weights(), self.labels());
         let Some(batches) = self.batches().filter(|_| !labels.is_empty()) else { return weights };
         let mut sizes = vec![vec![0.0; self.classes().len()]; self.batch_names().len()];
@@ -45,7 +49,7 @@ impl View<'_> {
     /// A weight for each row in view, for fitting. They add up to 1, and to the same for every class that has
     /// rows. Within a class they follow its [credit](Self::credit), if it has any.
     pub fn balanced_shares(&self) -> Vec<f64> {
-        self.shares.get_or_init(|| shares(self.credit(), self.labels(), self.classes().len())).clone()
+        self.shares.get_or_init(|| shares(self.credit().to_vec(), self.labels(), self.classes().len())).clone()
     }
 }
 

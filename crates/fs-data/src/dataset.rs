@@ -98,6 +98,19 @@ impl Dataset {
         Ok(self)
     }
 
+    /// The same samples, as if their batches were unknown.
+    #[must_use]
+    pub fn without_batches(&self) -> Self {
+        Self { batches: None, ..self.clone() }
+    }
+
+    /// The same samples, with each batch taken for one patient. Batches that share a patient become one.
+    #[must_use]
+    pub fn with_batches_as_patients(&self) -> Self {
+        let Some(batches) = self.batches() else { return self.clone() };
+        Self { groups: Some(crate::merged(batches, self.groups().unwrap_or(batches))), ..self.without_batches() }
+    }
+
     /// Makes these columns of the table covariates: they are always in the model, and are no candidates.
     pub fn with_covariates(mut self, names: &[impl AsRef<str>]) -> Result<Self, DataError> {
         let position = |name: &str| {
@@ -212,7 +225,7 @@ impl Dataset {
             data: self,
             rows,
             reference: None,
-            shares: OnceLock::new(),
+            shares: OnceLock::new(), credit: OnceLock::new(),
         }
     }
 }
@@ -225,8 +238,9 @@ pub struct View<'a> {
     pub(crate) rows: Vec<usize>,
     pub(crate) reference: Option<Arc<Referenced>>,
     pub(crate) shares: OnceLock<Vec<f64>>,
-    outcome: Outcome,
-    groups: Option<Vec<usize>>,
+    pub(crate) credit: OnceLock<Vec<f64>>,
+    pub(crate) outcome: Outcome,
+    pub(crate) groups: Option<Vec<usize>>,
     batches: Option<Vec<usize>>,
 }
 

@@ -1,10 +1,12 @@
 #![doc = include_str!("../README.md")]
 
+mod association;
 mod credit;
 mod dataset;
 mod dates;
 mod depth;
 mod error;
+mod evened;
 mod folds;
 mod inspect;
 mod matrix;

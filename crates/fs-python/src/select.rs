@@ -45,7 +45,7 @@ pub fn choose(
 #[derive(serde::Deserialize)]
 struct Settings {
     assess: String,
-    permutations: usize,
+    permutations: Option<usize>,
     seed: u64,
     details: bool,
 }

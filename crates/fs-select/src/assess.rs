@@ -70,7 +70,7 @@ impl ResolvedRecipe {
     ) -> Result<FoldResult<E::Prediction>> {
         let _span = tracing::debug_span!("fold", fold).entered();
         self.demand(E::KIND)?;
-        let fold = Fold::new(rows, (folds, fold), self, toolbox, seed);
+        let fold = Fold::outer(rows, (folds, fold), self, toolbox, seed);
         fold.result::<E>(self.choose(&fold.train, toolbox, fold.seed)?)
     }
 
@@ -110,7 +110,7 @@ impl ResolvedRecipe {
         self.demand(E::KIND)?;
         self.demand(rows.outcome().kind())?;
         let result =
-            |fold| Fold::new(rows, (folds, fold), self, toolbox, seed).result::<E>(selection.clone());
+            |fold| Fold::outer(rows, (folds, fold), self, toolbox, seed).result::<E>(selection.clone());
         each_fold(rows, folds, toolbox, result)
     }
 }

@@ -26,6 +26,8 @@ pub struct Assessment<P = Prediction> {
     pub(crate) outcome: Outcome,
     pub(crate) groups: Option<Vec<usize>>,
     pub(crate) batches: Option<Vec<usize>>,
+    /// Each row's weight, if there are patients or batches to make them differ.
+    pub(crate) credit: Option<Vec<f64>>,
     pub(crate) positive: Option<usize>,
 }
 
@@ -38,6 +40,7 @@ impl<P> Assessment<P> {
             outcome: rows.outcome().clone(),
             groups: rows.groups().map(<[usize]>::to_vec),
             batches: rows.batches().map(<[usize]>::to_vec),
+            credit: rows.groups().or(rows.batches()).map(|_| rows.credit().to_vec()),
             positive: rows.positive(),
         }
     }

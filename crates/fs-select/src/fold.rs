@@ -2,6 +2,7 @@
 
 use fs_core::Seed;
 use fs_data::{Folds, Samples, View};
+use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 
 use crate::error::Result;
@@ -17,6 +18,8 @@ const MAX_CELLS_SIDE_BY_SIDE: usize = 20_000_000;
 pub(crate) struct Fold<'a> {
     pub train: View<'a>,
     held_out: View<'a>,
+    /// Whether this is an outer fold of leave-one-out.
+    leaves_one_out: bool,
     recipe: &'a ResolvedRecipe,
     toolbox: &'a Toolbox,
     pub seed: Seed,
@@ -32,13 +35,49 @@ impl<'a> Fold<'a> {
         seed: Seed,
     ) -> Self {
         let (train, held_out) = (rows.rows(&folds.train(index)), rows.rows(folds.test(index)));
-        Self { train, held_out, recipe, toolbox, seed: seed.child(index) }
+        Self { train, held_out, leaves_one_out: false, recipe, toolbox, seed: seed.child(index) }
+    }
+
+    /// As [`new`](Self::new), for a fold that scores a whole procedure. It chooses its own reference genes.
+    pub fn outer(
+        rows: &View<'a>,
+        (folds, index): (&Folds, usize),
+        recipe: &'a ResolvedRecipe,
+        toolbox: &'a Toolbox,
+        seed: Seed,
+    ) -> Self {
+        let (train, held_out) = rows.split(&folds.train(index), folds.test(index));
+        let leaves_one_out = folds.per_repeat() == rows.n_patients();
+        Self { train, held_out, leaves_one_out, recipe, toolbox, seed: seed.child(index) }
     }
 
     pub fn result<E: Endpoint>(&self, selection: Selection) -> Result<FoldResult<E::Prediction>> {
         let columns = self.train.after_covariates(&selection.features);
-        let (train, held_out) = selection.preparation.split(&self.train, &self.held_out, &columns);
-        self.of_prepared::<E>(selection, &train, &held_out)
+        let fit = |rows: &View<'_>| {
+            let (train, held_out) = selection.preparation.split(&rows.evened_classes(), &self.held_out, &columns);
+            self.of_prepared::<E>(selection.clone(), &train, &held_out)
+        };
+        let result = fit(&self.train)?;
+        let Some(rows) = self.with_constant_class_sizes() else { return Ok(result) };
+        Ok(FoldResult { prediction: E::with_scores_of(result.prediction, fit(&rows)?.prediction), ..result })
+    }
+
+    /// Leaving a patient out makes their class rarer, so the model leans against them, and the pooled AUC of a
+    /// useless one is far below one half. These training rows also lack a random patient of each other class, so
+    /// that every fold has the same class sizes (Austin, Pe'er and Korem 2025).
+    fn with_constant_class_sizes(&self) -> Option<View<'a>> {
+        let labels = Some(self.train.labels()).filter(|labels| self.leaves_one_out && !labels.is_empty())?;
+        let patient = |row: usize| self.train.groups().map_or(row, |groups| groups[row]);
+        let (mut kept, mut stream) = (Vec::from_iter(0..labels.len()), self.seed.named("class sizes").stream());
+        for class in (0..self.train.classes().len()).filter(|class| !self.held_out.labels().contains(class)) {
+            let mut patients = Vec::from_iter(kept.iter().filter(|&&row| labels[row] == class).map(|&row| patient(row)));
+            patients.sort_unstable();
+            patients.dedup();
+            if let Some(&dropped) = patients.choose(&mut stream).filter(|_| patients.len() > 1) {
+                kept.retain(|&row| patient(row) != dropped || labels[row] != class);
+            }
+        }
+        (kept.len() < labels.len()).then(|| self.train.rows(&kept))
     }
 
     /// The [result](Self::result) of each of `panels`, which have one preparation. A feature is prepared only once.
@@ -48,7 +87,7 @@ impl<'a> Fold<'a> {
         features.sort_unstable();
         features.dedup();
         let (train, held_out) =
-            first.preparation.split(&self.train, &self.held_out, &self.train.after_covariates(&features));
+            first.preparation.split(&self.train.evened_classes(), &self.held_out, &self.train.after_covariates(&features));
         let covariates = 0..self.train.covariates().len();
         let result = |panel: Selection| {
             let place = |feature: &usize| covariates.end + features.partition_point(|other| other < feature);

@@ -3,9 +3,7 @@
 use fs_eval::{Average, Confusion, Cv, Interval};
 use serde::{Deserialize, Serialize};
 
-use crate::Assessment;
-
-/// The usual scores of a set of predictions, as fractions.
+/// The usual scores of a set of predictions, as fractions. A patient counts once in each.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Performance {
     /// The share of predictions that are right.
@@ -26,9 +24,9 @@ pub struct Performance {
     pub precision: f64,
     /// Matthews' correlation.
     pub mcc: f64,
-    /// The balanced accuracy of guessing: one over the number of classes present.
+    /// The balanced accuracy of guessing: one over the number of classes, or what knowing the batch would give.
     pub chance: f64,
-    /// Rows are true classes. With repeated folds, each sample counts once a repeat.
+    /// Plain counts of samples; rows are true classes. With repeated folds, each sample counts once a repeat.
     pub confusion: Confusion,
 }
 
@@ -56,7 +54,8 @@ impl Performance {
         }
     }
 
-    /// Whether the interval's lower end is above chance.
+    /// Whether the interval's lower end is above chance. For a selection, [`Answer::signal`](crate::Answer::signal)
+    /// is the verdict.
     pub fn shows_signal(&self) -> bool {
         self.interval.low > self.chance
     }
@@ -71,13 +70,4 @@ pub struct HeldOut<S = Performance> {
     /// The scores.
     #[serde(flatten)]
     pub scores: S,
-}
-
-impl Assessment {
-    /// The scores of the pooled predictions.
-    pub fn performance(&self) -> Performance {
-        let confusion = self.confusion();
-        let interval = fs_eval::balanced_accuracy_interval(&confusion.recalls(), &self.patients());
-        Performance::new(confusion, self.auc(), interval, self.positive)
-    }
 }

@@ -16,6 +16,8 @@ pub mod answer;
 mod assess;
 mod assessment;
 mod auto;
+mod batches;
+mod credited;
 mod endpoint;
 mod error;
 mod fold;
@@ -33,6 +35,7 @@ mod toolbox;
 pub use answer::{Answer, AnyAnswer, Assess, Reportable, Request, Source, select, select_any, select_for};
 pub use assess::scoring_folds;
 pub use assessment::{Assessment, FoldResult};
+pub use batches::{Batches, Comparison};
 pub use endpoint::{
     Classes, Endpoint, Estimate, Headline, NumberScores, Numbers, RiskGroup, Risks, Scores, Stored, Summary,
     Survival, SurvivalScores,

@@ -42,13 +42,15 @@ impl ResolvedRecipe {
         if candidates.len() < limits.min {
             return Err(SelectError::TooFewFeatures { asked: limits.min, available: candidates.len() });
         }
-        let mut selection = self.fixed(candidates);
+        let (mut selection, evened) = (self.fixed(candidates), train.evened());
         for (index, stage) in self.stages.iter().enumerate() {
             let (rows, pool) = (train.n_samples(), &selection.features);
             let _span = tracing::debug_span!("stage", index, rows, pool = pool.len()).entered();
             toolbox.check_interrupt()?;
             let is_last = index + 1 == self.stages.len();
             let limits = if is_last { limits.clone() } else { limits.without_cap() };
+            // The default method weighs the rows itself.
+            let train = if stage.chooses_model { train } else { &evened };
             let choice =
                 Task { train, pool, limits: &limits, recipe: self, stage, toolbox, seed, index }.run()?;
             selection.features.clone_from(&choice.features);

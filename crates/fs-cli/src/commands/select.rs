@@ -31,9 +31,10 @@ pub struct Select {
     /// [default: 5x5, with fewer repeats on large tables]
     #[arg(long, value_name = "CV")]
     assess: Option<Assess>,
-    /// Repeat the whole assessment on shuffled labels this many times, for a p-value
-    #[arg(long, value_name = "N", default_value_t = 0)]
-    permutations: usize,
+    /// Repeat the whole assessment on shuffled labels this many times, for a p-value; 0 leaves the verdict to the
+    /// interval [default: up to 39, where the interval does not settle it]
+    #[arg(long, value_name = "N")]
+    permutations: Option<usize>,
     /// Fixes the result
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -51,7 +52,7 @@ impl Select {
         let (recipe, note) = self.recipe.settings().compose(toolbox).map_err(misuse)?;
         note.iter().for_each(|note| remark("note", note));
         ensure!(
-            self.permutations == 0 || self.assess != Some(Assess::Skip),
+            self.permutations.unwrap_or(0) == 0 || self.assess != Some(Assess::Skip),
             misuse(anyhow!("--permutations repeats the assessment, so it cannot go with --assess none"))
         );
         let claim = |out| ResultFolder::claim(out, ResultKind::Selection, self.force);

@@ -63,7 +63,7 @@ def select(
     groups: Any = None,
     positive: object = None,
     assess: int | str | None = "auto",
-    permutations: int = 0,
+    permutations: int | None = None,
     details: bool = True,
     seed: int = 0,
     threads: int | None = None,
@@ -79,7 +79,8 @@ def select(
         positive: The class that sensitivity refers to.
         assess: The outer folds: `5`, `"5x10"`, `"loo"` or `"holdout:0.3"`; `None` for no estimate. `"auto"` is five
             folds, repeated on small tables.
-        permutations: How often to repeat the whole assessment on shuffled labels, for a p-value.
+        permutations: How often to repeat the whole assessment on shuffled labels, for a p-value. By
+            default that is done only where the interval leaves the verdict open; 0 never does.
         details: Whether to work out the baselines, curves and gene table of the report.
         seed: Fixes the result.
         threads: By default, all cores. The result is the same for any number.

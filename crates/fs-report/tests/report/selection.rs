@@ -37,7 +37,7 @@ fn the_page_has_all_that_a_reviewer_asks_for() {
     let source =
         Source { checksum: "c0ffee".into(), command: "genesift select a.csv".into(), ..Source::default() };
     let (mut answer, _) =
-        select(&planted(1.0), &Request { permutations: 3, seed: 7, source, ..request(SEARCH) });
+        select(&planted(1.0), &Request { permutations: Some(3), seed: 7, source, ..request(SEARCH) });
     answer.details.as_mut().unwrap().own.genes[0].substitutes.push(("TP53".into(), 0.9));
     let page = visible_text(contents(&files(&answer), "report.html"));
     let estimate =

@@ -64,7 +64,7 @@ fn if_fitted<T>(outcome: Result<T>) -> Result<Option<T>> {
 }
 
 fn fold<'a>(task: &Task<'a>, folds: &Folds, index: usize) -> Fold<'a> {
-    Fold::new(task.train, (folds, index), task.recipe, task.toolbox, task.seed)
+    Fold::outer(task.train, (folds, index), task.recipe, task.toolbox, task.seed)
 }
 
 /// The best features of `pool`, each taken on its own.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{AddedValue, Reportable};
 use crate::error::Result;
-use crate::{Classes, HeldOut, Recipe, ResolvedRecipe, Toolbox, stored};
+use crate::{Batches, Classes, HeldOut, Performance, Summary, Recipe, ResolvedRecipe, Toolbox, stored};
 
 /// Raised when the layout changes; every earlier format must still open.
 pub(super) const FORMAT: u64 = 2;
@@ -23,13 +23,27 @@ pub struct Answer<E: Reportable = Classes> {
     pub outcome: OutcomeKind,
     /// The panel, chosen from all rows.
     pub features: Vec<String>,
-    /// What is in the model beside it.
+    /// For bulk counts, the genes that a new sample needs beside the panel, to measure its depth.
+    #[serde(default)]
+    pub reference: Vec<String>,
+    /// What is in the model beside the panel.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub covariates: Vec<String>,
     /// Its model.
     pub model: Spec,
     /// How the whole procedure did on outer folds, unless it was not assessed.
     pub held_out: Option<HeldOut<E::Scores>>,
+    /// The verdict: whether that is better than chance.
+    pub signal: Option<bool>,
+    /// With batches, the estimate of an analysis that ignores them. Batch effects can inflate it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub ordinary: Option<HeldOut<E::Scores>>,
+    /// How `held_out` keeps clear of batches, if there are any.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub batches: Option<Batches>,
+    /// The features of the panel whose gaps tell the outcome, so that it may lean on which values are missing.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub telling_gaps: Vec<String>,
     /// What the chosen features add to covariates and included features, if there were any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub added_value: Option<AddedValue>,
@@ -37,7 +51,7 @@ pub struct Answer<E: Reportable = Classes> {
     pub stability: Option<f64>,
     /// The final search's own score, which is optimistic.
     pub search: InnerScore,
-    /// The whole assessment repeated on shuffled labels, if asked for.
+    /// The whole assessment repeated on shuffled labels, if asked for or if the interval left the verdict open.
     pub permutation: Option<Permutation>,
     /// The procedure, as it was asked for.
     pub recipe: Recipe,
@@ -84,6 +98,9 @@ fn from_version_1(summary: &mut serde_json::Value) -> serde_json::Result<()> {
     }
     summary["resolved"] = serde_json::to_value(resolved)?;
     summary["outcome"] = serde_json::to_value(OutcomeKind::Classes)?;
+    let held_out = Option::<Performance>::deserialize(&summary["held_out"])?;
+    let test = Option::<Permutation>::deserialize(&summary["permutation"])?;
+    summary["signal"] = held_out.map(|scores| super::signal::verdict(scores.headline(), test.as_ref())).into();
     let name_headline = |scores: &mut serde_json::Value| {
         let score = scores["balanced_accuracy"].clone();
         scores.as_object_mut().and_then(|scores| scores.insert("score".to_owned(), score));
@@ -109,6 +126,9 @@ pub struct Source {
     pub notes: Vec<String>,
     /// What looks wrong with the table, and could make the result wrong.
     pub warnings: Vec<String>,
+    /// The columns of the sample sheet that predict the outcome by themselves.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub proxies: Vec<String>,
 }
 
 impl Source {
@@ -120,6 +140,7 @@ impl Source {
             checksum: reading.checksum.clone(),
             label: reading.label.clone(),
             command: String::new(),
+            proxies: reading.proxies(),
             notes: reading.notes.iter().map(ToString::to_string).collect(),
             warnings: serious.map(|finding| finding.to_string()).collect(),
         }
@@ -143,6 +164,9 @@ pub struct DataSummary {
     /// Whether each sample was divided by its total, to counts per million.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub per_million: bool,
+    /// The total that sparse counts were thinned to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub thinned_to: Option<u64>,
     /// For survival, the number of samples that had the event.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub events: Option<usize>,
@@ -179,7 +203,7 @@ pub struct InnerScore {
 /// A permutation test of the held-out headline score.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Permutation {
-    /// `(1 + shuffles that did as well) / (1 + shuffles)`.
+    /// `(1 + shuffles that did as well) / (1 + shuffles)`, or without the ones if the test stopped early.
     pub p_value: f64,
     /// The score of each shuffle.
     pub shuffled: Vec<f64>,

@@ -9,8 +9,8 @@ mod document;
 mod effects;
 mod genes;
 mod numbers;
-mod permutation;
 mod run;
+mod signal;
 mod substitutes;
 pub(crate) mod survival;
 
@@ -36,7 +36,7 @@ use crate::fold::both;
 use crate::panel::Rule;
 use crate::stage::five_folds;
 use crate::{
-    Assessment, Classes, Endpoint, HeldOut, Limits, Panel, Predictor, Recipe, ResolvedRecipe, SelectError,
+    Assessment, Batches, Summary, Classes, Endpoint, HeldOut, Limits, Panel, Predictor, Recipe, ResolvedRecipe,
     Selection, Task, Toolbox,
 };
 
@@ -84,8 +84,9 @@ pub struct Request {
     pub recipe: Recipe,
     /// How it is assessed.
     pub assess: Assess,
-    /// How many times to repeat the assessment on shuffled labels, for a p-value.
-    pub permutations: usize,
+    /// How many times to repeat the assessment on shuffled labels, for a p-value. By default that is done only
+    /// where the interval leaves the verdict open, and only as often as the verdict needs.
+    pub permutations: Option<usize>,
     /// Fixes the result.
     pub seed: u64,
     /// Whether to work out the [`Details`] too.
@@ -100,7 +101,7 @@ impl Request {
         Self {
             recipe,
             assess: Assess::Usual,
-            permutations: 0,
+            permutations: None,
             seed: 0,
             details: false,
             source: Source::default(),
@@ -125,19 +126,15 @@ pub fn select_for<E: Reportable>(
     if let Some(truth) = data.outcome().survival() {
         crate::endpoint::prognosis::horizon(truth, recipe.horizon)?;
     }
-    let (seed, rows) = (Seed(request.seed), data.all_rows());
+    signal::check(request)?;
+    let (given, batches) = (data, Batches::of(data));
+    let data = &*Batches::arrange(batches.as_ref(), given);
+    let (seed, rows) = (Seed(request.seed), data.all_rows().with_reference());
     let limits = Limits::new(recipe, &rows)?;
-    let cv = request.assess.cv(&rows);
-    if cv.is_none() && request.permutations > 0 {
-        return Err(SelectError::Inconsistent(
-            "permutations repeat the assessment, so it cannot be skipped".to_owned(),
-        ));
-    }
+    let (cv, permutations) = (request.assess.cv(&rows), request.permutations.unwrap_or(0));
     let outer_fits =
         cv.map(|cv| outer_folds(&rows, cv, seed)).transpose()?.map_or(0, |folds| folds.n_folds());
-    toolbox
-        .watcher
-        .planned(outer_fits.saturating_mul(request.permutations.saturating_add(1)).saturating_add(1));
+    toolbox.watcher.planned(outer_fits * (permutations + 1) + 1);
 
     let choose = || recipe.choose(&rows, toolbox, seed).inspect(|_| toolbox.watcher.fitted());
     let assess = || cv.map(|cv| assess::<E>(&rows, cv, recipe, toolbox, seed)).transpose();
@@ -157,12 +154,17 @@ pub fn select_for<E: Reportable>(
         index: 0,
     };
     let assessment = assessment.as_ref();
-    let run = Run::<E> { data, task, selection: &selection, assessment, permutations: request.permutations };
+    let run = Run::<E> { data, task, selection: &selection, assessment, permutations };
     let Predictor { model, transform, fitted } =
         Predictor::<E>::fit(&selection, &rows, recipe, toolbox, seed)?;
     let rule = calibrated(fitted, &run)?;
     let scores = assessment.map(|assessment| E::summary(assessment, recipe)).transpose()?;
     let held_out = cv.zip(scores.clone()).map(|(cv, scores)| HeldOut { cv, scores });
+    let real = scores.as_ref().map(Summary::headline);
+    let permutation = real.zip(cv).map_or(Ok(None), |(real, cv)| signal::test(&run, real, cv, request.permutations))?;
+    let signal = real.map(|real| signal::verdict(real, permutation.as_ref()));
+    let origin = rows.origin_for(&rows.after_covariates(&selection.features));
+    let with_gaps = Vec::from_iter(selection.features.iter().copied().filter(|&own| rows.has_telling_gaps(own)));
     let names =
         |features: &[usize]| features.iter().map(|&feature| rows.features()[feature].name.clone()).collect();
     let answer = Answer {
@@ -175,21 +177,24 @@ pub fn select_for<E: Reportable>(
         added_value: assessment.map_or(Ok(None), |assessment| added_value::measure(&run, assessment))?,
         stability: assessment.and_then(|assessment| stability(assessment, &rows)),
         search: search(&task, &selection)?,
-        permutation: held_out
-            .as_ref()
-            .map_or(Ok(None), |real| permutation::test::<E>(data, real, (request, recipe), toolbox))?,
+        reference: origin.reference().into_iter().map(str::to_owned).collect(),
+        telling_gaps: names(&with_gaps),
+        ordinary: batches.as_ref().map_or(Ok(None), |_| ordinary::<E>(given, request, recipe, toolbox))?,
+        batches,
+        permutation,
+        signal,
         held_out,
         recipe: request.recipe.clone(),
         resolved: recipe.as_run(&selection, &rows, toolbox),
         seed: request.seed,
-        data: summarise(data, &request.source),
+        data: summarise(given, &request.source),
         details: request.details.then(|| details::gather(&run, &rule)).transpose()?,
     };
     let panel = Panel::new(
         (&rows, &request.source.label),
         &selection.features,
         (model, transform, rule),
-        scores.map(Into::into),
+        (scores.map(Into::into), signal),
     );
     Ok((answer, panel))
 }
@@ -206,6 +211,21 @@ fn assess<E: Endpoint>(
     seed: Seed,
 ) -> Result<Assessment<E::Prediction>> {
     recipe.assess::<E>(rows, &outer_folds(rows, cv, seed)?, toolbox, seed.named("outer fits"))
+}
+
+/// The estimate that the same request would give if the batches were unknown.
+fn ordinary<E: Endpoint>(
+    data: &Dataset,
+    request: &Request,
+    recipe: &ResolvedRecipe,
+    toolbox: &Toolbox,
+) -> Result<Option<HeldOut<E::Scores>>> {
+    let (data, seed) = (data.without_batches(), Seed(request.seed));
+    let rows = data.all_rows();
+    let Some(cv) = request.assess.cv(&rows) else { return Ok(None) };
+    toolbox.watcher.planned(outer_folds(&rows, cv, seed)?.n_folds());
+    let scores = E::summary(&assess::<E>(&rows, cv, recipe, toolbox, seed)?, recipe)?;
+    Ok(Some(HeldOut { cv, scores }))
 }
 
 /// The final fit, calibrated on the outer folds, or without them on folds of the panel's own features.
@@ -255,6 +275,7 @@ fn summarise(data: &Dataset, source: &Source) -> DataSummary {
         features: table.n_features(),
         missing: table.n_missing(),
         per_million: table.origin().is_per_million(),
+        thinned_to: table.origin().thinned_to(),
         events: data.outcome().survival().map(fs_data::Survival::n_events),
         classes: data.classes().to_vec(),
         positive: data.positive(),

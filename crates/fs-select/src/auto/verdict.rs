@@ -37,11 +37,10 @@ pub struct Referee {
 impl Referee {
     /// For trials like this one. If `is_balanced`, every class counts the same.
     pub fn new(trial: &Assessment, is_balanced: bool, is_wide: bool) -> Self {
-        let (truth, confusion) = (trial.truth(), trial.confusion());
-        let weight = |&label: &usize| if is_balanced { 1.0 / confusion.support(label) as f64 } else { 1.0 };
-        let total: f64 = truth.iter().map(weight).sum();
+        let weights = trial.fitting_weights(is_balanced);
+        let total: f64 = weights.iter().sum();
         Self {
-            shares: truth.iter().map(|label| weight(label) / total).collect(),
+            shares: weights.iter().map(|weight| weight / total).collect(),
             patients: trial.folds.held_out().map(|row| trial.patient(row)).collect(),
             is_wide,
         }

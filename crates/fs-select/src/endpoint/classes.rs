@@ -29,6 +29,10 @@ impl Endpoint for Classes {
         fitted.predict(rows)
     }
 
+    fn with_scores_of(own: Prediction, other: Prediction) -> Prediction {
+        Prediction { probabilities: other.probabilities, ..own }
+    }
+
     fn history(fitted: &Decider) -> &[(f32, f32)] {
         fitted.classifier.history()
     }
@@ -51,19 +55,11 @@ impl Endpoint for Classes {
     }
 
     fn estimate(assessment: &Assessment) -> Estimate {
-        let confusion = assessment.confusion();
-        let (recalls, classes) =
-            (confusion.recalls(), assessment.patients().iter().filter(|&&count| count > 0).count());
-        let calls = assessment.folds.held_out().zip(assessment.truth()).zip(assessment.predicted());
-        let influences = calls.map(|((row, truth), predicted)| {
-            let surprise = f64::from(predicted == truth) - recalls[truth];
-            (assessment.patient(row), surprise / (classes as f64 * confusion.support(truth) as f64))
-        });
-        Estimate::new(confusion.balanced_accuracy(), influences)
+        assessment.balanced_accuracy()
     }
 
     fn loss(assessment: &Assessment, recipe: &ResolvedRecipe) -> f64 {
-        let score = recipe.metric().of(&assessment.confusion(), assessment.positive);
+        let score = recipe.metric().of(&assessment.credited_confusion(), assessment.positive);
         recipe.measure.loss(score.or_else(|| assessment.auc()).unwrap_or(0.5))
     }
 

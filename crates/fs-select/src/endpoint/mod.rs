@@ -52,6 +52,11 @@ pub trait Endpoint: Copy + Debug + Default + PartialEq + Send + Sync + 'static {
     /// Predicts prepared rows.
     fn predict(fitted: &Self::Fitted, rows: &Matrix) -> Self::Prediction;
 
+    /// A prediction that keeps its `own` calls, and ranks the rows as the `other` does.
+    fn with_scores_of(own: Self::Prediction, _other: Self::Prediction) -> Self::Prediction {
+        own
+    }
+
     /// Training loss and accuracy after each epoch, for models that have epochs.
     fn history(_fitted: &Self::Fitted) -> &[(f32, f32)] {
         &[]

@@ -42,6 +42,9 @@ struct About {
     ranges: Vec<Option<[f64; 2]>>,
     /// How the procedure that made the panel did on outer folds, if it was assessed.
     held_out: Option<Scores>,
+    /// The verdict on that. Older panels have none, and go by the interval.
+    #[serde(default)]
+    signal: Option<bool>,
     #[serde(default)]
     origin: Origin,
 }
@@ -51,7 +54,7 @@ impl Panel {
         (train, label): (&View<'_>, &str),
         features: &[usize],
         (model, transform, rule): (Spec, Transform, Rule),
-        held_out: Option<Scores>,
+        (held_out, signal): (Option<Scores>, Option<bool>),
     ) -> Self {
         let features = train.after_covariates(features);
         let range = |&feature: &usize| {
@@ -62,11 +65,12 @@ impl Panel {
             label: label.to_owned(),
             classes: train.classes().to_vec(),
             positive: train.positive(),
-            origin: train.origin().for_panel(&own),
+            origin: train.origin_for(&features),
             features: own,
             covariates: train.covariates().len(),
             ranges: features.iter().map(range).collect(),
             held_out,
+            signal,
         };
         Self { about, model, transform, rule }
     }
@@ -136,7 +140,7 @@ impl Panel {
     /// A gap, or a category that training never saw, is imputed as in training; but it is an error if a feature
     /// is absent, or if all of several samples lack it.
     ///
-    /// If training was on counts per million, `table` must hold the [whole profile](Origin::profile).
+    /// If training was on counts, `table` must also hold the [genes that give the depth](Origin::profile).
     pub fn predict(&self, table: &Table) -> Result<Predictions, SelectError> {
         let table = self.origin().conform(table, self.features())?;
         let table = columns::take(&table, self.features())?;
@@ -147,7 +151,7 @@ impl Panel {
             self.about
                 .held_out
                 .as_ref()
-                .and_then(|scores| warnings::no_signal(scores.headline(), self.outcome())),
+                .and_then(|scores| warnings::no_signal(scores.headline(), self.about.signal, self.outcome())),
             warnings::drift(&drift, &samples),
             warnings::filled(&filled, &samples),
             warnings::blank(&filled, table.n_features(), &samples),

@@ -8,9 +8,10 @@ const SAMPLES_SHOWN: usize = 3;
 
 pub fn no_signal(
     Headline { name, value, interval, chance }: Headline,
+    signal: Option<bool>,
     outcome: OutcomeKind,
 ) -> Option<String> {
-    (interval.low <= chance).then(|| {
+    (!signal.unwrap_or(interval.low > chance)).then(|| {
         let written = |score: f64| match outcome {
             OutcomeKind::Classes => format!("{:.1}%", 100.0 * score),
             OutcomeKind::Number | OutcomeKind::Survival => format!("{score:.3}"),

@@ -36,8 +36,8 @@ fn asked_to_keep(task: &Task<'_>) -> Result<Option<usize>> {
     let (available, least) = (task.pool.len(), task.limits.min);
     match task.stage.keep.map(|keep| keep.of(available)) {
         // After the first stage the pool's size is a result, which no recipe can foresee.
-        Some(asked) if asked > available && task.index == 0 => {
-            Err(SelectError::TooFewFeatures { asked, available })
+        Some(asked) if asked > task.train.features().len() && task.index == 0 => {
+            Err(SelectError::TooFewFeatures { asked, available: task.train.features().len() })
         }
         Some(keep) if keep < least && matches!(task.stage.keep, Some(Keep::Count(_))) => {
             Err(SelectError::Inconsistent(format!(

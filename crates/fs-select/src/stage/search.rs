@@ -12,7 +12,14 @@ const USUAL_EVALUATIONS: usize = 1000;
 const FAILED: f64 = 1.0;
 
 pub fn choose(task: &Task<'_>, optimizer: &dyn Optimizer) -> Result<Choice> {
-    let Task { pool, limits, stage, toolbox, .. } = *task;
+    // A systematic search gives ties to the earlier feature, which must not mean the earlier column.
+    let mut pool = task.pool.to_vec();
+    if pool.is_sorted() && optimizer.natural_budget(&SubsetProblem::new(pool.len())).is_some() {
+        let name = |feature: usize| task.train.features()[feature].name.as_str();
+        pool.sort_by(|&a, &b| fs_data::natural_order(name(a), name(b)));
+    }
+    let task = &Task { pool: &pool, ..*task };
+    let Task { limits, stage, toolbox, .. } = *task;
     let splits = task.splits(task.preparation())?;
     let model = toolbox.models.build(&task.model())?;
     let shared = stage.tune.is_empty().then(|| validation(&splits, model.as_ref())).transpose()?;
