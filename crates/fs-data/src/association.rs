@@ -47,7 +47,8 @@ impl View<'_> {
         let share = |(&(level, stratum), count): (&(usize, usize), &f64)| {
             count * count / (by_level[level] * by_stratum[stratum])
         };
-        let [across, down] = [&by_level, &by_stratum].map(|sums| sums.iter().filter(|&&sum| sum > 0.0).count() as f64 - 1.0);
+        let [across, down] =
+            [&by_level, &by_stratum].map(|sums| sums.iter().filter(|&&sum| sum > 0.0).count() as f64 - 1.0);
         let (contingency, freedom) = (cells.iter().map(share).sum::<f64>() - 1.0, across * down);
         // Wilson and Hilferty (1931): the cube root of a chi-square is nearly normal.
         let (chi_square, variance) = (contingency * by_level.iter().sum::<f64>(), 2.0 / (9.0 * freedom));
@@ -61,7 +62,8 @@ fn levels(column: &[f64], is_category: bool) -> Vec<usize> {
     let mut sorted = Vec::from_iter(column.iter().copied().filter(|value| !value.is_nan()));
     sorted.sort_by(f64::total_cmp);
     let bin = |value: f64| {
-        let [below, not_above] = [f64::lt, f64::le].map(|test| sorted.partition_point(|other| test(other, &value)));
+        let [below, not_above] =
+            [f64::lt, f64::le].map(|test| sorted.partition_point(|other| test(other, &value)));
         BINS * (below + not_above) / (2 * sorted.len())
     };
     let level = |&value: &f64| match value {

@@ -49,7 +49,9 @@ impl View<'_> {
     /// A weight for each row in view, for fitting. They add up to 1, and to the same for every class that has
     /// rows. Within a class they follow its [credit](Self::credit), if it has any.
     pub fn balanced_shares(&self) -> Vec<f64> {
-        self.shares.get_or_init(|| shares(self.credit().to_vec(), self.labels(), self.classes().len())).clone()
+        self.shares
+            .get_or_init(|| shares(self.credit().to_vec(), self.labels(), self.classes().len()))
+            .clone()
     }
 }
 

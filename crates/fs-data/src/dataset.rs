@@ -108,7 +108,10 @@ impl Dataset {
     #[must_use]
     pub fn with_batches_as_patients(&self) -> Self {
         let Some(batches) = self.batches() else { return self.clone() };
-        Self { groups: Some(crate::merged(batches, self.groups().unwrap_or(batches))), ..self.without_batches() }
+        Self {
+            groups: Some(crate::merged(batches, self.groups().unwrap_or(batches))),
+            ..self.without_batches()
+        }
     }
 
     /// Makes these columns of the table covariates: they are always in the model, and are no candidates.
@@ -225,7 +228,8 @@ impl Dataset {
             data: self,
             rows,
             reference: None,
-            shares: OnceLock::new(), credit: OnceLock::new(),
+            shares: OnceLock::new(),
+            credit: OnceLock::new(),
         }
     }
 }

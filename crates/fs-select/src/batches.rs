@@ -40,10 +40,15 @@ impl Batches {
         let (rows, count) = (data.all_rows(), data.batch_names().len());
         let batches = data.batches().filter(|_| count > 1)?;
         let (mut first_rows, credit) = (vec![None; count], rows.credit());
-        let is_mixed = (0..batches.len()).any(|row| !data.outcome().is_same(row, *first_rows[batches[row]].get_or_insert(row)));
+        let is_mixed = (0..batches.len())
+            .any(|row| !data.outcome().is_same(row, *first_rows[batches[row]].get_or_insert(row)));
         let of_class = |class: usize| (0..batches.len()).filter(move |&row| data.labels()[row] == class);
-        let within = |class: usize| fs_eval::effective_patients(of_class(class).map(|row| (patient(&rows, row), credit[row])));
-        let whole = |class: usize| std::collections::BTreeSet::from_iter(of_class(class).map(|row| batches[row])).len();
+        let within = |class: usize| {
+            fs_eval::effective_patients(of_class(class).map(|row| (patient(&rows, row), credit[row])))
+        };
+        let whole = |class: usize| {
+            std::collections::BTreeSet::from_iter(of_class(class).map(|row| batches[row])).len()
+        };
         let classes = || 0..data.classes().len();
         let fewest_batches = classes().map(whole).min().unwrap_or(0);
         let fewest_patients = classes().map(within).fold(f64::INFINITY, f64::min);
@@ -55,7 +60,11 @@ impl Batches {
             false => Comparison::Confounded,
         };
         let unmatched = classes().filter(|&class| comparison == Comparison::Within && within(class) == 0.0);
-        Some(Self { count, comparison, unmatched: unmatched.map(|class| data.classes()[class].clone()).collect() })
+        Some(Self {
+            count,
+            comparison,
+            unmatched: unmatched.map(|class| data.classes()[class].clone()).collect(),
+        })
     }
 
     /// The data as the headline estimate must see them.

@@ -16,7 +16,8 @@ impl Assessment {
         let (credited, labels) = (self.credited_confusion(), self.outcome.labels());
         let interval = fs_eval::balanced_accuracy_interval(&credited.recalls(), &self.effective_patients());
         let batches = self.batches.as_deref();
-        let auc = fs_eval::weighted_out_of_fold_auc(labels, self.evidence().view(), &self.folds, credit, batches);
+        let auc =
+            fs_eval::weighted_out_of_fold_auc(labels, self.evidence().view(), &self.folds, credit, batches);
         let scores = Performance::new(credited, auc, interval.filter(|_| self.has_credit()), self.positive);
         let chance = self.chance_within_batches().unwrap_or(scores.chance);
         Performance { confusion: self.confusion(), chance, ..scores }
@@ -62,7 +63,9 @@ impl Assessment {
         let truth = self.truth();
         let weights = if self.has_credit() { self.weights() } else { vec![1.0; truth.len()] };
         let totals = class_totals(&truth, &weights, self.outcome.n_classes());
-        let share = |(weight, class): (f64, usize)| if is_balanced && weight > 0.0 { weight / totals[class] } else { weight };
+        let share = |(weight, class): (f64, usize)| {
+            if is_balanced && weight > 0.0 { weight / totals[class] } else { weight }
+        };
         weights.into_iter().zip(truth).map(share).collect()
     }
 
@@ -93,11 +96,14 @@ impl Assessment {
         let (truth, weights) = (self.truth(), self.weights());
         let totals = class_totals(&truth, &weights, n_classes);
         let mut shares = vec![vec![0.0; n_classes]; batches.iter().max()? + 1];
-        for ((row, class), weight) in self.folds.held_out().zip(truth).zip(weights).filter(|call| call.1 > 0.0) {
+        for ((row, class), weight) in
+            self.folds.held_out().zip(truth).zip(weights).filter(|call| call.1 > 0.0)
+        {
             shares[batches[row]][class] += weight / totals[class];
         }
         let recalls: f64 = shares.into_iter().map(|shares| shares.into_iter().fold(0.0, f64::max)).sum();
-        (recalls > 1.0 + ROUNDING).then(|| recalls / totals.iter().filter(|&&total| total > 0.0).count() as f64)
+        (recalls > 1.0 + ROUNDING)
+            .then(|| recalls / totals.iter().filter(|&&total| total > 0.0).count() as f64)
     }
 }
 

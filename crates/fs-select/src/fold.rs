@@ -54,7 +54,8 @@ impl<'a> Fold<'a> {
     pub fn result<E: Endpoint>(&self, selection: Selection) -> Result<FoldResult<E::Prediction>> {
         let columns = self.train.after_covariates(&selection.features);
         let fit = |rows: &View<'_>| {
-            let (train, held_out) = selection.preparation.split(&rows.evened_classes(), &self.held_out, &columns);
+            let (train, held_out) =
+                selection.preparation.split(&rows.evened_classes(), &self.held_out, &columns);
             self.of_prepared::<E>(selection.clone(), &train, &held_out)
         };
         let result = fit(&self.train)?;
@@ -68,9 +69,11 @@ impl<'a> Fold<'a> {
     fn with_constant_class_sizes(&self) -> Option<View<'a>> {
         let labels = Some(self.train.labels()).filter(|labels| self.leaves_one_out && !labels.is_empty())?;
         let patient = |row: usize| self.train.groups().map_or(row, |groups| groups[row]);
-        let (mut kept, mut stream) = (Vec::from_iter(0..labels.len()), self.seed.named("class sizes").stream());
+        let (mut kept, mut stream) =
+            (Vec::from_iter(0..labels.len()), self.seed.named("class sizes").stream());
         for class in (0..self.train.classes().len()).filter(|class| !self.held_out.labels().contains(class)) {
-            let mut patients = Vec::from_iter(kept.iter().filter(|&&row| labels[row] == class).map(|&row| patient(row)));
+            let mut patients =
+                Vec::from_iter(kept.iter().filter(|&&row| labels[row] == class).map(|&row| patient(row)));
             patients.sort_unstable();
             patients.dedup();
             if let Some(&dropped) = patients.choose(&mut stream).filter(|_| patients.len() > 1) {
@@ -86,8 +89,11 @@ impl<'a> Fold<'a> {
         let mut features = Vec::from_iter(panels.iter().flat_map(|panel| panel.features.iter().copied()));
         features.sort_unstable();
         features.dedup();
-        let (train, held_out) =
-            first.preparation.split(&self.train.evened_classes(), &self.held_out, &self.train.after_covariates(&features));
+        let (train, held_out) = first.preparation.split(
+            &self.train.evened_classes(),
+            &self.held_out,
+            &self.train.after_covariates(&features),
+        );
         let covariates = 0..self.train.covariates().len();
         let result = |panel: Selection| {
             let place = |feature: &usize| covariates.end + features.partition_point(|other| other < feature);

@@ -31,8 +31,9 @@ impl<E: Endpoint> Predictor<E> {
     ) -> Result<Self> {
         recipe.demand(E::KIND)?;
         recipe.demand(train.outcome().kind())?;
-        let (transform, samples) =
-            selection.preparation.fit_with_samples(&train.evened_classes(), &train.after_covariates(&selection.features));
+        let (transform, samples) = selection
+            .preparation
+            .fit_with_samples(&train.evened_classes(), &train.after_covariates(&selection.features));
         let fitted = E::fit(toolbox.models.build(&selection.model)?.as_ref(), &samples, recipe, seed)?;
         Ok(Self { model: selection.model.clone(), transform, fitted })
     }

@@ -143,8 +143,10 @@ fn knowing_only_the_class_shares_is_not_an_auc_of_zero() {
 #[test]
 fn the_permutation_test_tells_signal_from_noise() {
     let p_value = |effect| {
-        let request =
-            Request { permutations: Some(19), ..Request::new(recipe("size = 3\n[[stages]]\nfilter = 'anova'")) };
+        let request = Request {
+            permutations: Some(19),
+            ..Request::new(recipe("size = 3\n[[stages]]\nfilter = 'anova'"))
+        };
         let (answer, _) =
             fs_select::select(&planted(40, 50, 3, effect), &request, &Toolbox::default()).unwrap();
         answer.permutation.unwrap().p_value

@@ -212,11 +212,8 @@ fn survival_and_numbers_are_compared_with_patients_kept_whole() {
         assert!(row.split(',').nth(2).unwrap().parse::<f64>().unwrap() > 0.85, "{ranking}");
 
         let folds = desk.read("out/folds.csv");
-        let places = Vec::from_iter(folds.lines().skip(1).map(|line| line.splitn(3, ',').last().unwrap()));
-        assert!(
-            folds.starts_with("data,sample,repeat,fold\ncohort,s0,1,") && places.len() == 2 * 120,
-            "{folds}"
-        );
+        let places = Vec::from_iter(folds.lines().skip(1).map(|line| line.split_once(',').unwrap().1));
+        assert!(folds.starts_with("sample,repeat_1,repeat_2\ns0,") && places.len() == 120, "{folds}");
         assert!(places.chunks(2).all(|patient| patient[0] == patient[1]));
     }
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{AddedValue, Reportable};
 use crate::error::Result;
-use crate::{Batches, Classes, HeldOut, Performance, Summary, Recipe, ResolvedRecipe, Toolbox, stored};
+use crate::{Batches, Classes, HeldOut, Performance, Recipe, ResolvedRecipe, Summary, Toolbox, stored};
 
 /// Raised when the layout changes; every earlier format must still open.
 pub(super) const FORMAT: u64 = 2;
@@ -100,7 +100,8 @@ fn from_version_1(summary: &mut serde_json::Value) -> serde_json::Result<()> {
     summary["outcome"] = serde_json::to_value(OutcomeKind::Classes)?;
     let held_out = Option::<Performance>::deserialize(&summary["held_out"])?;
     let test = Option::<Permutation>::deserialize(&summary["permutation"])?;
-    summary["signal"] = held_out.map(|scores| super::signal::verdict(scores.headline(), test.as_ref())).into();
+    summary["signal"] =
+        held_out.map(|scores| super::signal::verdict(scores.headline(), test.as_ref())).into();
     let name_headline = |scores: &mut serde_json::Value| {
         let score = scores["balanced_accuracy"].clone();
         scores.as_object_mut().and_then(|scores| scores.insert("score".to_owned(), score));

@@ -36,8 +36,8 @@ use crate::fold::both;
 use crate::panel::Rule;
 use crate::stage::five_folds;
 use crate::{
-    Assessment, Batches, Summary, Classes, Endpoint, HeldOut, Limits, Panel, Predictor, Recipe, ResolvedRecipe,
-    Selection, Task, Toolbox,
+    Assessment, Batches, Classes, Endpoint, HeldOut, Limits, Panel, Predictor, Recipe, ResolvedRecipe,
+    Selection, Summary, Task, Toolbox,
 };
 
 /// How the procedure is assessed.
@@ -161,10 +161,12 @@ pub fn select_for<E: Reportable>(
     let scores = assessment.map(|assessment| E::summary(assessment, recipe)).transpose()?;
     let held_out = cv.zip(scores.clone()).map(|(cv, scores)| HeldOut { cv, scores });
     let real = scores.as_ref().map(Summary::headline);
-    let permutation = real.zip(cv).map_or(Ok(None), |(real, cv)| signal::test(&run, real, cv, request.permutations))?;
+    let permutation =
+        real.zip(cv).map_or(Ok(None), |(real, cv)| signal::test(&run, real, cv, request.permutations))?;
     let signal = real.map(|real| signal::verdict(real, permutation.as_ref()));
     let origin = rows.origin_for(&rows.after_covariates(&selection.features));
-    let with_gaps = Vec::from_iter(selection.features.iter().copied().filter(|&own| rows.has_telling_gaps(own)));
+    let with_gaps =
+        Vec::from_iter(selection.features.iter().copied().filter(|&own| rows.has_telling_gaps(own)));
     let names =
         |features: &[usize]| features.iter().map(|&feature| rows.features()[feature].name.clone()).collect();
     let answer = Answer {

@@ -32,11 +32,13 @@ const ROUNDING: f64 = 1e-9;
 /// Refuses permutations that cannot be run.
 pub fn check(request: &Request) -> Result<()> {
     match request.permutations {
-        Some(1..) if request.assess == Assess::Skip => {
-            Err(SelectError::Inconsistent("permutations repeat the assessment, so it cannot be skipped".to_owned()))
-        }
+        Some(1..) if request.assess == Assess::Skip => Err(SelectError::Inconsistent(
+            "permutations repeat the assessment, so it cannot be skipped".to_owned(),
+        )),
         Some(asked) if asked > MAX_SHUFFLES => Err(SelectError::declined(
-            format!("{asked} permutations are too many, as each repeats the whole assessment; the limit is {MAX_SHUFFLES}"),
+            format!(
+                "{asked} permutations are too many, as each repeats the whole assessment; the limit is {MAX_SHUFFLES}"
+            ),
             Some(Remedy::default().set("permutations", 999).text(" is enough for a p-value of 0.001")),
         )),
         _ => Ok(()),
@@ -54,7 +56,12 @@ pub fn verdict(real: Headline, test: Option<&Permutation>) -> bool {
 }
 
 /// The test that was `asked` for, or else the default one if it is needed and affordable.
-pub fn test<E: Endpoint>(run: &Run<'_, E>, real: Headline, cv: Cv, asked: Option<usize>) -> Result<Option<Permutation>> {
+pub fn test<E: Endpoint>(
+    run: &Run<'_, E>,
+    real: Headline,
+    cv: Cv,
+    asked: Option<usize>,
+) -> Result<Option<Permutation>> {
     let _span = tracing::debug_span!("permutations").entered();
     let Some(assessment) = run.assessment else { return Ok(None) };
     let shuffles = |cv: Cv| Shuffles { data: run.data, task: run.task, cv, real: real.value };
@@ -72,16 +79,22 @@ fn is_settled(Headline { value, interval, chance, .. }: Headline) -> bool {
 
 /// The folds and the number of shuffles that fit into [`MAX_WORK`]. Shuffles with a single repeat of the folds vary
 /// more, which only makes the test stricter.
-fn affordable<E: Endpoint>(run: &Run<'_, E>, assessment: &Assessment<E::Prediction>, cv: Cv) -> Option<(Cv, usize)> {
+fn affordable<E: Endpoint>(
+    run: &Run<'_, E>,
+    assessment: &Assessment<E::Prediction>,
+    cv: Cv,
+) -> Option<(Cv, usize)> {
     let stages = assessment.results.iter().flat_map(|result| &result.selection.stages);
     let evaluations: usize = stages.filter_map(|stage| Some(stage.search.as_ref()?.evaluations)).sum();
-    let per_row = assessment.folds.n_folds() * run.rows().features().len() + WORK_PER_EVALUATION * evaluations;
+    let per_row =
+        assessment.folds.n_folds() * run.rows().features().len() + WORK_PER_EVALUATION * evaluations;
     let work = per_row.saturating_mul(run.rows().n_samples());
     let (once, work_once) = match cv {
         Cv::KFold { folds, repeats } => (Cv::k_fold(folds), work / repeats),
         _ => (cv, work),
     };
-    let plans = [(cv, USUAL_SHUFFLES, work), (once, USUAL_SHUFFLES, work_once), (once, FEWEST_SHUFFLES, work_once)];
+    let plans =
+        [(cv, USUAL_SHUFFLES, work), (once, USUAL_SHUFFLES, work_once), (once, FEWEST_SHUFFLES, work_once)];
     plans.into_iter().find(|&(_, count, work)| work <= MAX_WORK / count).map(|(cv, count, _)| (cv, count))
 }
 
@@ -104,7 +117,10 @@ impl Shuffles<'_> {
     fn up_to<E: Endpoint>(&self, most: usize) -> Result<Permutation> {
         let (enough, mut shuffled) = ((most + 1) / ONE_IN, Vec::new());
         while shuffled.len() < most {
-            self.task.toolbox.watcher.planned(super::outer_folds(self.task.train, self.cv, self.task.seed)?.n_folds());
+            self.task
+                .toolbox
+                .watcher
+                .planned(super::outer_folds(self.task.train, self.cv, self.task.seed)?.n_folds());
             shuffled.push(self.score::<E>(shuffled.len())?);
             if self.as_good(&shuffled) == enough {
                 return Ok(Permutation { p_value: enough as f64 / shuffled.len() as f64, shuffled });

@@ -6,35 +6,46 @@ use super::{Cell, Plan};
 use crate::document::{Table, Value};
 
 impl Plan {
-    /// For each data set, sample and repeat of the nested protocol: the fold that holds the sample out. Repeats
-    /// and folds count from 1. A repeat whose rows cannot be split is left out, as its cells fail.
+    /// For each sample, the outer fold that holds it out in each repeat, counted from 1. With several data sets,
+    /// the first column names the set.
     pub fn folds(&self) -> Table {
-        let mut rows = Vec::new();
+        let named = self.outline.data.len() > 1;
+        let (mut rows, mut n_repeats) = (Vec::new(), 0);
         for facts in &self.outline.data {
-            let arms = self
-                .outline
-                .arms
-                .iter()
-                .filter(|arm| arm.data == facts.name && arm.protocol == Protocol::Nested);
-            let Some(longest) = arms.max_by_key(|arm| arm.cells.len()) else { continue };
-            let cells =
-                longest.cells.iter().filter_map(|key| self.cells.iter().find(|cell| cell.key == *key));
-            rows.extend(cells.enumerate().flat_map(|(repeat, cell)| of_repeat(&facts.name, repeat, cell)));
+            let cells = self.repeats_on(&facts.name);
+            let Some(first) = cells.first() else { continue };
+            let repeats =
+                Vec::from_iter(cells.iter().enumerate().map(|(repeat, cell)| fold_of_each(cell, repeat)));
+            n_repeats = n_repeats.max(repeats.len());
+            rows.extend(first.data.table().sample_ids().iter().enumerate().map(|(row, id)| {
+                let keys = named.then_some(&facts.name).into_iter().chain([id]).map(Value::text);
+                Vec::from_iter(keys.chain(repeats.iter().map(|folds| folds[row].clone())))
+            }));
         }
-        let columns = ["data", "sample", "repeat", "fold"].map(str::to_owned).into();
-        Table { id: "folds".to_owned(), columns, key_columns: 3, rows, ..Table::default() }
+        let keys = Vec::from_iter(named.then_some("data").into_iter().chain(["sample"]).map(str::to_owned));
+        let key_columns = keys.len();
+        rows.iter_mut().for_each(|row| row.resize(key_columns + n_repeats, Value::Missing));
+        let columns =
+            keys.into_iter().chain((1..=n_repeats).map(|repeat| format!("repeat_{repeat}"))).collect();
+        Table { id: "folds".to_owned(), columns, key_columns, rows, ..Table::default() }
+    }
+
+    /// One cell for each nested repeat on a data set. All methods share their folds, so any method's will do.
+    fn repeats_on(&self, data: &str) -> Vec<&Cell> {
+        let arms =
+            self.outline.arms.iter().filter(|arm| arm.data == data && arm.protocol == Protocol::Nested);
+        let keys = arms.max_by_key(|arm| arm.cells.len()).into_iter().flat_map(|arm| &arm.cells);
+        keys.filter_map(|key| self.cells.iter().find(|cell| cell.key == *key)).collect()
     }
 }
 
-fn of_repeat(name: &str, repeat: usize, cell: &Cell) -> Vec<Vec<Value>> {
-    let Ok(folds) = cell.procedure.outer_folds(&cell.data.all_rows(), repeat) else { return Vec::new() };
-    let places =
-        (0..cell.procedure.per_repeat).flat_map(|fold| folds.test(fold).iter().map(move |&row| (row, fold)));
-    let mut places = Vec::from_iter(places);
-    places.sort_unstable();
-    let ids = cell.data.table().sample_ids();
-    let row = |(row, fold): (usize, usize)| {
-        vec![Value::text(name), Value::text(&ids[row]), Value::Count(repeat + 1), Value::Count(fold + 1)]
-    };
-    places.into_iter().map(row).collect()
+/// Rows that cannot be split have no folds; their cells fail, and say why.
+fn fold_of_each(cell: &Cell, repeat: usize) -> Vec<Value> {
+    let mut of_rows = vec![Value::Missing; cell.data.table().n_samples()];
+    if let Ok(folds) = cell.procedure.outer_folds(&cell.data.all_rows(), repeat) {
+        for fold in 0..folds.n_folds() {
+            folds.test(fold).iter().for_each(|&row| of_rows[row] = Value::Count(fold + 1));
+        }
+    }
+    of_rows
 }
