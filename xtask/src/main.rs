@@ -4,6 +4,8 @@ mod bench;
 mod data;
 mod reproduce;
 
+use std::path::PathBuf;
+
 use clap::Parser;
 
 /// Tasks for working on genesift.
@@ -21,7 +23,14 @@ enum Task {
     Data(data::Args),
 }
 
+/// The checkout that Cargo runs us in, which need not be the one that this program was built in.
+fn root() -> PathBuf {
+    let xtask = std::env::var_os("CARGO_MANIFEST_DIR").unwrap_or_else(|| env!("CARGO_MANIFEST_DIR").into());
+    PathBuf::from(xtask).with_file_name("")
+}
+
 fn main() -> anyhow::Result<()> {
+    fs_cli::finish_files_on_signals();
     match Task::parse() {
         Task::Reproduce(args) => reproduce::run(&args),
         Task::Claims => reproduce::claims::rewrite_docs(),

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use fs_core::OutcomeKind;
 use fs_data::{Dataset, Folds, ReadOptions};
-use fs_select::{Recipe, Toolbox};
+use fs_select::{Endpoint, Numbers, Recipe, Survival, Toolbox};
 use rayon::prelude::*;
 use serde::Deserialize;
 
@@ -108,10 +108,20 @@ fn read(record: &Record, file: &Path) -> Result<Dataset> {
 
 /// The mean score over the folds, and the size of each fold's panel.
 fn held_out(recipe: &Recipe, data: &Dataset, folds: &Folds) -> Result<(f64, Vec<usize>)> {
+    match data.outcome().kind() {
+        OutcomeKind::Survival => held_out_as::<Survival>(recipe, data, folds),
+        _ => held_out_as::<Numbers>(recipe, data, folds),
+    }
+}
+
+fn held_out_as<E: Endpoint>(recipe: &Recipe, data: &Dataset, folds: &Folds) -> Result<(f64, Vec<usize>)> {
     let (rows, toolbox) = (data.all_rows(), Toolbox::default());
     let resolved = recipe.resolve(&toolbox, data.outcome().kind())?;
-    let score = |fold: usize| Ok(resolved.score_fold(&rows, (folds, fold), &toolbox, SEED)?);
+    let score = |fold: usize| {
+        let assessment = resolved.assess_one::<E>(&rows, (folds, fold), &toolbox, SEED)?;
+        Ok((assessment.results()[0].selection.features.len(), E::estimate(&assessment).value))
+    };
     let results = (0..folds.n_folds()).into_par_iter().map(score).collect::<Result<Vec<_>>>()?;
     let mean = results.iter().map(|(_, score)| score).sum::<f64>() / results.len() as f64;
-    Ok((mean, results.iter().map(|(selection, _)| selection.features.len()).collect()))
+    Ok((mean, results.iter().map(|&(size, _)| size).collect()))
 }

@@ -13,7 +13,9 @@ use anyhow::{Result, bail, ensure};
 use manifest::{Manifest, Set};
 pub use origin::Origin;
 
-pub const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../data");
+pub fn folder() -> PathBuf {
+    crate::root().join("data")
+}
 
 #[derive(clap::Subcommand)]
 pub enum Args {
@@ -30,7 +32,7 @@ pub enum Args {
 }
 
 pub fn run(args: &Args) -> Result<()> {
-    let folder = Path::new(FOLDER);
+    let folder = &folder();
     match args {
         Args::Fetch { ids, from } => {
             fetch(folder, ids, &from.clone().map_or_else(Origin::github, Origin::Folder))

@@ -97,7 +97,7 @@ fn a_silent_server_is_asked_once_and_the_run_goes_on() {
 
 #[test]
 fn every_bundled_set_is_as_the_manifest_says() {
-    let folder = Path::new(FOLDER);
+    let folder = &folder();
     let bundled: Vec<Set> =
         Manifest::read(folder).unwrap().sets.into_iter().filter(|set| set.upstream.is_none()).collect();
     for set in &bundled {
@@ -113,12 +113,12 @@ fn every_bundled_set_is_as_the_manifest_says() {
 
 #[test]
 fn the_upstream_files_convert_to_an_independent_conversion() {
-    let reference = Path::new(FOLDER).join("../../shared/data");
+    let reference = super::folder().join("../../shared/data");
     if !reference.exists() {
         return eprintln!("skipped: the upstream files are not beside the checkout");
     }
     let folder = TempDir::new().unwrap();
-    std::fs::copy(Path::new(FOLDER).join("manifest.toml"), folder.path().join("manifest.toml")).unwrap();
+    std::fs::copy(super::folder().join("manifest.toml"), folder.path().join("manifest.toml")).unwrap();
     fetch(folder.path(), &[], &Origin::Folder(reference.join("upstream"))).unwrap();
     for set in Manifest::read(folder.path()).unwrap().sets.iter().filter(|set| set.upstream.is_some()) {
         let (ours, theirs) =

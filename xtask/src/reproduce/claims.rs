@@ -7,7 +7,8 @@ use fs_study::document::Document;
 use serde::de::DeserializeOwned;
 
 use super::seeds::SeedCheck;
-use super::{root, studies};
+use super::studies;
+use crate::root;
 
 const PAGE: &str = "docs/reproduction.md";
 

@@ -12,7 +12,7 @@ use fs_select::Toolbox;
 use fs_study::document::{Document, Verdict};
 use fs_study::{Choices, Experiment, Plan, Results, Shard, Store};
 
-use crate::data;
+use crate::{data, root};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -73,7 +73,7 @@ pub fn run(args: &Args) -> Result<()> {
     if args.may_download() {
         let absent = studies.iter().map(|study| study.absent_files(&args.choices(study)));
         let absent = absent.collect::<Result<Vec<_>, _>>()?.concat();
-        data::fetch_absent(Path::new(data::FOLDER), &absent, &data::Origin::github())?;
+        data::fetch_absent(&data::folder(), &absent, &data::Origin::github())?;
     }
     let plans = studies.iter().map(|study| args.plan(study)).collect::<Result<Vec<_>>>()?;
     if args.dry_run {
@@ -124,10 +124,6 @@ fn list_claims_without_data(document: &Document, args: &Args) {
         let how = if claim.verdict == Verdict::NotRun { "not run" } else { "judged in part" };
         println!("- {} ({how}; needs {})", claim.text, claim.absent_data.join(", "));
     }
-}
-
-fn root() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies in the workspace")
 }
 
 /// Every study, by name.
