@@ -13,7 +13,7 @@ use crate::{DataError, DataErrorKind, Outcome, Table, natural_order, positive, s
 /// Clones share the table.
 #[derive(Clone, Debug)]
 pub struct Dataset {
-    table: Arc<Table>,
+    pub(crate) table: Arc<Table>,
     classes: Vec<String>,
     outcome: Outcome,
     groups: Option<Vec<usize>>,
@@ -228,6 +228,7 @@ impl Dataset {
             data: self,
             rows,
             reference: None,
+            common: None,
             shares: OnceLock::new(),
             credit: OnceLock::new(),
         }
@@ -241,6 +242,8 @@ pub struct View<'a> {
     pub(crate) data: &'a Dataset,
     pub(crate) rows: Vec<usize>,
     pub(crate) reference: Option<Arc<Referenced>>,
+    /// With cohorts, the table on their common scale.
+    pub(crate) common: Option<Arc<Table>>,
     pub(crate) shares: OnceLock<Vec<f64>>,
     pub(crate) credit: OnceLock<Vec<f64>>,
     pub(crate) outcome: Outcome,
@@ -327,13 +330,17 @@ impl<'a> View<'a> {
     /// One feature's values for the rows in view.
     #[inline]
     pub fn values(&self, feature: usize) -> impl ExactSizeIterator<Item = f64> + Clone {
-        let (column, depths) = (self.data.table.column(feature), self.depths_for(feature));
+        let (column, depths) = match &self.common {
+            Some(common) => (common.column(feature), None),
+            None => (self.data.table.column(feature), self.depths_for(feature)),
+        };
         self.rows.iter().map(move |&row| depths.map_or(column[row], |depths| column[row] / depths[row]))
     }
 
     /// A narrower view; `rows` index into this one.
     pub fn rows(&self, rows: &[usize]) -> View<'a> {
-        View { reference: self.reference.clone(), ..self.data.rows(pick(&self.rows, rows)) }
+        let (reference, common) = (self.reference.clone(), self.common.clone());
+        View { reference, common, ..self.data.rows(pick(&self.rows, rows)) }
     }
 }
 

@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod association;
+mod cohort;
 mod credit;
 mod dataset;
 mod dates;
@@ -16,6 +17,7 @@ mod outcome;
 mod planted;
 mod positive;
 mod prepare;
+mod ranks;
 mod read;
 mod related;
 mod samples;
@@ -23,6 +25,7 @@ mod schema;
 mod shuffle;
 mod table;
 
+pub use cohort::{Cohorts, Ruler};
 pub use dataset::{Dataset, View};
 pub use error::{DataError, DataErrorKind};
 pub use folds::Folds;
@@ -37,8 +40,8 @@ pub use planted::Planted;
 pub use prepare::{Balance, Curve, Encode, Impute, Magnitude, Preparation, Scale, Term, Transform};
 pub use read::{
     ColumnValues, EXAMPLE, Memory, NewSamples, Normalize, Note, ReadError, ReadErrorKind, ReadOptions,
-    Reading, SURVIVAL_EXAMPLE, checksum, read, read_bytes, read_for_prediction, read_for_validation,
-    read_memory,
+    Reading, SURVIVAL_EXAMPLE, checksum, read, read_bytes, read_cohorts, read_for_prediction,
+    read_for_validation, read_memory,
 };
 pub use related::{Likeness, merged};
 pub use samples::Samples;

@@ -6,6 +6,7 @@ use foldhash::{HashMap, HashSet};
 use serde::{Deserialize, Serialize};
 
 use crate::depth::Depth;
+use crate::read::Probes;
 use crate::{DataError, DataErrorKind, Feature, Role, Schema, Table};
 use fs_core::wording::{count, listed, quoted};
 
@@ -26,6 +27,9 @@ pub struct Origin {
     /// How counts were freed of their depth, unless to counts per million.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) depth: Option<Depth>,
+    /// The probes that were averaged into each gene.
+    #[serde(skip_serializing_if = "Probes::is_empty")]
+    pub(crate) probes: Probes,
 }
 
 impl Origin {
@@ -72,8 +76,18 @@ impl Origin {
             if repeated(&self.layout, features).is_empty() { Vec::new() } else { self.layout.clone() };
         let names: HashSet<&str> =
             features.iter().map(|feature| feature.name.as_str()).chain(self.reference()).collect();
-        let schema = self.schema.narrowed(|name| names.contains(name));
-        Self { schema, id: self.id.clone(), layout, profile: self.profile.clone(), depth: self.depth.clone() }
+        let in_total = HashSet::from_iter(self.profile());
+        let probes = self.probes.narrowed(|gene| names.contains(gene) || in_total.contains(gene));
+        let genes = probes.genes();
+        let schema = self.schema.narrowed(|name| names.contains(genes.get(name).copied().unwrap_or(name)));
+        Self {
+            schema,
+            id: self.id.clone(),
+            layout,
+            profile: self.profile.clone(),
+            depth: self.depth.clone(),
+            probes,
+        }
     }
 
     /// New samples on the scale of the training table. Fails if they cannot be put on it, or if it is unclear
@@ -99,6 +113,27 @@ impl Origin {
                 .because("these samples were brought to a common depth, but those of training were not")
                 .help(fs_core::Remedy::new("read them with ").set("normalize", "none"))),
             (false, false) => Ok(Cow::Borrowed(new)),
+        }
+    }
+
+    /// As [`conform`](Self::conform), for a cohort that will be aligned. It may come from a platform that has no
+    /// depth, and then stays as it is.
+    pub fn conform_cohort<'a>(
+        &self,
+        new: &'a Table,
+        wanted: &[Feature],
+    ) -> Result<Cow<'a, Table>, DataError> {
+        match self.conform(new, wanted) {
+            Err(error) if error.kind == DataErrorKind::Scale => Ok(Cow::Borrowed(new)),
+            Ok(_)
+                if self
+                    .profile()
+                    .filter_map(|name| new.position(name))
+                    .any(|gene| new.column(gene).iter().any(|&value| value < 0.0)) =>
+            {
+                Ok(Cow::Borrowed(new))
+            }
+            conformed => conformed,
         }
     }
 
@@ -153,7 +188,7 @@ impl Origin {
 }
 
 /// The names of those `features` that are one of several columns of a name in `layout`, or one with no name.
-fn repeated<'a>(layout: &[String], features: &'a [Feature]) -> Vec<&'a str> {
+pub(crate) fn repeated<'a>(layout: &[String], features: &'a [Feature]) -> Vec<&'a str> {
     let mut seen = HashSet::default();
     let made_up = layout.iter().filter(|&name| name.is_empty() || !seen.insert(name));
     let stems: HashSet<String> = made_up.map(|name| name.to_lowercase()).collect();

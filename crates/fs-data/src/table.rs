@@ -45,6 +45,8 @@ pub struct Table {
     values: Vec<f64>,
     origin: Origin,
     counts: Option<Counts>,
+    /// Whether each feature may be chosen, if not all may.
+    candidates: Option<Vec<bool>>,
 }
 
 impl Table {
@@ -82,6 +84,7 @@ impl Table {
             values: column_major(values),
             origin: Origin::default(),
             counts: None,
+            candidates: None,
         };
         table.check()?;
         Ok(table)
@@ -206,6 +209,30 @@ impl Table {
             (self.features[feature].name.clone(), (mean * (1e6 / total)).round() as u32)
         };
         (self.origin.profile, self.origin.depth) = (features.iter().map(share).collect(), thinning);
+    }
+
+    /// Lets only these features be chosen.
+    pub(crate) fn restrict(&mut self, candidates: Vec<bool>) {
+        self.candidates = Some(candidates);
+    }
+
+    pub(crate) fn is_candidate(&self, feature: usize) -> bool {
+        self.candidates.as_ref().is_none_or(|candidates| candidates[feature])
+    }
+
+    /// Takes over what is known of the `parts` that were joined into this table. `places` has, for each feature, its
+    /// place in every part.
+    pub(crate) fn inherit(&mut self, parts: &[&Self], places: &[Vec<usize>]) {
+        let in_all =
+            |places: &Vec<usize>| parts.iter().zip(places).all(|(part, &place)| part.is_candidate(place));
+        self.candidates = Some(places.iter().map(in_all).collect());
+        let counts: Option<Vec<&Counts>> = parts.iter().map(|part| part.counts()).collect();
+        self.counts = counts.and_then(|counts| Counts::joined(&counts, places));
+        self.origin = parts[0].origin.clone();
+        // Only a total over the same features can be taken of new samples.
+        if parts.iter().any(|part| !part.origin.profile().eq(parts[0].origin.profile())) {
+            (self.origin.profile, self.origin.depth) = (Vec::new(), None);
+        }
     }
 
     pub(crate) fn record_counts(&mut self, counts: Counts) {

@@ -4,12 +4,13 @@ use std::fmt;
 use std::str::FromStr;
 
 use fs_core::{Explain, Remedy, Seed};
-use fs_data::Folds;
+use fs_data::{Folds, View};
 use serde::{Deserialize, Serialize};
 
+use crate::cohorts::{self, MIN_COHORT};
 use crate::split::Patients;
 
-/// How rows are held out: `5`, `5x10` (5 folds, 10 repeats), `loo` or `holdout:0.3`.
+/// How rows are held out: `5`, `5x10` (5 folds, 10 repeats), `loo`, `holdout:0.3` or `cohorts`.
 ///
 /// ```
 /// # use fs_eval::Cv;
@@ -35,6 +36,8 @@ pub enum Cv {
         /// The share of rows held out, strictly between 0 and 1.
         fraction: f64,
     },
+    /// Each cohort in turn, whole. Only [`split_rows`](Self::split_rows) knows them.
+    Cohorts,
 }
 
 /// A scheme that cannot be read, or that these samples cannot fill.
@@ -60,6 +63,8 @@ pub enum CvError {
         /// "samples" or "patients".
         unit: &'static str,
     },
+    /// There is no cohort that the others could predict.
+    NoCohorts,
     /// Labels and patients differ in number.
     GroupLength {
         /// The number of labels.
@@ -79,6 +84,7 @@ impl Explain for CvError {
             Self::NothingToTrainOn { scheme, available, unit } => {
                 format!("`{scheme}` leaves nothing to train on: the number of {unit} is {available}")
             }
+            Self::NoCohorts => "there is no cohort that can be held out whole".to_owned(),
             Self::GroupLength { labels, groups } => {
                 format!("there are {labels} labels but {groups} patient numbers")
             }
@@ -89,11 +95,15 @@ impl Explain for CvError {
         Some(match self {
             Self::Invalid(_) => format!(
                 "write `5` (2 folds or more), `5x10` (5 folds, 10 repeats, at most {MAX_REPEATS}), `loo`, \
-                 or `holdout:0.3` (a share between 0 and 1)"
+                 `holdout:0.3` (a share between 0 and 1) or `cohorts`"
             )
             .into(),
             Self::TooManyFolds { .. } => "ask for fewer folds, or for `loo`".into(),
             Self::NothingToTrainOn { unit, .. } => format!("hold out a smaller share, or add {unit}").into(),
+            Self::NoCohorts => {
+                format!("give several files, each with {MIN_COHORT} samples or more and several classes")
+                    .into()
+            }
             Self::GroupLength { .. } => "give one of each for every row".into(),
         })
     }
@@ -133,6 +143,7 @@ impl Cv {
                 (0..repeats).map(|repeat| patients.k_fold(folds, seed.child(repeat))).collect()
             }
             Self::LeaveOneOut => vec![patients.one_by_one()],
+            Self::Cohorts => return Err(CvError::NoCohorts),
             Self::HoldOut { fraction } => {
                 // 0.1 * 30 is a hair above 3 in binary, and must not round up to 4.
                 let rows = (fraction * labels.len() as f64 * (1.0 - 1e-12)).ceil() as usize;
@@ -146,6 +157,14 @@ impl Cv {
         })
     }
 
+    /// Splits `rows` by their outcomes and patients, or by their cohorts.
+    pub fn split_rows(&self, rows: &View<'_>, seed: Seed) -> Result<Folds, CvError> {
+        match self {
+            Self::Cohorts => cohorts::one_by_one(rows).ok_or(CvError::NoCohorts),
+            _ => self.split(&rows.outcome().strata(), rows.groups(), seed),
+        }
+    }
+
     /// The scheme in words, such as "stratified 5-fold cross-validation repeated 10 times".
     pub fn in_words(&self) -> String {
         match *self {
@@ -157,6 +176,7 @@ impl Cv {
                 format!("stratified {folds}-fold cross-validation repeated {repeats} times")
             }
             Self::LeaveOneOut => "leave-one-out cross-validation".to_owned(),
+            Self::Cohorts => "holding out each cohort whole".to_owned(),
             Self::HoldOut { fraction } => {
                 format!("a stratified hold-out of {}%", (fraction * 1e6).round() / 1e4)
             }
@@ -166,7 +186,7 @@ impl Cv {
     fn is_valid(&self) -> bool {
         match *self {
             Self::KFold { folds, repeats } => folds >= 2 && (1..=MAX_REPEATS).contains(&repeats),
-            Self::LeaveOneOut => true,
+            Self::LeaveOneOut | Self::Cohorts => true,
             Self::HoldOut { fraction } => 0.0 < fraction && fraction < 1.0,
         }
     }
@@ -174,6 +194,9 @@ impl Cv {
     fn parse(text: &str) -> Option<Self> {
         if matches!(text, "loo" | "loocv") {
             return Some(Self::LeaveOneOut);
+        }
+        if text == "cohorts" {
+            return Some(Self::Cohorts);
         }
         if let Some(fraction) = text.strip_prefix("holdout:") {
             return Some(Self::HoldOut { fraction: fraction.trim().parse().ok()? });
@@ -198,6 +221,7 @@ impl fmt::Display for Cv {
             Self::KFold { folds, repeats: 1 } => write!(f, "{folds}"),
             Self::KFold { folds, repeats } => write!(f, "{folds}x{repeats}"),
             Self::LeaveOneOut => f.write_str("loo"),
+            Self::Cohorts => f.write_str("cohorts"),
             Self::HoldOut { fraction } => write!(f, "holdout:{fraction}"),
         }
     }

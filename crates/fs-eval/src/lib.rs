@@ -2,6 +2,7 @@
 
 mod auc;
 mod calibration;
+mod cohorts;
 mod confusion;
 mod curves;
 mod cv;
@@ -21,6 +22,7 @@ mod weighted;
 
 pub use auc::{auc, class_auc, out_of_fold_auc, weighted_out_of_fold_auc};
 pub use calibration::{CalibrationBin, brier_score, calibration_curve};
+pub use cohorts::MIN_COHORT;
 pub use confusion::{Average, Confusion};
 pub use curves::{average_precision, precision_recall_curve, roc_curve};
 pub use cv::{Cv, CvError};

@@ -27,6 +27,7 @@ pub use linear::cox::{Cox, HazardRatio, hazard_ratios};
 pub use linear::elastic_net::{ElasticNet, PathPoint};
 pub use linear::lda::Lda;
 pub use linear::logistic::Logistic;
+pub use linear::pairs::Pairs;
 pub use linear::ridge::Ridge;
 pub use linear::score_test::{ScoreTest, residuals, score_tests};
 pub use model::{Classifier, Model, OutOfFold, Prediction, Scorer, Validator};
@@ -52,6 +53,7 @@ pub fn registry() -> Registry<dyn Model> {
             dnn::ENTRY,
             linear::lda::ENTRY,
             linear::logistic::ENTRY,
+            linear::pairs::ENTRY,
             linear::cox::ENTRY,
             linear::ridge::ENTRY,
         ],

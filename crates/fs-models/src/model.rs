@@ -81,6 +81,11 @@ pub trait Classifier: Send + Sync {
         None
     }
 
+    /// The rule in words, for a model that can be applied by hand, given the names of its columns and classes.
+    fn in_words(&self, _columns: &[String], _classes: &[String]) -> Option<String> {
+        None
+    }
+
     /// Training loss and accuracy after each epoch, for models that have epochs.
     fn history(&self) -> &[(f32, f32)] {
         &[]

@@ -1,6 +1,7 @@
 //! The report of one selection. Its outline is the same for every outcome; [`Shown`] fills in what differs.
 
 pub(crate) mod classes;
+mod cohorts;
 mod effects;
 mod estimate;
 mod heat_map;
@@ -97,7 +98,7 @@ pub fn selection_files<'a>(answer: impl Into<AnswerRef<'a>>, toolbox: &Toolbox) 
 /// What a selection found, a sentence or two to a line. The first line is the held-out estimate, and says so if
 /// there is no evidence of signal.
 pub fn verdict<'a>(answer: impl Into<AnswerRef<'a>>) -> Vec<String> {
-    with_answer!(answer, answer => verdict::lines(answer).into_iter().chain(verdict::asides(answer)).collect())
+    with_answer!(answer, answer => verdict::lines(answer).into_iter().chain(cohorts::line(answer)).chain(verdict::asides(answer)).collect())
 }
 
 /// The [`verdict`] and then the panel, for a terminal.
@@ -107,7 +108,7 @@ pub fn selection_text<'a>(answer: impl Into<AnswerRef<'a>>) -> String {
     let panel = with_answer!(answer, answer => {
         let verb = if answer.data.classes.is_empty() { "fitted" } else { "classified" };
         let (size, names) = (answer.features.len(), some_of(&answer.features, MOST_NAMED));
-        [format!("Panel of {size}, {verb} by {}:\n{names}", answer.model)].into_iter().chain(panel::companions(answer))
+        [format!("Panel of {size}, {verb} by {}:\n{names}", answer.model)].into_iter().chain(answer.rule.clone()).chain(panel::companions(answer))
     }.collect::<Vec<_>>());
     format!("{}\n\n{}", verdict(answer).join("\n"), panel.join("\n"))
 }
@@ -151,6 +152,7 @@ fn report<E: Shown>(answer: &Answer<E>, details: Option<&Details<E>>, toolbox: &
     page.callout("caution", &as_sentences(&data.source.warnings));
 
     estimate::section(&mut page, answer);
+    cohorts::section(&mut page, answer);
     panel::section(&mut page, answer);
     if let Some(held_out) = &answer.held_out {
         page.section("Predictions in detail");

@@ -13,7 +13,7 @@ use crate::{
 /// The folds of `cv` over `rows`, unless they hold out too little to score.
 pub fn scoring_folds(rows: &View<'_>, cv: Cv, seed: Seed) -> Result<Folds> {
     let outcome = rows.outcome();
-    let folds = cv.split(&outcome.strata(), rows.groups(), seed)?;
+    let folds = cv.split_rows(rows, seed)?;
     let has_event = |row: usize| outcome.survival().is_none_or(|survival| survival.event[row]);
     if folds.held_out().all(|row| outcome.is_same(row, folds.test(0)[0])) || !folds.held_out().any(has_event)
     {

@@ -3,7 +3,7 @@
 use fs_core::wording::quoted;
 use fs_core::{Explain, OutcomeKind, Remedy, SpecError};
 use fs_data::{DataError, Feature};
-use fs_eval::{Cv, CvError};
+use fs_eval::{Cv, CvError, MIN_COHORT};
 use fs_meta::SearchError;
 use fs_models::FitError;
 
@@ -40,6 +40,13 @@ pub enum SelectError {
     ChangedKind(Feature),
     /// None of so many new `samples` has a value for a panel's `feature`.
     NoValues { feature: Feature, samples: usize },
+    /// So many new `samples` are not on the scale of training. This `feature` moved most, by so many standard
+    /// `deviations`.
+    OtherScale { feature: String, deviations: f64, samples: usize },
+    /// So few samples cannot show their own scale.
+    TooFewToAlign(usize),
+    /// The panel was saved without the scale of its training cohort, so nothing can be aligned to it.
+    NoScales,
     /// A method cannot work on these data, and says why.
     Declined { cause: String, remedy: Option<Remedy> },
     /// A method or parameter is unknown.
@@ -108,6 +115,19 @@ impl Explain for SelectError {
                 let name = quoted(&feature.name);
                 format!("none of the {samples} samples has a usable value for {name}, which the panel needs")
             }
+            Self::OtherScale { feature, deviations, .. } => format!(
+                "these samples are not on the scale of the training data, which could change the predictions: no mix \
+                 of the training patients has such values, and {} is {:.1} standard deviations too {}",
+                quoted(feature),
+                deviations.abs(),
+                if *deviations > 0.0 { "high" } else { "low" }
+            ),
+            Self::TooFewToAlign(samples) => {
+                format!("aligning a cohort needs at least {MIN_COHORT} samples, but there are only {samples}")
+            }
+            Self::NoScales => {
+                "this panel is of format 1, which does not store the scale of its cohort".to_owned()
+            }
             Self::Spec(error) => error.cause(),
             Self::Cv(error) => error.cause(),
             Self::Data(error) => error.cause(),
@@ -130,6 +150,23 @@ impl Explain for SelectError {
                     .into()
             }
             Self::NoValues { .. } => "fill it in, or select a panel without it".into(),
+            Self::OtherScale { samples, .. } => {
+                let together = if *samples < MIN_COHORT {
+                    format!(" of {MIN_COHORT} samples or more")
+                } else {
+                    String::new()
+                };
+                Remedy::new(format!("check the units and any log transform. For a cohort{together} from another lab or platform, pass "))
+                    .set("align", "cohort")
+                    .text("; for one patient at a time, select with ")
+                    .set("method", "pairs")
+                    .text("; to take the values as they are, pass ")
+                    .set("align", "none")
+            }
+            Self::TooFewToAlign(_) => {
+                Remedy::new("for one patient at a time, select with ").set("method", "pairs")
+            }
+            Self::NoScales => "select it again from the training data".into(),
             Self::Declined { remedy, .. } => remedy.clone()?,
             Self::Spec(error) => error.remedy()?,
             Self::Cv(error) => error.remedy()?,

@@ -5,8 +5,9 @@ use fs_data::{Folds, Samples, View};
 use rand::seq::IndexedRandom;
 use rayon::prelude::*;
 
+use crate::cohort::Scales;
 use crate::error::Result;
-use crate::{Assessment, Endpoint, FoldResult, ResolvedRecipe, Selection, Toolbox};
+use crate::{Assessment, Endpoint, FoldResult, Predictor, ResolvedRecipe, Selection, Toolbox};
 
 /// The fewest training rows that are worth handing to another thread.
 const ROWS_PER_TASK: usize = 2000;
@@ -20,6 +21,8 @@ pub(crate) struct Fold<'a> {
     held_out: View<'a>,
     /// Whether this is an outer fold of leave-one-out.
     leaves_one_out: bool,
+    /// Whether this is an outer fold that holds out a whole cohort, which must then be aligned.
+    aligns: bool,
     recipe: &'a ResolvedRecipe,
     toolbox: &'a Toolbox,
     pub seed: Seed,
@@ -35,7 +38,15 @@ impl<'a> Fold<'a> {
         seed: Seed,
     ) -> Self {
         let (train, held_out) = (rows.rows(&folds.train(index)), rows.rows(folds.test(index)));
-        Self { train, held_out, leaves_one_out: false, recipe, toolbox, seed: seed.child(index) }
+        Self {
+            train,
+            held_out,
+            leaves_one_out: false,
+            aligns: false,
+            recipe,
+            toolbox,
+            seed: seed.child(index),
+        }
     }
 
     /// As [`new`](Self::new), for a fold that scores a whole procedure. It chooses its own reference genes.
@@ -46,13 +57,23 @@ impl<'a> Fold<'a> {
         toolbox: &'a Toolbox,
         seed: Seed,
     ) -> Self {
-        let (train, held_out) = rows.split(&folds.train(index), folds.test(index));
+        let (train, held_out) = (&folds.train(index), folds.test(index));
+        // Ranks within a sample need neither its depth nor a common scale.
+        let (train, held_out) = if recipe.reads_ranks() {
+            (rows.rows(train), rows.rows(held_out))
+        } else {
+            rows.split(train, held_out)
+        };
+        let aligns = rows.has_cohorts() && !recipe.reads_ranks() && is_new_cohort(&train, &held_out);
         let leaves_one_out = folds.per_repeat() == rows.n_patients();
-        Self { train, held_out, leaves_one_out, recipe, toolbox, seed: seed.child(index) }
+        Self { train, held_out, leaves_one_out, aligns, recipe, toolbox, seed: seed.child(index) }
     }
 
     pub fn result<E: Endpoint>(&self, selection: Selection) -> Result<FoldResult<E::Prediction>> {
         let columns = self.train.after_covariates(&selection.features);
+        if self.aligns {
+            return self.of_new_cohort::<E>(selection, &columns);
+        }
         let fit = |rows: &View<'_>| {
             let (train, held_out) =
                 selection.preparation.split(&rows.evened_classes(), &self.held_out, &columns);
@@ -61,6 +82,23 @@ impl<'a> Fold<'a> {
         let result = fit(&self.train)?;
         let Some(rows) = self.with_constant_class_sizes() else { return Ok(result) };
         Ok(FoldResult { prediction: E::with_scores_of(result.prediction, fit(&rows)?.prediction), ..result })
+    }
+
+    /// Predicts the held-out cohort as [`Align::Cohort`](crate::Align::Cohort) would, from its unlabelled values.
+    fn of_new_cohort<E: Endpoint>(
+        &self,
+        selection: Selection,
+        columns: &[usize],
+    ) -> Result<FoldResult<E::Prediction>> {
+        self.toolbox.check_interrupt()?;
+        let Predictor { transform, fitted, .. } =
+            Predictor::<E>::fit(&selection, &self.train, self.recipe, self.toolbox, self.seed)?;
+        let predict = |columns: &[Vec<f64>]| E::predict(&fitted, &transform.matrix_of_columns(columns));
+        let new = self.held_out.on_own_scales();
+        let values = Vec::from_iter(columns.iter().map(|&column| new.values(column).collect()));
+        let aligned =
+            Scales::learn(&self.train, columns).align(&values, &|columns| E::calls(predict(columns)));
+        Ok(FoldResult { selection, prediction: predict(&aligned), history: E::history(&fitted).to_vec() })
     }
 
     /// Leaving a patient out makes their class rarer, so the model leans against them, and the pooled AUC of a
@@ -86,6 +124,10 @@ impl<'a> Fold<'a> {
     /// The [result](Self::result) of each of `panels`, which have one preparation. A feature is prepared only once.
     pub fn results<E: Endpoint>(&self, panels: Vec<Selection>) -> Result<Vec<FoldResult<E::Prediction>>> {
         let Some(first) = panels.first() else { return Ok(Vec::new()) };
+        // Here a feature's values depend on the panel that it is in.
+        if self.aligns || self.recipe.reads_ranks() {
+            return panels.into_iter().map(|panel| self.result::<E>(panel)).collect();
+        }
         let mut features = Vec::from_iter(panels.iter().flat_map(|panel| panel.features.iter().copied()));
         features.sort_unstable();
         features.dedup();
@@ -115,6 +157,11 @@ impl<'a> Fold<'a> {
         let (prediction, history) = (E::predict(&fitted, held_out.matrix()), E::history(&fitted).to_vec());
         Ok(FoldResult { selection, prediction, history })
     }
+}
+
+fn is_new_cohort(train: &View<'_>, held_out: &View<'_>) -> bool {
+    let (known, new) = (train.batches().unwrap_or_default(), held_out.batches().unwrap_or_default());
+    new.len() >= fs_eval::MIN_COHORT && new.iter().all(|&cohort| cohort == new[0]) && !known.contains(&new[0])
 }
 
 /// The `result` of each of the `folds` over `rows`, side by side if memory allows.

@@ -17,6 +17,7 @@ mod assess;
 mod assessment;
 mod auto;
 mod batches;
+mod cohort;
 mod credited;
 mod endpoint;
 mod error;
@@ -36,6 +37,7 @@ pub use answer::{Answer, AnyAnswer, Assess, Reportable, Request, Source, select,
 pub use assess::scoring_folds;
 pub use assessment::{Assessment, FoldResult};
 pub use batches::{Batches, Comparison};
+pub use cohort::Align;
 pub use endpoint::{
     Classes, Endpoint, Estimate, Headline, NumberScores, Numbers, RiskGroup, Risks, Scores, Stored, Summary,
     Survival, SurvivalScores,

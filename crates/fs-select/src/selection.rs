@@ -1,7 +1,7 @@
 //! Running a recipe on training rows.
 
 use fs_core::{OutcomeKind, Seed, Spec};
-use fs_data::{Preparation, View};
+use fs_data::{Preparation, Scale, View};
 
 use crate::error::Result;
 use crate::{Choice, Keep, Limits, Recipe, ResolvedRecipe, SelectError, Task, Toolbox};
@@ -71,6 +71,11 @@ impl ResolvedRecipe {
         let same_kind = so_far.name() == chosen.name();
         let values = tuned.filter_map(|param| Some((param, chosen.param(&param.to_lowercase())?)));
         values.filter(|_| same_kind).fold(so_far, |model, (param, value)| model.with(param, value))
+    }
+
+    /// Whether its model reads only the order of the values within each sample.
+    pub(crate) fn reads_ranks(&self) -> bool {
+        self.scale == Scale::Ranks
     }
 
     /// A selection of exactly these features, to evaluate or to fit.

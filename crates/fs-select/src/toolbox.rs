@@ -48,7 +48,13 @@ impl Default for Toolbox {
             optimizers: fs_meta::registry(),
             selectors: Registry::new(
                 "search",
-                [auto::ENTRY, stage::rfe::ENTRY, stage::elastic_net::LASSO, stage::elastic_net::ELASTIC_NET],
+                [
+                    auto::ENTRY,
+                    stage::rfe::ENTRY,
+                    stage::pairs::ENTRY,
+                    stage::elastic_net::LASSO,
+                    stage::elastic_net::ELASTIC_NET,
+                ],
             ),
             models: fs_models::registry(),
             watcher: Arc::new(()),

@@ -197,9 +197,9 @@ impl Comparison {
 
     /// The reading options that were set.
     fn written_read(&self, folder: Option<&Path>) -> Result<Table, StudyError> {
-        let labels = self.read.labels.as_deref().map(|sheet| seen_from(folder, sheet)).transpose()?;
         let defaults = Value::try_from(ReadOptions::default()).map_err(invalid)?;
-        let mut read = Table::try_from(ReadOptions { labels, ..self.read.clone() }).map_err(invalid)?;
+        let mut read =
+            Table::try_from(self.read.with_paths(|path| seen_from(folder, path))?).map_err(invalid)?;
         read.retain(|key, value| defaults.get(key) != Some(value));
         Ok(read)
     }

@@ -86,7 +86,7 @@ impl Compare {
     fn experiment(&self, toolbox: &Toolbox) -> Result<Experiment> {
         let comparison = Comparison {
             data: self.data.clone(),
-            read: self.reading.options(),
+            read: self.reading.options()?,
             methods: specs(&self.methods).map_err(misuse)?,
             runs: self.runs,
             evaluations: self.evaluations,

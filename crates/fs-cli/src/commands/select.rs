@@ -16,19 +16,21 @@ use crate::selection;
 Examples:
   genesift select example:wdbc
   genesift select data.csv --max-size 10 --out panel
+  genesift select boston.csv oslo.csv --candidates next_cohort.csv
   genesift select data.csv --filter ig --keep 5% --search de --model knn
   genesift select data.csv --method gwo-hho --permutations 99")]
 pub struct Select {
-    /// The table, or `example:wdbc`
-    data: PathBuf,
+    /// The table, or `example:wdbc`; several tables are cohorts, each on a scale of its own
+    #[arg(required = true)]
+    data: Vec<PathBuf>,
     /// Write the panel, the report, and its figures and tables here
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     /// Replace an earlier selection in that folder
     #[arg(long)]
     force: bool,
-    /// The outer folds that assess the whole procedure: 5, 5x10 (10 repeats), loo, holdout:0.3 or none
-    /// [default: 5x5, with fewer repeats on large tables]
+    /// The outer folds that assess the whole procedure: 5, 5x10 (10 repeats), loo, holdout:0.3, cohorts or
+    /// none [default: 5x5, with fewer repeats on large tables; cohorts for several tables]
     #[arg(long, value_name = "CV")]
     assess: Option<Assess>,
     /// Repeat the whole assessment on shuffled labels this many times, for a p-value; 0 leaves the verdict to the
@@ -57,9 +59,9 @@ impl Select {
         );
         let claim = |out| ResultFolder::claim(out, ResultKind::Selection, self.force);
         let out = self.out.as_deref().map(claim).transpose()?;
-        let reading = self.reading.read(&self.data)?;
+        let reading = self.reading.read_cohorts(&self.data)?;
         name_outcome(&reading);
-        let mut source = Source::of(&reading, &self.data);
+        let mut source = Source::of_files(&reading, &self.data);
         source.command = rerun_command(words, self.seed);
         source.warnings.iter().for_each(|warning| remark("warning", warning));
         let request = Request {

@@ -2,10 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, anyhow};
 use fs_core::wording::{count, listed};
 use fs_data::{Dataset, Normalize, Outcome, OutcomeKind, ReadOptions, Reading, Role};
 
+use super::misuse;
 use crate::output;
 
 #[derive(clap::Args, Clone, Debug, Default)]
@@ -23,9 +24,9 @@ pub struct ReadFlags {
     /// The column that says whether the follow-up ended in the event
     #[arg(long, value_name = "COL", requires = "time")]
     event: Option<String>,
-    /// A sample sheet, joined by id, or a CLS file
+    /// A sample sheet, joined by id, or a CLS file; with several tables, one for all or one for each
     #[arg(long, value_name = "FILE")]
-    labels: Option<PathBuf>,
+    labels: Vec<PathBuf>,
     /// The column that names the samples
     #[arg(long, value_name = "COL")]
     id: Option<String>,
@@ -41,6 +42,13 @@ pub struct ReadFlags {
     /// The column that names the features, if they are in rows [default: the one that identifies them best]
     #[arg(long, value_name = "COL")]
     feature_id: Option<String>,
+    /// Average probes into genes, by two columns or a GEO platform table; with several tables, one for all or one
+    /// for each
+    #[arg(long, value_name = "FILE")]
+    annotation: Vec<PathBuf>,
+    /// Choose only among the features that this list, or this other data file, names
+    #[arg(long, value_name = "FILE")]
+    candidates: Option<PathBuf>,
     /// Columns to leave out; `Class-*` stands for all that start so
     #[arg(long, value_name = "A,B", value_delimiter = ',')]
     drop: Vec<String>,
@@ -75,14 +83,29 @@ pub struct ReadFlags {
 }
 
 impl ReadFlags {
-    pub fn options(&self) -> ReadOptions {
+    pub fn options(&self) -> Result<ReadOptions> {
+        self.options_for(0, 1)
+    }
+
+    /// The options for the table at `place` among `n_tables`.
+    fn options_for(&self, place: usize, n_tables: usize) -> Result<ReadOptions> {
+        let own = |flag: &str, files: &[PathBuf]| match files.len() {
+            0 | 1 => Ok(files.first().cloned()),
+            given if given == n_tables => Ok(Some(files[place].clone())),
+            given => Err(misuse(anyhow!(
+                "--{flag} is given {given} times for {}\nhelp: give it once, or once for each table in their order",
+                count(n_tables, "table")
+            ))),
+        };
         let flags = self.clone();
-        ReadOptions {
+        Ok(ReadOptions {
             label: flags.label,
             outcome: flags.outcome,
             time: flags.time,
             event: flags.event,
-            labels: flags.labels,
+            labels: own("labels", &flags.labels)?,
+            annotation: own("annotation", &flags.annotation)?,
+            candidates: flags.candidates,
             id: flags.id,
             group: flags.group,
             batch: flags.batch,
@@ -99,12 +122,20 @@ impl ReadFlags {
             decimal: flags.decimal,
             normalize: flags.normalize,
             literal: false,
-        }
+        })
     }
 
     /// Reads the table and passes on what the reader decided.
     pub fn read(&self, path: &Path) -> Result<Reading> {
-        let reading = fs_data::read(path, &self.options())?;
+        self.read_cohorts(&[path.to_owned()])
+    }
+
+    /// As [`read`](Self::read), for tables that are each a cohort.
+    pub fn read_cohorts(&self, paths: &[PathBuf]) -> Result<Reading> {
+        let file =
+            |(place, path): (usize, &PathBuf)| Ok((path.clone(), self.options_for(place, paths.len())?));
+        let reading =
+            fs_data::read_cohorts(&paths.iter().enumerate().map(file).collect::<Result<Vec<_>>>()?)?;
         reading.notes.iter().for_each(|note| output::remark("note", note));
         Ok(reading)
     }

@@ -59,6 +59,22 @@ pub(crate) struct Counts {
     pub plentiful: Vec<usize>,
 }
 
+impl Counts {
+    /// Those of a join of `parts`, where `places` has each feature's place in every part. `None` if no gene is
+    /// plentiful in all of them.
+    pub fn joined(parts: &[&Self], places: &[Vec<usize>]) -> Option<Self> {
+        let kind = |places: &Vec<usize>| {
+            let has = |kind| parts.iter().zip(places).any(|(part, &place)| part.kinds[place] == kind);
+            [Kind::Clinical, Kind::Faint].into_iter().find(|&kind| has(kind)).unwrap_or(Kind::Gene)
+        };
+        let is_plentiful = |&gene: &usize| {
+            parts.iter().zip(&places[gene]).all(|(part, place)| part.plentiful.contains(place))
+        };
+        let plentiful = Vec::from_iter((0..places.len()).filter(is_plentiful));
+        (!plentiful.is_empty()).then(|| Self { kinds: places.iter().map(kind).collect(), plentiful })
+    }
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Kind {
     /// No count, and never divided.

@@ -5,15 +5,15 @@ use super::{Depth, Kind, Reference};
 use crate::{Feature, Origin, View};
 
 impl<'a> View<'a> {
-    /// The same rows with any bulk counts divided by reference genes, which are chosen on these rows alone.
-    /// Narrower views keep those genes.
+    /// The same rows with any bulk counts divided by reference genes, which are chosen on these rows alone, and
+    /// with any cohorts on a common scale. Narrower views keep both.
     #[must_use]
     pub fn with_reference(&self) -> Self {
         self.referenced_on(self)
     }
 
     /// A fold's training rows and held-out rows, which index into this view. Both are measured against reference
-    /// genes that the training rows chose.
+    /// genes, and on a common scale, that the training rows chose.
     pub fn split(&self, train: &[usize], held_out: &[usize]) -> (View<'a>, View<'a>) {
         let rows = self.referenced_on(&self.rows(train));
         (rows.rows(train), rows.rows(held_out))
@@ -22,7 +22,9 @@ impl<'a> View<'a> {
     /// The features that a panel may be chosen from: all but covariates, reference genes and faint genes.
     pub fn candidates(&self) -> Vec<usize> {
         let mut features = Vec::from_iter(0..self.features().len());
-        features.retain(|feature| self.covariates().binary_search(feature).is_err());
+        features.retain(|&feature| {
+            self.covariates().binary_search(&feature).is_err() && self.data.table().is_candidate(feature)
+        });
         if let Some(counts) = self.data.table().counts() {
             let genes = self.reference.as_ref().map_or(&[][..], |reference| &reference.genes);
             let is_reference = |feature: usize| genes.iter().any(|&(gene, _)| gene == feature);
@@ -59,6 +61,6 @@ impl<'a> View<'a> {
         let reference = table.counts().map(|counts| Referenced::choose(table, counts, &train.rows));
         let mut view = self.clone();
         view.reference = reference;
-        view
+        view.on_common_scale(&train.rows)
     }
 }

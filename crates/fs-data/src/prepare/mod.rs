@@ -17,6 +17,8 @@ use rayon::prelude::*;
 use rule::Rule;
 use serde::{Deserialize, Serialize};
 pub use soft::Magnitude;
+pub(crate) use soft::{asinh, centre_and_spread};
+pub(crate) use summary::weighted_sum;
 pub use term::{Curve, Term};
 pub use transform::Transform;
 
@@ -38,6 +40,8 @@ pub enum Scale {
     Robust,
     /// A logarithm if the column is mostly positive, then a soft clip of its tails, then as `Standard`.
     Soft,
+    /// A number's rank among the features being prepared, within its own sample, from -1 to 1. A gap gets 0.
+    Ranks,
 }
 fs_core::words!(
     Scale,
@@ -46,7 +50,8 @@ fs_core::words!(
     MinMax = "minmax",
     Standard = "standard",
     Robust = "robust",
-    Soft = "soft"
+    Soft = "soft",
+    Ranks = "ranks"
 );
 
 /// What fills a gap in a numeric column. A missing category becomes the commonest one.
@@ -155,6 +160,7 @@ impl Preparation {
             rules
         });
         let transform = Transform::new(features.to_vec(), rules.collect());
+        transform.fill_ranks(&mut matrix, |place, values| values.extend(train.values(features[place])));
         (transform, Samples::of_view(train, features, matrix, widths))
     }
 }

@@ -16,6 +16,8 @@ pub enum Rule {
     Number { fill: f64, centre: f64, spread: f64 },
     /// A soft scale, with `fill` for a gap.
     Soft { fill: f64, curve: Soft },
+    /// Its rank among the features that have this rule. Only a whole [`Transform`](super::Transform) can tell that.
+    Rank,
     /// A number for each category `seen`; a gap or any other category gets `fill`.
     Coded { seen: Vec<usize>, codes: Vec<f64>, fill: f64 },
     /// A column for each category `seen`, which holds its height, or else 1, in that category's rows. A gap
@@ -51,6 +53,9 @@ impl Rule {
     ) -> Self {
         if feature.is_category() {
             return Self::fit_category(preparation, feature, column);
+        }
+        if preparation.scale == Scale::Ranks {
+            return Self::Rank;
         }
         let mut average = mean(column.values);
         let mut fill = average;
@@ -94,7 +99,7 @@ impl Rule {
     pub fn width(&self) -> usize {
         match self {
             Self::Indicators { seen, .. } => seen.len(),
-            Self::Number { .. } | Self::Soft { .. } | Self::Coded { .. } => 1,
+            Self::Number { .. } | Self::Soft { .. } | Self::Rank | Self::Coded { .. } => 1,
         }
     }
 
@@ -121,6 +126,7 @@ impl Rule {
                 }
             }
             Self::Soft { fill, curve } => curve.apply(values, *fill, out),
+            Self::Rank => {}
             Self::Coded { seen, codes, fill } => {
                 for (out, &value) in out.iter_mut().zip(values) {
                     *out = *place(seen, value).and_then(|place| codes.get(place)).unwrap_or(fill) as f32;
@@ -183,7 +189,7 @@ fn centre_and_spread(scale: Scale, values: &[f64], scratch: &mut Vec<f64>, mean:
         // A whole number keeps exact the ties of integer data.
         Scale::None if mean.abs() > FAR_FROM_ZERO * deviation(values, mean) => (mean.round(), 1.0),
         Scale::None => (0.0, 1.0),
-        Scale::Standard | Scale::Soft => (mean, deviation(values, mean)),
+        Scale::Standard | Scale::Soft | Scale::Ranks => (mean, deviation(values, mean)),
         Scale::MinMax => {
             let (least, greatest) = range(values);
             (least, greatest - least)

@@ -153,7 +153,7 @@ impl Soft {
 
 /// Like a logarithm for large values, but a straight line through zero.
 #[inline(always)]
-fn asinh<S: Simd>(simd: S, values: &mut [f32]) {
+pub fn asinh<S: Simd>(simd: S, values: &mut [f32]) {
     for lanes in values.chunks_exact_mut(LANES) {
         let value = f32x16::from_slice(simd, lanes);
         math::ln(value.abs() + value.mul_add(value, 1.0).sqrt()).copysign(value).store_slice(lanes);
@@ -162,7 +162,7 @@ fn asinh<S: Simd>(simd: S, values: &mut [f32]) {
 
 /// The weighted mean, exact if all weighted values are equal, and the mean absolute deviation from it.
 #[inline(always)]
-fn centre_and_spread<T: Copy + Into<f64>>(values: &[T], shares: &[f64]) -> (f64, f64) {
+pub fn centre_and_spread<T: Copy + Into<f64>>(values: &[T], shares: &[f64]) -> (f64, f64) {
     let first = shares.iter().position(|&share| share > 0.0).map_or(0.0, |row| values[row].into());
     let centre = first + weighted_sum(values, shares, |value| value - first);
     (centre, weighted_sum(values, shares, |value| (value - centre).abs()))

@@ -40,14 +40,16 @@ pub struct Curve {
 
 impl Rule {
     /// The term of a `feature` whose prepared columns have these `weights`, and what it adds to the intercept.
-    pub(super) fn term(&self, feature: &Feature, weights: &[f64]) -> (Term, f64) {
+    /// A rank depends on other features, and has none.
+    pub(super) fn term(&self, feature: &Feature, weights: &[f64]) -> Option<(Term, f64)> {
         let category = |of_seen: &dyn Fn(usize) -> f64, seen: &[usize], unseen: f64, otherwise: f64| {
             let of_level = |level: usize| seen.binary_search(&level).map_or(unseen, of_seen);
             let points =
                 feature.levels.iter().enumerate().map(|(level, name)| (name.clone(), of_level(level)));
             (Term::Category { points: points.collect(), otherwise }, 0.0)
         };
-        match self {
+        Some(match self {
+            Self::Rank => return None,
             &Self::Number { fill, centre, spread } => {
                 let curve = Curve { unit: None, centre, width: spread, clips: false };
                 (Term::Number { fill, curve, weight: weights[0] }, 0.0)
@@ -65,6 +67,6 @@ impl Rule {
                     |place: usize| weights[place] * f64::from(heights.get(place).copied().unwrap_or(1.0));
                 category(&of_seen, seen, 0.0, seen.binary_search(commonest).map_or(0.0, of_seen))
             }
-        }
+        })
     }
 }

@@ -44,7 +44,7 @@ impl Transform {
     ) -> Option<(f64, Vec<Term>)> {
         let mut terms = Vec::new();
         for (rule, feature) in self.rules.iter().zip(features) {
-            let (term, constant) = rule.term(feature, weights.split_off(..rule.width())?);
+            let (term, constant) = rule.term(feature, weights.split_off(..rule.width())?)?;
             intercept += constant;
             terms.push(term);
         }
@@ -63,6 +63,36 @@ impl Transform {
         self.apply(table.n_samples(), |place, values| values.extend(table.column(place)))
     }
 
+    /// As [`matrix`](Self::matrix), for the same columns on their own.
+    pub fn matrix_of_columns(&self, columns: &[Vec<f64>]) -> Matrix {
+        self.apply(columns.first().map_or(0, Vec::len), |place, values| values.extend(&columns[place]))
+    }
+
+    /// Whether it reads only the order of the numbers within each sample.
+    pub fn reads_ranks(&self) -> bool {
+        self.rules.contains(&Rule::Rank)
+    }
+
+    /// Writes the columns of ranks, which the rules leave empty.
+    pub(super) fn fill_ranks(&self, matrix: &mut Matrix, load: impl Fn(usize, &mut Vec<f64>)) {
+        if !self.reads_ranks() {
+            return;
+        }
+        let (n_rows, mut values) = (matrix.n_rows(), Vec::new());
+        let places = Vec::from_iter((0..self.rules.len()).filter(|&place| self.rules[place] == Rule::Rank));
+        places.iter().for_each(|&place| load(place, &mut values));
+        let ranks =
+            crate::ranks::within_rows(n_rows, places.len(), |row, column| values[column * n_rows + row]);
+        let rules = self.rules.iter().flat_map(|rule| std::iter::repeat_n(rule, rule.width()));
+        let targets = matrix.columns_mut().zip(rules).filter(|(_, rule)| **rule == Rule::Rank);
+        for (column, (target, _)) in targets.enumerate() {
+            target
+                .iter_mut()
+                .zip(ranks.column(column))
+                .for_each(|(to, rank)| *to = rank / places.len() as f32);
+        }
+    }
+
     fn apply(&self, n_rows: usize, load: impl Fn(usize, &mut Vec<f64>) + Sync) -> Matrix {
         let widths = Vec::from_iter(self.rules.iter().map(Rule::width));
         let mut matrix = Matrix::zeros(n_rows, widths.iter().sum());
@@ -75,6 +105,7 @@ impl Transform {
                 self.rules[place].apply(&values, take_columns(&mut out, widths[place], stride));
             });
         });
+        self.fill_ranks(&mut matrix, load);
         matrix
     }
 }

@@ -7,7 +7,7 @@ use fs_formats::{Declared, Grid, Note};
 
 use super::error::Result;
 use super::infer::{Inferred, Target};
-use super::{ReadOptions, Reading, counts, names, target, values};
+use super::{ReadOptions, Reading, candidates, counts, names, probes, target, values};
 use crate::related::Likeness;
 use crate::{Dataset, Grouping, Kind, Normalization, Origin, Outcome, Reason, Role, Schema, Survival, Table};
 
@@ -42,7 +42,15 @@ pub(super) fn apply(
         schema.with_role(Role::Covariate).map(|column| column.name.clone()).collect();
 
     let mut table = values::into_table(grid, &schema, ids, &mut notes)?;
-    *table.origin_mut() = Origin::new(schema, id, layout);
+    let mut origin = Origin::new(schema, id, layout);
+    if let Some(path) = &options.annotation {
+        let spared = Vec::from_iter(covariates.iter().chain(&options.as_feature));
+        (table, origin.probes) = probes::to_genes(&table, path, &spared, &mut notes)?;
+    }
+    *table.origin_mut() = origin;
+    if let Some(path) = &options.candidates {
+        notes.push(candidates::restrict(&mut table, path, options.annotation.as_deref())?);
+    }
     let note = if options.literal {
         counts::normalize_literally(&mut table, outcome.labels(), options)?
     } else {

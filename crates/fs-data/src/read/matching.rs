@@ -1,7 +1,9 @@
 //! Finding the features of training in a new file.
 
-use foldhash::{HashMap, HashSet};
+use std::path::Path;
 
+use foldhash::{HashMap, HashSet};
+use fs_core::Remedy;
 use fs_core::wording::{count, listed, quoted};
 use fs_formats::{Column, Declared, Grid, spelling};
 
@@ -105,16 +107,21 @@ fn match_rest(
 }
 
 /// The error for features that have no column, with a near match if there is one.
-pub(super) fn lacking(grid: &Grid, absent: &[&str]) -> ReadError {
+pub(super) fn lacking(grid: &Grid, absent: &[&str], file: &Path) -> ReadError {
     let roots: HashMap<String, &str> = stored(grid).map(|(_, name)| (root(name), name)).collect();
     let near = absent.iter().find_map(|ours| {
         Some(format!("; the file has {} for {}", quoted(roots.get(&root(ours))?), quoted(ours)))
     });
     let features = count(absent.len(), "feature");
-    NoSuchColumn.because(format!("the file lacks {features} of the panel: {}", listed(absent))).help(format!(
+    let by_name = format!(
         "features are matched by name, so name them as in the training data{}",
         near.unwrap_or_default()
-    ))
+    );
+    let remedy = Remedy::new(format!("{by_name}. If this file did not measure them, select again with "))
+        .set("candidates", file.display())
+        .text("; if it names probes, pass ")
+        .setting("annotation");
+    NoSuchColumn.because(format!("the file lacks {features} of the panel: {}", listed(absent))).help(remedy)
 }
 
 /// The index and name of each stored column.

@@ -7,6 +7,8 @@
 //!    last two steps, and replays the schema of training.
 
 mod apply;
+mod candidates;
+mod cohorts;
 mod counts;
 mod error;
 mod infer;
@@ -16,6 +18,7 @@ mod memory;
 mod names;
 mod options;
 mod predict;
+mod probes;
 mod sheet;
 mod target;
 mod units;
@@ -27,12 +30,14 @@ use fs_formats::{Column, FormatError, Grid, ParseOptions, Source};
 pub use fs_formats::{EXAMPLE, Note, SURVIVAL_EXAMPLE, checksum};
 
 use crate::{Dataset, Orientation, Schema, Table};
+pub use cohorts::read_cohorts;
 use error::Result;
 pub use error::{ReadError, ReadErrorKind};
 use infer::heading::{Says, names_features};
 pub use memory::{ColumnValues, Memory, read_memory};
 pub use options::{Normalize, ReadOptions};
 pub use predict::{NewSamples, read_for_prediction, read_for_validation};
+pub(crate) use probes::Probes;
 use sheet::Sheet;
 
 /// A table with an outcome, and how it was obtained.

@@ -1,6 +1,6 @@
 //! What a user may say about a file when the defaults are not enough.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use fs_core::OutcomeKind;
 use serde::{Deserialize, Serialize};
@@ -35,6 +35,12 @@ pub struct ReadOptions {
     /// The column that names the features, in a file that has them in rows.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub feature_id: Option<String>,
+    /// A table that maps probes to genes. Each gene becomes the mean of its probes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub annotation: Option<PathBuf>,
+    /// A list of names, or another data file. Only the features that it names may be chosen.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub candidates: Option<PathBuf>,
     /// Columns to leave out. A name that ends in `*` stands for every column that starts so.
     pub drop: Vec<String>,
     /// The class that sensitivity refers to, or the value that marks an event.
@@ -59,6 +65,19 @@ pub struct ReadOptions {
     /// and only ids that repeat group the samples. Nothing looks for batches, near-twins or follow-up times.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub literal: bool,
+}
+
+impl ReadOptions {
+    /// The same options, with each file that they name at its `new` path.
+    pub fn with_paths<E>(&self, new: impl Fn(&Path) -> Result<PathBuf, E>) -> Result<Self, E> {
+        let mut options = self.clone();
+        for path in
+            [&mut options.labels, &mut options.annotation, &mut options.candidates].into_iter().flatten()
+        {
+            *path = new(path)?;
+        }
+        Ok(options)
+    }
 }
 
 /// What is done about samples that were sequenced to different depths.

@@ -12,7 +12,9 @@ use super::error::ReadErrorKind::Conflict;
 use super::error::Result;
 use super::matching::{self, Wanted};
 use super::names::{self, require};
-use super::{Arranged, Normalize, Purpose, ReadOptions, arrange, infer, layout, parse, target, values};
+use super::{
+    Arranged, Normalize, Probes, Purpose, ReadOptions, arrange, infer, layout, parse, target, values,
+};
 use crate::{Feature, Kind, Origin, Role, Schema, Table};
 
 /// Samples to predict, and what the file says came of them.
@@ -61,16 +63,23 @@ pub fn read_for_validation(
     let read = || -> Result<NewSamples> {
         let _span = tracing::info_span!("read").entered();
         check_normalize(options.normalize, origin)?;
-        let (grid, names) = (
-            parse(Source::open(path)?, options, Purpose::NewSamples(&origin.schema))?,
-            Wanted::new(wanted, &origin.schema),
-        );
+        let grid = parse(Source::open(path)?, options, Purpose::NewSamples(&origin.schema))?;
+        let own = HashSet::from_iter(wanted.iter().map(|feature| feature.name.as_str()));
+        let profile =
+            Vec::from_iter(origin.profile().filter(|name| !own.contains(name)).map(Feature::numeric));
+        let probes = Probes::for_new_samples(&grid, options, &origin.probes)?;
+        let [wanted, profile] = &[wanted, &profile].map(|genes| probes.expand(genes));
+        let names = Wanted::new(wanted, &origin.schema);
         let Arranged { grid, layout, .. } =
             arrange(grid, options, |grid| names.are_in_rows(grid), |grid, fact| names.merit(grid, fact))?;
         origin.check_repeats(&layout, wanted)?;
         let by = by.map(|name| require(&grid, name, "by")).transpose()?;
         let subgroups = by.map(|index| spelled_out(&grid.coded(&grid.columns[index]).tidy().0));
-        Ok(NewSamples { subgroups, ..new_samples(grid, options, wanted, label_hint, origin)? })
+        let mut new = new_samples((grid, path), options, (wanted, profile), label_hint, origin)?;
+        if !probes.is_empty() {
+            new.table = probes.collapse(&new.table, |_| true)?.0;
+        }
+        Ok(NewSamples { subgroups, ..new })
     };
     read().map_err(|error| error.in_file(&path.to_string_lossy()))
 }
@@ -88,13 +97,13 @@ fn check_normalize(asked: Normalize, origin: &Origin) -> Result<()> {
 }
 
 fn new_samples(
-    mut grid: Grid,
+    (mut grid, file): (Grid, &Path),
     options: &ReadOptions,
-    wanted: &[Feature],
+    (wanted, profile): (&[Feature], &[Feature]),
     label_hint: Option<&str>,
     origin: &Origin,
 ) -> Result<NewSamples> {
-    let (features, columns) = take_features(&mut grid, wanted, origin)?;
+    let (features, columns) = take_features(&mut grid, wanted, profile, origin, file)?;
     let (n_rows, mut notes) = (grid.rows.len(), std::mem::take(&mut grid.notes));
     let Truth { labels, numbers, events, label } =
         Truth::read(&grid, options, label_hint, &origin.schema, &mut notes)?;
@@ -227,7 +236,9 @@ fn patients(
 fn take_features(
     grid: &mut Grid,
     wanted: &[Feature],
+    profile: &[Feature],
     origin: &Origin,
+    file: &Path,
 ) -> Result<(Vec<Feature>, Vec<Option<Column>>)> {
     let names: HashSet<&str> = wanted.iter().map(|feature| feature.name.as_str()).collect();
     let annotations = grid
@@ -240,8 +251,7 @@ fn take_features(
         from_sheet.contains(&feature.name)
             || origin.schema.with_role(Role::Covariate).any(|column| column.name == feature.name)
     };
-    let rest = origin.profile().filter(|name| !names.contains(name));
-    let features: Vec<Feature> = wanted.iter().cloned().chain(rest.map(Feature::numeric)).collect();
+    let features = [wanted, profile].concat();
     let indices = matching::columns(grid, &features);
     for (feature, index) in features.iter().zip(&indices).filter(|(feature, _)| feature.is_category()) {
         index.inspect(|&index| grid.declare_levels(index, feature.levels.clone()));
@@ -256,7 +266,7 @@ fn take_features(
     let absent = wanted.iter().zip(&indices).filter(|&(feature, &index)| !is_given(feature, index));
     let absent: Vec<&str> = absent.map(|(feature, _)| feature.name.as_str()).collect();
     if !absent.is_empty() {
-        return Err(matching::lacking(grid, &absent));
+        return Err(matching::lacking(grid, &absent, file));
     }
     let given: Vec<_> =
         features.into_iter().zip(indices).filter(|(feature, index)| is_given(feature, *index)).collect();

@@ -14,6 +14,7 @@ pub(crate) mod lda;
 pub(crate) mod logistic;
 mod loss;
 mod newton;
+pub(crate) mod pairs;
 mod partial_likelihood;
 mod penalised;
 mod preconditioner;

@@ -16,6 +16,7 @@ pub(super) fn paragraph<E: Shown>(answer: &Answer<E>, toolbox: &Toolbox) -> Stri
         answer.genesift,
         table_in_words(&answer.data)
     )];
+    sentences.extend(super::cohorts::methods(answer));
     sentences.extend(preparation(answer));
     sentences.extend(answer.resolved.stages.iter().flat_map(|stage| steps(stage, answer, toolbox)));
     sentences.extend(limits(&answer.resolved));
@@ -87,6 +88,7 @@ fn preparation<E: Shown>(answer: &Answer<E>) -> Vec<String> {
         Scale::MinMax => Some("scaled to their training range"),
         Scale::Standard => Some("standardised"),
         Scale::Robust => Some("scaled by their median and interquartile range"),
+        Scale::Ranks => Some("replaced by their ranks within each sample"),
         Scale::Soft => Some("asinh-transformed if mostly positive, softly clipped and standardised"),
     };
     let balancing = match recipe.balance {

@@ -22,6 +22,7 @@ pub(super) fn section<E: Shown>(page: &mut Page, answer: &Answer<E>) {
             cut(answer.features.len())
         )),
     }
+    answer.rule.iter().for_each(|rule| page.styled("prose", rule));
     companions(answer).iter().for_each(|line| page.paragraph(line));
     let in_folds = answer
         .stability

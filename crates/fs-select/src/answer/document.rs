@@ -4,7 +4,7 @@ use fs_core::{OutcomeKind, Spec};
 use fs_eval::{CalibrationBin, Cv};
 use serde::{Deserialize, Serialize};
 
-use super::{AddedValue, Reportable};
+use super::{AddedValue, CohortResult, Reportable};
 use crate::error::Result;
 use crate::{Batches, Classes, HeldOut, Performance, Recipe, ResolvedRecipe, Summary, Toolbox, stored};
 
@@ -35,12 +35,19 @@ pub struct Answer<E: Reportable = Classes> {
     pub held_out: Option<HeldOut<E::Scores>>,
     /// The verdict: whether that is better than chance.
     pub signal: Option<bool>,
-    /// With batches, the estimate of an analysis that ignores them. Batch effects can inflate it.
+    /// With batches, the estimate of an analysis that ignores them. Batch effects can inflate it. With
+    /// cohorts, the estimate for new patients of the same cohorts.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ordinary: Option<HeldOut<E::Scores>>,
     /// How `held_out` keeps clear of batches, if there are any.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub batches: Option<Batches>,
+    /// The cohorts, if there are several.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub cohorts: Vec<CohortResult>,
+    /// The panel's rule in words, if it can be applied by hand.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rule: Option<String>,
     /// The features of the panel whose gaps tell the outcome, so that it may lean on which values are missing.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub telling_gaps: Vec<String>,
@@ -135,9 +142,15 @@ pub struct Source {
 impl Source {
     /// The record of a table read from `path`, which is [inspected](fs_data::inspect) here.
     pub fn of(reading: &fs_data::Reading, path: &std::path::Path) -> Self {
+        Self::of_files(reading, &[path])
+    }
+
+    /// As [`of`](Self::of), for cohorts that were joined.
+    pub fn of_files(reading: &fs_data::Reading, paths: &[impl AsRef<std::path::Path>]) -> Self {
+        let names = paths.iter().map(|path| path.as_ref().file_name().unwrap_or_default().to_string_lossy());
         let serious = fs_data::inspect(&reading.data).into_iter().filter(fs_data::Finding::is_serious);
         Self {
-            name: path.file_name().unwrap_or_default().to_string_lossy().into_owned(),
+            name: Vec::from_iter(names).join(", "),
             checksum: reading.checksum.clone(),
             label: reading.label.clone(),
             command: String::new(),

@@ -4,6 +4,7 @@ mod added_value;
 mod any;
 mod baselines;
 mod classes;
+mod cohorts;
 mod details;
 mod document;
 mod effects;
@@ -16,6 +17,7 @@ pub(crate) mod survival;
 
 pub use added_value::AddedValue;
 pub use any::{AnyAnswer, select_any};
+pub use cohorts::CohortResult;
 pub use document::{
     Answer, Baseline, ClassCurves, ClassDetails, DataSummary, Details, Gene, HeatMap, InnerScore,
     Permutation, SampleFolds, SampleResult, Source,
@@ -44,7 +46,7 @@ use crate::{
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum Assess {
     /// Five outer folds: repeated five times up to 300 samples, twice up to 1,000, and once beyond that or
-    /// past five million cells.
+    /// past five million cells. Several cohorts are each held out whole instead.
     #[default]
     Usual,
     /// These outer folds.
@@ -70,6 +72,9 @@ impl Assess {
             _ => 5,
         };
         match self {
+            Self::Usual if rows.has_cohorts() && Cv::Cohorts.split_rows(rows, Seed(0)).is_ok() => {
+                Some(Cv::Cohorts)
+            }
             Self::Usual => Some(five_folds(rows, repeats)),
             Self::With(cv) => Some(cv),
             Self::Skip => None,
@@ -129,7 +134,8 @@ pub fn select_for<E: Reportable>(
     signal::check(request)?;
     let (given, batches) = (data, Batches::of(data));
     let data = &*Batches::arrange(batches.as_ref(), given);
-    let (seed, rows) = (Seed(request.seed), data.all_rows().with_reference());
+    let seed = Seed(request.seed);
+    let rows = if recipe.reads_ranks() { data.all_rows() } else { data.all_rows().with_reference() };
     let limits = Limits::new(recipe, &rows)?;
     let (cv, permutations) = (request.assess.cv(&rows), request.permutations.unwrap_or(0));
     let outer_fits =
@@ -169,7 +175,7 @@ pub fn select_for<E: Reportable>(
         Vec::from_iter(selection.features.iter().copied().filter(|&own| rows.has_telling_gaps(own)));
     let names =
         |features: &[usize]| features.iter().map(|&feature| rows.features()[feature].name.clone()).collect();
-    let answer = Answer {
+    let mut answer = Answer {
         format: document::FORMAT,
         genesift: env!("CARGO_PKG_VERSION").to_owned(),
         outcome: E::KIND,
@@ -183,6 +189,8 @@ pub fn select_for<E: Reportable>(
         telling_gaps: names(&with_gaps),
         ordinary: batches.as_ref().map_or(Ok(None), |_| ordinary::<E>(given, request, recipe, toolbox))?,
         batches,
+        cohorts: cohorts::results(&run),
+        rule: None,
         permutation,
         signal,
         held_out,
@@ -198,6 +206,7 @@ pub fn select_for<E: Reportable>(
         (model, transform, rule),
         (scores.map(Into::into), signal),
     );
+    answer.rule = panel.in_words();
     Ok((answer, panel))
 }
 
@@ -215,16 +224,22 @@ fn assess<E: Endpoint>(
     recipe.assess::<E>(rows, &outer_folds(rows, cv, seed)?, toolbox, seed.named("outer fits"))
 }
 
-/// The estimate that the same request would give if the batches were unknown.
+/// The estimate that the same request would give if the batches were unknown. Cohorts keep their scales, and give
+/// that of new patients from the same cohorts.
 fn ordinary<E: Endpoint>(
     data: &Dataset,
     request: &Request,
     recipe: &ResolvedRecipe,
     toolbox: &Toolbox,
 ) -> Result<Option<HeldOut<E::Scores>>> {
-    let (data, seed) = (data.without_batches(), Seed(request.seed));
+    let (data, seed) =
+        (if data.has_cohorts() { data.clone() } else { data.without_batches() }, Seed(request.seed));
     let rows = data.all_rows();
-    let Some(cv) = request.assess.cv(&rows) else { return Ok(None) };
+    let cv = match request.assess.cv(&rows) {
+        Some(Cv::Cohorts) => five_folds(&rows, 1),
+        Some(cv) if !data.has_cohorts() => cv,
+        _ => return Ok(None),
+    };
     toolbox.watcher.planned(outer_folds(&rows, cv, seed)?.n_folds());
     let scores = E::summary(&assess::<E>(&rows, cv, recipe, toolbox, seed)?, recipe)?;
     Ok(Some(HeldOut { cv, scores }))

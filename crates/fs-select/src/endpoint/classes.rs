@@ -7,6 +7,7 @@ use fs_models::{FitError, Model, OutOfFold, Prediction, Scorer, Validator};
 
 use super::decider::{Decider, Decision, divide_by_prevalence, shares};
 use super::{Endpoint, Estimate, Headline, Summary};
+use crate::cohort::Calls;
 use crate::error::Result;
 use crate::subsets::{ColumnScorer, Splits, Validation};
 use crate::{Assessment, Performance, ResolvedRecipe};
@@ -27,6 +28,13 @@ impl Endpoint for Classes {
 
     fn predict(fitted: &Decider, rows: &Matrix) -> Prediction {
         fitted.predict(rows)
+    }
+
+    fn calls(Prediction { labels, probabilities }: Prediction) -> Calls {
+        Calls {
+            calls: labels.into_iter().map(|label| label as u64).collect(),
+            probabilities: Some(probabilities),
+        }
     }
 
     fn with_scores_of(own: Prediction, other: Prediction) -> Prediction {

@@ -26,6 +26,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 pub use survival::{RiskModel, Risks, Survival, SurvivalScores};
 
+use crate::cohort::Calls;
 use crate::error::Result;
 use crate::subsets::{Splits, Validation};
 use crate::{Assessment, Performance, ResolvedRecipe};
@@ -51,6 +52,10 @@ pub trait Endpoint: Copy + Debug + Default + PartialEq + Send + Sync + 'static {
 
     /// Predicts prepared rows.
     fn predict(fitted: &Self::Fitted, rows: &Matrix) -> Self::Prediction;
+
+    /// A prediction, as the alignment of cohorts reads it.
+    #[doc(hidden)]
+    fn calls(prediction: Self::Prediction) -> Calls;
 
     /// A prediction that keeps its `own` calls, and ranks the rows as the `other` does.
     fn with_scores_of(own: Self::Prediction, _other: Self::Prediction) -> Self::Prediction {

@@ -8,6 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::compared::Compared;
 use super::{Endpoint, Estimate, Headline, Summary, linear};
+use crate::cohort::Calls;
 use crate::error::Result;
 use crate::subsets::{Splits, Validation};
 use crate::{Assessment, Measure, ResolvedRecipe};
@@ -42,6 +43,10 @@ impl Endpoint for Numbers {
 
     fn predict(fitted: &Equation, rows: &Matrix) -> Vec<f64> {
         fitted.predict(rows)
+    }
+
+    fn calls(numbers: Vec<f64>) -> Calls {
+        Calls { calls: numbers.into_iter().map(f64::to_bits).collect(), probabilities: None }
     }
 
     fn validation<'a>(splits: &'a Splits<'a>, model: &'a dyn Model) -> Result<Box<dyn Validation + 'a>> {

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::compared::Compared;
 use super::prognosis::{self, follow_up};
 use super::{Endpoint, Estimate, Headline, RiskGroup, Summary, linear};
+use crate::cohort::Calls;
 use crate::error::Result;
 use crate::subsets::{Splits, Validation};
 use crate::{Assessment, Measure, ResolvedRecipe};
@@ -73,6 +74,10 @@ impl Endpoint for Survival {
         let risks = fitted.equation.predict(rows);
         let group = |&risk: &f64| RiskGroup::ALL[fitted.cuts.iter().filter(|&&cut| risk > cut).count()];
         Risks { groups: risks.iter().map(group).collect(), risks }
+    }
+
+    fn calls(risks: Risks) -> Calls {
+        Calls { calls: risks.groups.into_iter().map(|group| group as u64).collect(), probabilities: None }
     }
 
     fn validation<'a>(splits: &'a Splits<'a>, model: &'a dyn Model) -> Result<Box<dyn Validation + 'a>> {

@@ -61,7 +61,8 @@ impl Panel {
         let (n_features, n_classes) = (transform.n_features(), rule.n_classes());
         let features_fit = about.features.len() == n_features
             && about.ranges.len() == n_features
-            && about.covariates <= n_features;
+            && about.covariates <= n_features
+            && about.scales.as_ref().is_none_or(|scales| scales.is_whole(n_features));
         let classes_fit =
             about.classes.len() == n_classes && about.positive.is_none_or(|class| class < n_classes);
         if !features_fit || !classes_fit {

@@ -6,6 +6,7 @@ mod file;
 mod gaps;
 mod predictions;
 mod rule;
+mod scale;
 mod warnings;
 
 pub use drift::Drift;
@@ -16,9 +17,10 @@ pub use predictions::{Predictions, Prognosis};
 pub(crate) use rule::{Rule, SurvivalRule};
 use serde::{Deserialize, Serialize};
 
+use crate::cohort::Scales;
 use crate::endpoint::decider::Decision;
 use crate::endpoint::prognosis::check_horizon;
-use crate::{Scores, SelectError, Summary};
+use crate::{Align, Scores, SelectError, Summary};
 
 /// Named features with their preparation, model and calibration.
 pub struct Panel {
@@ -47,6 +49,9 @@ struct About {
     signal: Option<bool>,
     #[serde(default)]
     origin: Origin,
+    /// The scales of the training cohorts. Older panels have none, and a panel of ranks needs none.
+    #[serde(default)]
+    scales: Option<Scales>,
 }
 
 impl Panel {
@@ -57,8 +62,9 @@ impl Panel {
         (held_out, signal): (Option<Scores>, Option<bool>),
     ) -> Self {
         let features = train.after_covariates(features);
+        let measured = train.on_own_scales();
         let range = |&feature: &usize| {
-            drift::range(train.values(feature)).filter(|_| !train.features()[feature].is_category())
+            drift::range(measured.values(feature)).filter(|_| !train.features()[feature].is_category())
         };
         let own: Vec<Feature> = features.iter().map(|&feature| train.features()[feature].clone()).collect();
         let about = About {
@@ -71,6 +77,7 @@ impl Panel {
             ranges: features.iter().map(range).collect(),
             held_out,
             signal,
+            scales: (!transform.reads_ranks()).then(|| Scales::learn(train, &features)),
         };
         Self { about, model, transform, rule }
     }
@@ -130,6 +137,13 @@ impl Panel {
         &self.model
     }
 
+    /// Its rule in words, if that can be applied by hand.
+    pub fn in_words(&self) -> Option<String> {
+        let Rule::Classes(decider, _) = &self.rule else { return None };
+        let names = Vec::from_iter(self.features().iter().map(|feature| feature.name.clone()));
+        decider.classifier.in_words(&names, self.classes()).filter(|_| self.transform.reads_ranks())
+    }
+
     /// Whether a sample gets the class whose probability is highest relative to its prevalence, which
     /// maximises balanced accuracy. A rare class can then be predicted although another is more probable.
     pub fn weighs_classes_equally(&self) -> bool {
@@ -141,17 +155,28 @@ impl Panel {
     /// is absent, or if all of several samples lack it.
     ///
     /// If training was on counts, `table` must also hold the [genes that give the depth](Origin::profile).
+    /// Samples that are plainly on another scale are an error too; see [`predict_aligned`](Self::predict_aligned).
     pub fn predict(&self, table: &Table) -> Result<Predictions, SelectError> {
-        let table = self.origin().conform(table, self.features())?;
+        self.predict_aligned(table, Align::Check)
+    }
+
+    /// As [`predict`](Self::predict), with a choice of what is done about the scale of the samples.
+    pub fn predict_aligned(&self, table: &Table, align: Align) -> Result<Predictions, SelectError> {
+        let aligned = align == Align::Cohort && !self.transform.reads_ranks();
+        let conform = if aligned { Origin::conform_cohort } else { Origin::conform };
+        let table = conform(self.origin(), table, self.features())?;
         let table = columns::take(&table, self.features())?;
         let filled = gaps::find(&table, &self.about.ranges)?;
-        let drift = drift::find(&table, &self.about.ranges);
+        let values = self.on_training_scale(&table, align)?;
+        let has_scale = !aligned && !self.transform.reads_ranks();
+        let drift = if has_scale { drift::find(&table, &self.about.ranges) } else { Vec::new() };
         let samples = table.sample_ids().to_vec();
         let warnings = [
             self.about
                 .held_out
                 .as_ref()
                 .and_then(|scores| warnings::no_signal(scores.headline(), self.about.signal, self.outcome())),
+            aligned.then(|| warnings::aligned(self.outcome())),
             warnings::drift(&drift, &samples),
             warnings::filled(&filled, &samples),
             warnings::blank(&filled, table.n_features(), &samples),
@@ -162,7 +187,7 @@ impl Panel {
             drift,
             filled,
             warnings: warnings.into_iter().flatten().collect(),
-            ..self.rule.predict(&self.transform.matrix(&table))
+            ..self.rule.predict(&self.transform.matrix_of_columns(&values))
         })
     }
 }

@@ -7,9 +7,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
 use super::{Predictions, Prognosis};
+use crate::cohort::Calls;
 use crate::endpoint::decider::{Decider, Decision};
 use crate::endpoint::{RiskModel, calibration, prognosis};
-use crate::{Endpoint, Risks, Survival};
+use crate::{Classes, Endpoint, Numbers, Risks, Survival};
 
 /// A fitted model with its calibration.
 pub enum Rule {
@@ -78,6 +79,15 @@ impl Rule {
                     Prognosis { horizon: *horizon, groups, survival, calibration: calibration.clone() };
                 Predictions { values: risks, prognosis: Some(prognosis), ..blank }
             }
+        }
+    }
+
+    /// Its uncalibrated calls on prepared `rows`.
+    pub fn calls(&self, rows: &Matrix) -> Calls {
+        match self {
+            Self::Classes(decider, _) => Classes::calls(decider.predict(rows)),
+            Self::Numbers(equation) => Numbers::calls(equation.predict(rows)),
+            Self::Survival(rule) => Survival::calls(Survival::predict(&rule.model, rows)),
         }
     }
 

@@ -24,6 +24,17 @@ pub fn no_signal(
     })
 }
 
+pub fn aligned(outcome: OutcomeKind) -> String {
+    let mix = match outcome {
+        OutcomeKind::Classes => "several classes are present",
+        OutcomeKind::Number | OutcomeKind::Survival => "their outcomes are spread like those of training",
+    };
+    format!(
+        "the samples were aligned as one cohort, which assumes that {mix}\n  \
+         each prediction depends on the other samples of the file"
+    )
+}
+
 pub fn drift(drift: &[Drift], names: &[String]) -> Option<String> {
     let line = |Drift { feature, training, samples, new }: &Drift| {
         format!(

@@ -31,6 +31,13 @@ impl Preset {
             toml: include_str!("../../presets/auto.toml"),
         },
         Self {
+            name: "pairs",
+            summary: "votes among comparisons of genes within each sample, which need no common scale",
+            citation: "after Tan et al. 2005",
+            reconstruction: false,
+            toml: include_str!("../../presets/pairs.toml"),
+        },
+        Self {
             name: "lasso",
             summary: "the first features to enter the lasso path, refitted by ridge regression",
             citation: "Tibshirani 1996",

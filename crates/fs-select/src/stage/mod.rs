@@ -3,6 +3,7 @@
 pub(crate) mod elastic_net;
 mod filter;
 mod limits;
+pub(crate) mod pairs;
 pub(crate) mod rfe;
 mod search;
 pub(crate) mod size;
@@ -119,7 +120,7 @@ impl Task<'_> {
 
     /// The inner folds. Every stage and method with the same seed gets the same ones.
     pub fn folds(&self) -> Result<Folds> {
-        Ok(self.cv().split(&self.train.outcome().strata(), self.train.groups(), self.seed.named("folds"))?)
+        Ok(self.cv().split_rows(self.train, self.seed.named("folds"))?)
     }
 
     /// The kind of inner folds.

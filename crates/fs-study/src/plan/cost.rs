@@ -82,6 +82,7 @@ fn split(cv: Cv, rows: f64) -> (f64, f64) {
     match cv {
         Cv::KFold { folds, repeats } => ((folds * repeats) as f64, rows * repeats as f64),
         Cv::LeaveOneOut => (rows, rows),
+        Cv::Cohorts => split(Cv::k_fold(5), rows),
         Cv::HoldOut { fraction } => (1.0, fraction * rows),
     }
 }

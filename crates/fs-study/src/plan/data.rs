@@ -128,10 +128,9 @@ pub(super) fn warnings(data: &[Named<'_>]) -> Vec<String> {
 fn read(spec: &DataSpec, chosen: &Candidate, experiment: &Experiment) -> Result<Loaded, StudyError> {
     let options = chosen.read.as_ref().unwrap_or(&spec.read);
     let options = ReadOptions {
-        labels: options.labels.as_ref().map(|sheet| experiment.folder.join(sheet)),
         // Files of format 1 were written before reading looked for twins, batches and follow-up times.
         literal: options.literal || experiment.file.format == 1,
-        ..options.clone()
+        ..options.with_paths(|path| Ok::<_, StudyError>(experiment.folder.join(path)))?
     };
     let reading = fs_data::read(&chosen.path, &options)?;
     let in_set =

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
 use fs_data::{ReadOptions, find_name};
-use fs_select::{Drift, Panel, Predictions, Prognosis, Toolbox};
+use fs_select::{Align, Drift, Panel, Predictions, Prognosis, Toolbox};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -40,6 +40,10 @@ pub struct Predict {
     panel: PathBuf,
     /// The new samples; the panel's features are found by name
     data: PathBuf,
+    /// `cohort` maps ten or more samples onto the training scale, and assumes that several classes are present;
+    /// `none` takes their values as they are [default: as they are, but stop if they are plainly on another scale]
+    #[arg(long, value_name = "cohort|none")]
+    align: Option<Align>,
     /// For survival, the time to predict it to [default: the panel's]
     #[arg(long, value_name = "T")]
     horizon: Option<f64>,
@@ -76,7 +80,7 @@ impl Predict {
             Some(horizon) => panel.with_horizon(horizon)?,
             None => panel,
         };
-        let options = self.reading.options();
+        let options = self.reading.options()?;
         check_column_flags(&options, &panel)?;
         let positive = options.positive.as_deref().or(panel.positive());
         let positive = positive.map(|name| class_named(name, &panel)).transpose()?;
@@ -90,7 +94,9 @@ impl Predict {
         )?;
         new.notes.iter().for_each(|note| remark("note", note));
         let patients = new.groups.as_deref().unwrap_or(new.table.sample_ids());
-        let predictions = panel.predict(&new.table).with_context(|| self.data.display().to_string())?;
+        let predictions = panel
+            .predict_aligned(&new.table, self.align.unwrap_or_default())
+            .with_context(|| self.data.display().to_string())?;
         predictions.warnings.iter().for_each(|warning| remark("warning", warning));
         explain_calls(&predictions, &panel);
 
