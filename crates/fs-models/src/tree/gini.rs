@@ -69,7 +69,7 @@ pub(super) struct Tally {
     /// The number of rows, copies included.
     size: f32,
     /// The least size of a child.
-    min_leaf: f32,
+    pub min_leaf: f32,
 }
 
 impl Tally {

@@ -9,6 +9,7 @@ use fs_core::vectorized;
 
 use super::gini::{Cut, Leaders, Row, Tally};
 use super::ranks::Ranks;
+use super::short;
 
 /// The most rows in a node; a byte can index them with no bounds check.
 const MAX_ROWS: usize = 256;
@@ -16,19 +17,47 @@ const MAX_ROWS: usize = 256;
 const GROUP: usize = 4;
 
 #[repr(align(64))]
-struct Keys([[u32; LANES]; MAX_ROWS]);
+pub(super) struct Keys<T>(pub [[T; LANES]; MAX_ROWS]);
+
+impl<T: Copy + Default> Keys<T> {
+    fn new() -> Box<Self> {
+        Box::new(Self([[T::default(); LANES]; MAX_ROWS]))
+    }
+
+    /// Takes the ranks of `rows`. Lanes beyond `columns` keep stale keys, whose cuts nobody reads.
+    #[inline(always)]
+    fn fetch(&mut self, (ranks, stride): (&[T], usize), rows: &[Row], columns: &[usize]) {
+        for (group, columns) in (0..LANES / GROUP).zip(columns.chunks(GROUP)) {
+            let source = |lane: usize| &ranks[columns[lane.min(columns.len() - 1)] * stride..][..stride];
+            let sources: [&[T]; GROUP] = std::array::from_fn(source);
+            for (keys, row) in self.0.iter_mut().zip(rows) {
+                let row = row.index as usize;
+                for (key, source) in keys[group * GROUP..].iter_mut().zip(sources) {
+                    *key = source[row];
+                }
+            }
+        }
+    }
+}
 
 pub(super) struct Lanes {
-    keys: Box<Keys>,
+    keys: Box<Keys<u32>>,
+    short_keys: Box<Keys<u16>>,
     /// The bits of a key that lie below the rank.
     tag_bits: u32,
     left: Vec<[f32; LANES]>,
+    excesses: Vec<[i16; LANES]>,
 }
 
 impl Lanes {
     pub fn new(n_classes: usize) -> Self {
-        let tag_bits = Row::COPY_BITS + n_classes.next_power_of_two().ilog2();
-        Self { keys: Box::new(Keys([[0; LANES]; MAX_ROWS])), tag_bits, left: vec![[0.0; LANES]; n_classes] }
+        Self {
+            keys: Keys::new(),
+            short_keys: Keys::new(),
+            tag_bits: Row::COPY_BITS + n_classes.next_power_of_two().ilog2(),
+            left: vec![[0.0; LANES]; n_classes],
+            excesses: vec![[0; LANES]; n_classes],
+        }
     }
 
     /// Roughly the processor cycles that a node of `n_rows` takes, unless it is too large.
@@ -39,20 +68,14 @@ impl Lanes {
 
     /// Writes the best cut of each of `columns`, of which there are at most [`LANES`].
     pub fn cuts(&mut self, ranks: &Ranks, rows: &[Row], tally: &Tally, columns: &[usize], cuts: &mut [Cut]) {
-        self.fetch(ranks, rows, columns);
-        vectorized!(simd => self.sort_and_sweep(simd, rows, tally, cuts));
-    }
-
-    /// Lanes beyond `columns` keep stale keys, whose cuts nobody reads.
-    fn fetch(&mut self, ranks: &Ranks, rows: &[Row], columns: &[usize]) {
-        for (group, columns) in (0..LANES / GROUP).zip(columns.chunks(GROUP)) {
-            let sources: [&[u32]; GROUP] =
-                std::array::from_fn(|lane| ranks.column(columns[lane.min(columns.len() - 1)]));
-            for (keys, row) in self.keys.0.iter_mut().zip(rows) {
-                for (key, source) in keys[group * GROUP..].iter_mut().zip(sources) {
-                    *key = source[row.index as usize];
-                }
-            }
+        let fits = ranks.bound() << self.tag_bits <= 1 << u16::BITS && short::suits(tally);
+        if let Some(short_ranks) = ranks.short().filter(|_| fits) {
+            self.short_keys.fetch((short_ranks, ranks.bound()), rows, columns);
+            let (keys, spare) = ((&mut *self.short_keys, self.tag_bits), &mut self.excesses);
+            vectorized!(simd => short::sort_and_sweep(simd, keys, (rows, tally), spare, cuts));
+        } else {
+            self.keys.fetch((ranks.all(), ranks.bound()), rows, columns);
+            vectorized!(simd => self.sort_and_sweep(simd, rows, tally, cuts));
         }
     }
 

@@ -11,6 +11,7 @@ mod memory;
 mod ranks;
 pub(crate) mod rf;
 mod search;
+mod short;
 mod validate;
 
 use std::ops::RangeInclusive;

@@ -7,6 +7,8 @@ use rayon::prelude::*;
 
 /// Up to this many rows, comparing all pairs in vector lanes is quicker than sorting.
 const FEW_ROWS: usize = 256;
+/// Up to this many rows, a rank leaves room in sixteen bits for one of two classes and its copies.
+const SHORT_ROWS: usize = 2048;
 /// The values that a thread ranks at the least.
 const VALUES_PER_TASK: usize = 1 << 15;
 
@@ -14,6 +16,7 @@ const VALUES_PER_TASK: usize = 1 << 15;
 pub(super) struct Ranks {
     stride: usize,
     ranks: Vec<u32>,
+    short: Option<Vec<u16>>,
     /// For each column, one more than its highest rank.
     spans: Vec<usize>,
 }
@@ -32,7 +35,20 @@ impl Ranks {
         };
         let columns = ranks.par_chunks_mut(stride).enumerate();
         let spans = columns.with_min_len(VALUES_PER_TASK.div_ceil(stride)).map(rank).collect();
-        Self { stride, ranks, spans }
+        let short = (stride <= SHORT_ROWS).then(|| ranks.iter().map(|&rank| rank as u16).collect());
+        Self { stride, ranks, short, spans }
+    }
+
+    /// Every column in turn, each [`bound`](Self::bound) long.
+    #[inline(always)]
+    pub fn all(&self) -> &[u32] {
+        &self.ranks
+    }
+
+    /// The same in half the bytes, if the table has few rows.
+    #[inline(always)]
+    pub fn short(&self) -> Option<&[u16]> {
+        self.short.as_deref()
     }
 
     #[inline(always)]
