@@ -87,6 +87,23 @@ pub fn weighted_out_of_fold_auc(
     }))
 }
 
+/// As [`auc`], where each sample has a weight.
+///
+/// # Panics
+/// If there is not one row and one weight for each label.
+pub fn weighted_auc(truth: &[usize], probabilities: ArrayView2<'_, f32>, weights: &[f64]) -> Option<f64> {
+    mean(distinct_contrasts(probabilities).filter_map(|class| {
+        let mut ranked = Vec::from_iter((0..truth.len()).map(|row| Ranked {
+            batch: 0,
+            odds: odds(probabilities.row(row), class),
+            weight: weights[row],
+            is_inside: truth[row] == class,
+        }));
+        ranked.sort_by(|a, b| a.odds.total_cmp(&b.odds));
+        weighted_wins(&ranked, 1.0).map(|(wins, weight)| wins / weight)
+    }))
+}
+
 struct Ranked {
     batch: usize,
     odds: f64,

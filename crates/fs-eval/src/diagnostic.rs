@@ -4,8 +4,69 @@
 use fs_core::numeric::quantile;
 use serde::{Deserialize, Serialize};
 
-use crate::Interval;
-use crate::interval::Z_95;
+use crate::interval::{CROSS_VALIDATION_DISCOUNT, Z_95};
+use crate::{Average, Confusion, Interval, balanced_accuracy_interval, external_balanced_accuracy_interval};
+
+/// The 95% intervals of a classifier's scores. Each is `None` if it needs a class of which nobody was tested.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Intervals {
+    /// [Newcombe's](auc_interval).
+    pub auc: Option<Interval>,
+    /// Wilson's. With no positive class it is that of the mean over the classes, as is the next.
+    pub sensitivity: Option<Interval>,
+    /// Wilson's.
+    pub specificity: Option<Interval>,
+}
+
+impl Intervals {
+    /// For predictions of so many `patients` in each class. If they are `cross_validated`, half the patients count,
+    /// as in [`balanced_accuracy_interval`].
+    ///
+    /// ```
+    /// // Newcombe (1998) gives 25.53% to 36.62% for 81 of 263.
+    /// let confusion = fs_eval::Confusion::from_rows(&[[10, 0], [182, 81]]);
+    /// let found = fs_eval::Intervals::new(&confusion, None, &[10, 263], Some(1), false).sensitivity.unwrap();
+    /// assert!((found.low - 0.2553).abs() < 1e-4 && (found.high - 0.3662).abs() < 1e-4);
+    /// ```
+    pub fn new(
+        confusion: &Confusion,
+        auc: Option<f64>,
+        patients: &[usize],
+        positive: Option<usize>,
+        cross_validated: bool,
+    ) -> Self {
+        let share = if cross_validated { CROSS_VALIDATION_DISCOUNT } else { 1.0 };
+        let tested =
+            Vec::from_iter(patients.iter().filter(|&&count| count > 0).map(|&count| share * count as f64));
+        let all: f64 = tested.iter().sum();
+        let wilson = |rate: f64, trials: f64| (trials > 0.0).then(|| Interval::wilson(rate, trials));
+        // Every patient has a part in a mean of several areas, but those of small classes have the most.
+        let side = (tested.len() * tested.len()) as f64 / tested.iter().map(|count| 2.0 / count).sum::<f64>();
+        let auc = auc.and_then(|auc| match tested[..] {
+            [] | [_] => None,
+            [inside, outside] => Some(auc_interval(auc, inside, outside)),
+            _ => Some(auc_interval(auc, side, side)),
+        });
+        let Some(positive) = positive else {
+            let mean = if cross_validated {
+                balanced_accuracy_interval
+            } else {
+                external_balanced_accuracy_interval
+            };
+            return Self {
+                auc,
+                sensitivity: mean(&confusion.recalls(), patients).filter(|_| tested.len() == patients.len()),
+                specificity: wilson(confusion.specificity(Average::Macro), all).filter(|_| tested.len() > 1),
+            };
+        };
+        let (own, inside) = (Average::Class(positive), share * patients[positive] as f64);
+        Self {
+            auc,
+            sensitivity: wilson(confusion.recall(own), inside),
+            specificity: wilson(confusion.specificity(own), all - inside),
+        }
+    }
+}
 
 /// Newcombe's (2006) 95% score interval of an AUC between so many patients `inside` and `outside` a class. Unlike
 /// DeLong's, it keeps a width when every pair is in the right order.
@@ -40,6 +101,13 @@ pub struct Rate {
     pub value: f64,
     /// Its interval.
     pub interval: Interval,
+}
+
+impl Rate {
+    /// The estimate, if it has an interval.
+    pub fn within(value: f64, interval: Option<Interval>) -> Option<Self> {
+        interval.map(|interval| Self { value, interval })
+    }
 }
 
 /// How often a call is right, where the class has a given prevalence.

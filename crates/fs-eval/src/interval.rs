@@ -7,7 +7,7 @@ pub(crate) const Z_95: f64 = 1.959_963_984_540_054;
 
 /// The share of its patients that a cross-validated estimate is credited with. Folds share training rows, so
 /// their errors are correlated, and an interval that counts every patient is too narrow.
-const CROSS_VALIDATION_DISCOUNT: f64 = 0.5;
+pub(crate) const CROSS_VALIDATION_DISCOUNT: f64 = 0.5;
 
 /// With more than two classes, the upper end's patients are divided by 1 plus this times the share of the way
 /// from chance to perfection. Each class then has few patients, so a panel fitted to all of them gains much

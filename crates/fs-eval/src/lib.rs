@@ -20,13 +20,13 @@ pub mod survival;
 mod usefulness;
 mod weighted;
 
-pub use auc::{auc, class_auc, out_of_fold_auc, weighted_out_of_fold_auc};
+pub use auc::{auc, class_auc, out_of_fold_auc, weighted_auc, weighted_out_of_fold_auc};
 pub use calibration::{CalibrationBin, brier_score, calibration_curve};
 pub use cohorts::MIN_COHORT;
 pub use confusion::{Average, Confusion};
 pub use curves::{average_precision, precision_recall_curve, roc_curve};
 pub use cv::{Cv, CvError};
-pub use diagnostic::{PredictiveValues, Rate, auc_interval, score_with_share_below};
+pub use diagnostic::{Intervals, PredictiveValues, Rate, auc_interval, score_with_share_below};
 pub use fs_core::Seed;
 pub use fs_data::Folds;
 pub use grader::Grader;

@@ -9,16 +9,13 @@ impl Assessment {
     /// the classes of each batch weigh the same, so samples are in effect compared within it.
     pub fn performance(&self) -> Performance {
         let Some(credit) = self.credit.as_deref() else {
-            let confusion = self.confusion();
-            let interval = fs_eval::balanced_accuracy_interval(&confusion.recalls(), &self.patients());
-            return Performance::new(confusion, self.auc(), interval, self.positive);
+            return Performance::new(self.confusion(), self.auc(), &self.patients(), self.positive, true);
         };
         let (credited, labels) = (self.credited_confusion(), self.outcome.labels());
-        let interval = fs_eval::balanced_accuracy_interval(&credited.recalls(), &self.effective_patients());
         let batches = self.batches.as_deref();
         let auc =
             fs_eval::weighted_out_of_fold_auc(labels, self.evidence().view(), &self.folds, credit, batches);
-        let scores = Performance::new(credited, auc, interval.filter(|_| self.has_credit()), self.positive);
+        let scores = Performance::new(credited, auc, &self.effective_patients(), self.positive, true);
         let chance = self.chance_within_batches().unwrap_or(scores.chance);
         Performance { confusion: self.confusion(), chance, ..scores }
     }

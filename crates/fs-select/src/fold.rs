@@ -1,5 +1,7 @@
 //! Fitting panels to one fold's training rows, and predicting its held-out rows.
 
+use std::borrow::Cow;
+
 use fs_core::Seed;
 use fs_data::{Folds, Samples, View};
 use rand::seq::IndexedRandom;
@@ -16,6 +18,7 @@ const ROWS_PER_TASK: usize = 2000;
 const MAX_CELLS_SIDE_BY_SIDE: usize = 20_000_000;
 
 /// One fold's rows, and what every fit to them needs.
+#[derive(Clone)]
 pub(crate) struct Fold<'a> {
     pub train: View<'a>,
     held_out: View<'a>,
@@ -70,6 +73,9 @@ impl<'a> Fold<'a> {
     }
 
     pub fn result<E: Endpoint>(&self, selection: Selection) -> Result<FoldResult<E::Prediction>> {
+        if let Cow::Owned(recipe) = &self.recipe.aimed(&selection, &self.train, self.toolbox, self.seed)? {
+            return Fold { recipe, ..self.clone() }.result::<E>(selection);
+        }
         let columns = self.train.after_covariates(&selection.features);
         if self.aligns {
             return self.of_new_cohort::<E>(selection, &columns);

@@ -1,6 +1,6 @@
 //! Scores on rows that had no part in any choice.
 
-use fs_eval::{Average, Confusion, Cv, Interval};
+use fs_eval::{Average, Confusion, Cv, Interval, Intervals, PredictiveValues, Rate};
 use serde::{Deserialize, Serialize};
 
 /// The usual scores of a set of predictions, as fractions. A patient counts once in each.
@@ -12,6 +12,9 @@ pub struct Performance {
     pub balanced_accuracy: f64,
     /// The 95% interval of balanced accuracy. It counts patients, not repeats.
     pub interval: Interval,
+    /// Those of AUC, sensitivity and specificity.
+    #[serde(default)]
+    pub intervals: Intervals,
     /// The area under the ROC curve, unless only one class was present.
     pub auc: Option<f64>,
     /// Of the positive class, or the macro average if there is none; so are the next three.
@@ -31,18 +34,25 @@ pub struct Performance {
 }
 
 impl Performance {
+    /// The scores of predictions for so many `patients` in each class, which are new or else `cross_validated`.
     pub(crate) fn new(
         confusion: Confusion,
         auc: Option<f64>,
-        interval: Option<Interval>,
+        patients: &[usize],
         positive: Option<usize>,
+        cross_validated: bool,
     ) -> Self {
+        let interval = match cross_validated {
+            true => fs_eval::balanced_accuracy_interval(&confusion.recalls(), patients),
+            false => fs_eval::external_balanced_accuracy_interval(&confusion.recalls(), patients),
+        };
         let average = positive.map_or(Average::Macro, Average::Class);
         let present = (0..confusion.n_classes()).filter(|&class| confusion.support(class) > 0).count();
         Self {
             accuracy: confusion.accuracy(),
             balanced_accuracy: confusion.balanced_accuracy(),
             interval: interval.unwrap_or(Interval { low: 0.0, high: 1.0 }),
+            intervals: Intervals::new(&confusion, auc, patients, positive, cross_validated),
             auc,
             f1: confusion.f1(average),
             sensitivity: confusion.recall(average),
@@ -52,6 +62,13 @@ impl Performance {
             chance: 1.0 / present.max(1) as f64,
             confusion,
         }
+    }
+
+    /// How often each call would be right where the positive class has this `prevalence`.
+    pub fn predictive_values(&self, prevalence: f64) -> Option<PredictiveValues> {
+        let sensitivity = Rate::within(self.sensitivity, self.intervals.sensitivity)?;
+        let specificity = Rate::within(self.specificity, self.intervals.specificity)?;
+        Some(PredictiveValues::at(prevalence, sensitivity, specificity))
     }
 
     /// Whether the interval's lower end is above chance. For a selection, [`Answer::signal`](crate::Answer::signal)

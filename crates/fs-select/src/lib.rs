@@ -23,6 +23,7 @@ mod endpoint;
 mod error;
 mod fold;
 mod held_out;
+mod operating_point;
 mod panel;
 mod predictor;
 mod ranking;
@@ -45,8 +46,9 @@ pub use endpoint::{
 pub use error::SelectError;
 pub use fs_core::{Entry, Explain, OutcomeKind, Seed, Spec};
 pub use fs_data::{Balance, Dataset, Encode, Folds, Impute, Outcome, Preparation, Scale, Table, View};
-pub use fs_eval::{Confusion, Cv, Interval, Metric};
+pub use fs_eval::{Confusion, Cv, Interval, Intervals, Metric, PredictiveValues, Rate};
 pub use held_out::{HeldOut, Performance};
+pub use operating_point::{Aim, LEAST_EVIDENCE, Threshold};
 pub use panel::{Drift, Filled, Panel, Predictions, Prognosis};
 pub use predictor::Predictor;
 pub use recipe::{

@@ -31,6 +31,7 @@ impl<E: Endpoint> Predictor<E> {
     ) -> Result<Self> {
         recipe.demand(E::KIND)?;
         recipe.demand(train.outcome().kind())?;
+        let recipe = &*recipe.aimed(selection, train, toolbox, seed)?;
         let (transform, samples) = selection
             .preparation
             .fit_with_samples(&train.evened_classes(), &train.after_covariates(&selection.features));

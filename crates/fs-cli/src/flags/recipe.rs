@@ -23,6 +23,12 @@ pub struct RecipeFlags {
     /// Subsets that each search scores; auto and rfe take no budget [default: 1000]
     #[arg(long, value_name = "N")]
     evaluations: Option<usize>,
+    /// Set the threshold so that this share of new positive patients is found, as in 0.9
+    #[arg(long, value_name = "S", conflicts_with = "specificity", help_heading = "Operating point")]
+    sensitivity: Option<f64>,
+    /// Or so that this share of the others is cleared
+    #[arg(long, value_name = "S", help_heading = "Operating point")]
+    specificity: Option<f64>,
     #[command(flatten)]
     stage: StageFlags,
     #[command(flatten)]
@@ -35,7 +41,7 @@ impl RecipeFlags {
     /// The flags as the library takes them.
     pub fn settings(&self) -> RecipeSettings {
         let Stage { filter, keep, inner, .. } = self.stage.stage();
-        let Self { method, recipe, search, evaluations, .. } = self.clone();
+        let Self { method, recipe, search, evaluations, sensitivity, specificity, .. } = self.clone();
         RecipeSettings {
             method,
             recipe,
@@ -44,6 +50,8 @@ impl RecipeFlags {
             search,
             inner,
             evaluations,
+            sensitivity,
+            specificity,
             ..self.limits.with(self.fit.settings())
         }
     }

@@ -54,7 +54,7 @@ pub fn measure<E: Endpoint>(
     let rivals = each_rival(train, &assessment.folds, |index| {
         let own = assessment.results[index].selection.with_features(limits.forced.clone());
         let fold = Fold::new(train, (&assessment.folds, index), recipe, toolbox, seed);
-        fold.results::<E>(vec![Selection { model: plain.clone(), ..own.clone() }, own])
+        Ok(vec![fold.result::<E>(Selection { model: plain.clone(), ..own.clone() })?, fold.result::<E>(own)?])
     })?;
     let estimates = rivals.iter().map(|rival| (rival, E::estimate(rival)));
     let (best, estimate) = estimates.max_by(|a, b| a.1.value.total_cmp(&b.1.value)).expect("there are two");

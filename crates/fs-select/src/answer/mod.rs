@@ -161,8 +161,9 @@ pub fn select_for<E: Reportable>(
     };
     let assessment = assessment.as_ref();
     let run = Run::<E> { data, task, selection: &selection, assessment, permutations };
+    let aimed = recipe.aimed(&selection, &rows, toolbox, seed)?;
     let Predictor { model, transform, fitted } =
-        Predictor::<E>::fit(&selection, &rows, recipe, toolbox, seed)?;
+        Predictor::<E>::fit(&selection, &rows, &aimed, toolbox, seed)?;
     let rule = calibrated(fitted, &run)?;
     let scores = assessment.map(|assessment| E::summary(assessment, recipe)).transpose()?;
     let held_out = cv.zip(scores.clone()).map(|(cv, scores)| HeldOut { cv, scores });
@@ -195,7 +196,7 @@ pub fn select_for<E: Reportable>(
         signal,
         held_out,
         recipe: request.recipe.clone(),
-        resolved: recipe.as_run(&selection, &rows, toolbox),
+        resolved: aimed.as_run(&selection, &rows, toolbox),
         seed: request.seed,
         data: summarise(given, &request.source),
         details: request.details.then(|| details::gather(&run, &rule)).transpose()?,

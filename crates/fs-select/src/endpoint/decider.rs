@@ -6,8 +6,8 @@ use fs_eval::Metric;
 use fs_models::{Classifier, Model, Prediction};
 use serde::{Deserialize, Serialize};
 
-use crate::ResolvedRecipe;
 use crate::error::Result;
+use crate::{ResolvedRecipe, Threshold};
 
 /// A fitted classifier and its decision rule, for rows that are already prepared.
 pub struct Decider {
@@ -15,6 +15,8 @@ pub struct Decider {
     pub(crate) decision: Decision,
     /// Each class's share of the training rows.
     pub prevalence: Vec<f32>,
+    /// If set, it decides who is positive.
+    pub threshold: Option<Threshold>,
 }
 
 impl Decider {
@@ -24,6 +26,7 @@ impl Decider {
             classifier: model.fit(&resampled, seed.named("model"))?,
             decision: Decision::new(recipe, model),
             prevalence: shares(&train.class_counts()),
+            threshold: recipe.threshold,
         })
     }
 
@@ -40,6 +43,7 @@ impl Decider {
             let probabilities = prediction.probabilities.as_slice_mut().expect("standard layout");
             divide_by_prevalence(probabilities, &self.prevalence, &mut prediction.labels);
         }
+        self.threshold.inspect(|threshold| threshold.apply(&mut prediction));
         prediction
     }
 }

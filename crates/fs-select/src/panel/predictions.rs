@@ -105,13 +105,8 @@ impl Predictions {
             patients_of_class[class].insert(&patients[row]);
         }
         let counts: Vec<usize> = patients_of_class.iter().map(HashSet::len).collect();
-        let interval = fs_eval::external_balanced_accuracy_interval(&confusion.recalls(), &counts)?;
         let probabilities = self.probabilities.select(Axis(0), &rows).mapv(|value| value as f32);
-        Some(Performance::new(
-            confusion,
-            fs_eval::auc(&truth, probabilities.view()),
-            Some(interval),
-            positive,
-        ))
+        let auc = fs_eval::auc(&truth, probabilities.view());
+        (!rows.is_empty()).then(|| Performance::new(confusion, auc, &counts, positive, false))
     }
 }

@@ -10,7 +10,7 @@ use super::{Predictions, Prognosis};
 use crate::cohort::Calls;
 use crate::endpoint::decider::{Decider, Decision};
 use crate::endpoint::{RiskModel, calibration, prognosis};
-use crate::{Classes, Endpoint, Numbers, Risks, Survival};
+use crate::{Classes, Endpoint, Numbers, Risks, Survival, Threshold};
 
 /// A fitted model with its calibration.
 pub enum Rule {
@@ -33,6 +33,8 @@ pub struct SurvivalRule {
 struct StoredClasses {
     prevalence: Vec<f32>,
     decision: Decision,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    threshold: Option<Threshold>,
     calibration: calibration::Calibration,
     classifier: Value,
 }
@@ -94,10 +96,11 @@ impl Rule {
     /// Its state, as a JSON object.
     pub fn save(&self) -> Value {
         match self {
-            Self::Classes(Decider { classifier, decision, prevalence }, calibration) => {
+            Self::Classes(Decider { classifier, decision, prevalence, threshold }, calibration) => {
                 json!(StoredClasses {
                     prevalence: prevalence.clone(),
                     decision: *decision,
+                    threshold: *threshold,
                     calibration: calibration.clone(),
                     classifier: classifier.save(),
                 })
@@ -111,10 +114,10 @@ impl Rule {
     pub fn load(saved: &Value, model: &dyn Model) -> serde_json::Result<Self> {
         Ok(match model.abilities().outcome {
             OutcomeKind::Classes => {
-                let StoredClasses { prevalence, decision, calibration, classifier } =
+                let StoredClasses { prevalence, decision, threshold, calibration, classifier } =
                     Deserialize::deserialize(saved)?;
                 Self::Classes(
-                    Decider { classifier: model.load(&classifier)?, decision, prevalence },
+                    Decider { classifier: model.load(&classifier)?, decision, prevalence, threshold },
                     calibration,
                 )
             }

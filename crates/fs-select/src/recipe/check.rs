@@ -20,6 +20,11 @@ impl Recipe {
             self.horizon.is_some_and(|time| !(time > 0.0 && time.is_finite())),
             "the horizon is a time above 0",
         )?;
+        refuse(
+            self.sensitivity.is_some() && self.specificity.is_some(),
+            "one threshold can set the sensitivity or the specificity, not both",
+        )?;
+        check_share("a sensitivity or specificity", self.sensitivity.or(self.specificity))?;
         if let (Some(size), Some(most)) = (self.size, self.max_size) {
             refuse(size > most, &format!("the size, {size}, is above the maximum size, {most}"))?;
         }
@@ -36,6 +41,7 @@ impl Recipe {
         };
         if outcome != OutcomeKind::Classes {
             demand(self.balance == Balance::None, format!("balancing by `{}`", self.balance))?;
+            demand(resolved.aim.is_none(), "a sensitivity or specificity".to_owned())?;
             self.metric.iter().try_for_each(|metric| demand(false, format!("the metric `{metric}`")))?;
         }
         demand(self.horizon.is_none() || outcome == OutcomeKind::Survival, "a horizon".to_owned())?;
@@ -100,6 +106,12 @@ fn check_stage(stage: &Stage, toolbox: &Toolbox) -> Result<()> {
         (None, None) => {}
     }
     Ok(())
+}
+
+/// Refuses a `share` that is given in per cent, or that leaves nobody on one side.
+pub(crate) fn check_share(name: &str, share: Option<f64>) -> Result<()> {
+    let is_wrong = share.is_some_and(|share| !(share > 0.0 && share < 1.0));
+    refuse(is_wrong, &format!("{name} is a share above 0 and below 1, such as 0.9 for 90%"))
 }
 
 fn refuse(wrong: bool, why: &str) -> Result<()> {

@@ -66,6 +66,12 @@ pub struct Recipe {
     /// For survival, the time that probabilities refer to: about the median time unless set.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub horizon: Option<f64>,
+    /// Sets the threshold so that this share of new patients of the positive class is found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub sensitivity: Option<f64>,
+    /// Or so that this share of the others is cleared.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub specificity: Option<f64>,
     /// Each stage chooses among the features that the one before it kept.
     pub stages: Vec<Stage>,
 }

@@ -9,6 +9,7 @@ use fs_eval::{Cv, Metric};
 use serde::{Deserialize, Serialize};
 
 use super::{Keep, Recipe, Setting, Stage};
+use crate::{Aim, Threshold};
 
 const USUAL_SIZE_WEIGHT: f64 = 0.01;
 
@@ -85,6 +86,12 @@ pub struct ResolvedRecipe {
     pub max_size: Option<usize>,
     pub include: Vec<String>,
     pub horizon: Option<f64>,
+    /// The sensitivity or specificity that is wanted.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub aim: Option<Aim>,
+    /// The threshold that meets it, once that has been set from some rows.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub threshold: Option<Threshold>,
     pub stages: Vec<ResolvedStage>,
 }
 
@@ -193,6 +200,8 @@ impl Recipe {
             max_size: self.max_size,
             include: self.include.clone(),
             horizon: self.horizon,
+            aim: self.sensitivity.map(Aim::Sensitivity).or(self.specificity.map(Aim::Specificity)),
+            threshold: None,
             stages: self.stages.iter().map(stage).collect(),
             model,
         }

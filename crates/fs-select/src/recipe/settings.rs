@@ -32,6 +32,8 @@ pub struct RecipeSettings {
     pub balance: Option<Balance>,
     pub metric: Option<Metric>,
     pub horizon: Option<f64>,
+    pub sensitivity: Option<f64>,
+    pub specificity: Option<f64>,
     pub scale: Option<Scale>,
     pub impute: Option<Impute>,
     pub encode: Option<Encode>,
@@ -52,6 +54,9 @@ impl RecipeSettings {
     pub fn onto(&self, mut recipe: Recipe) -> Recipe {
         if self.size.is_some() || self.max_size.is_some() {
             (recipe.size, recipe.max_size) = (self.size, self.max_size);
+        }
+        if self.sensitivity.is_some() || self.specificity.is_some() {
+            (recipe.sensitivity, recipe.specificity) = (self.sensitivity, self.specificity);
         }
         recipe.include.extend_from_slice(&self.include);
         if let (Some(model), Some(last)) = (&self.model, recipe.stages.last_mut()) {
