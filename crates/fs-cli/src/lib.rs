@@ -3,7 +3,7 @@
 mod commands;
 mod flags;
 mod output;
-mod progress;
+pub mod progress;
 mod scores;
 mod selection;
 mod signals;

@@ -9,6 +9,7 @@ mod tests;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail, ensure};
+use fs_cli::progress::during;
 
 use manifest::{Manifest, Set};
 pub use origin::Origin;
@@ -79,7 +80,7 @@ fn fetch(folder: &Path, ids: &[String], origin: &Origin) -> Result<()> {
             failed.push(set.id.as_str());
             continue;
         }
-        let fetched = convert::convert(upstream, origin).and_then(|stored| {
+        let fetched = during("fetching", || convert::convert(upstream, origin)).and_then(|stored| {
             set.verify(&stored)?;
             Ok(fs_files::write_whole(&set.path(folder), stored)?)
         });

@@ -30,18 +30,18 @@ impl std::fmt::Display for Origin {
 }
 
 impl Origin {
-    #[allow(
-        deprecated,
-        reason = "the newer provider is a far larger C build, and the pinned hashes vouch for the files"
-    )]
     pub fn github() -> Self {
-        // This fails only if a provider is installed already.
-        rustls::crypto::ring::default_provider().install_default().ok();
         Self::server(GITHUB, ureq::Proxy::try_from_env(), PATIENCE)
     }
 
     /// It trusts the system's certificates, which include those of an institution's proxy.
+    #[allow(
+        deprecated,
+        reason = "the newer provider is a far larger C build, and the pinned hashes vouch for the files"
+    )]
     pub fn server(address: &str, proxy: Option<ureq::Proxy>, patience: Duration) -> Self {
+        // This fails only if a provider is installed already.
+        rustls::crypto::ring::default_provider().install_default().ok();
         let config = ureq::Agent::config_builder()
             .tls_config(TlsConfig::builder().root_certs(RootCerts::PlatformVerifier).build())
             .proxy(proxy)

@@ -1,4 +1,4 @@
-use std::io::{BufRead, BufReader, Write};
+use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpListener;
 use std::thread::JoinHandle;
 use std::time::Duration;
@@ -31,18 +31,61 @@ fn data_folder() -> TempDir {
     folder
 }
 
-/// A loopback server that answers one request, and then gives its first line.
+/// Answers one request, and gives its first line.
+fn answer(mut stream: impl Read + Write, status: &str, body: &str) -> Option<String> {
+    let lines = BufReader::new(&mut stream).lines().map_while(Result::ok);
+    let request = Vec::from_iter(lines.take_while(|line| !line.is_empty()));
+    write!(stream, "HTTP/1.1 {status}\r\nContent-Length: {}\r\n\r\n{body}", body.len()).ok()?;
+    request.into_iter().next()
+}
+
+/// A loopback server that answers once.
 fn serve(status: &'static str, body: &'static str) -> (Origin, JoinHandle<String>) {
     let listener = TcpListener::bind("127.0.0.1:0").unwrap();
     let address = format!("http://{}", listener.local_addr().unwrap());
-    let server = std::thread::spawn(move || {
-        let (mut stream, _) = listener.accept().unwrap();
-        let lines = BufReader::new(&stream).lines().map(Result::unwrap);
-        let mut request: Vec<String> = lines.take_while(|line| !line.is_empty()).collect();
-        write!(stream, "HTTP/1.1 {status}\r\nContent-Length: {}\r\n\r\n{body}", body.len()).unwrap();
-        request.remove(0)
-    });
+    let server = std::thread::spawn(move || answer(listener.accept().unwrap().0, status, body).unwrap());
     (Origin::server(&address, None, Duration::from_secs(60)), server)
+}
+
+/// On Linux, `SSL_CERT_FILE` names the system's certificates. It is set for a second run of this test.
+#[cfg(target_os = "linux")]
+#[test]
+#[allow(deprecated, reason = "the server has the provider that the client has")]
+fn a_certificate_is_trusted_if_the_system_trusts_it() {
+    use rustls::pki_types::pem::PemObject;
+    use std::process::Command;
+
+    let fetches = |address: &str| {
+        fetch(data_folder().path(), &[], &Origin::server(address, None, Duration::from_secs(60))).is_ok()
+    };
+    if let Ok(address) = std::env::var("TRUSTED_SERVER") {
+        return assert!(fetches(&address));
+    }
+    let scratch = TempDir::new().unwrap();
+    let (key, certificate) = (scratch.path().join("key.pem"), scratch.path().join("certificate.pem"));
+    let request = "req -x509 -newkey ed25519 -nodes -keyout key.pem -out certificate.pem -subj /CN=lab \
+                   -addext subjectAltName=IP:127.0.0.1 -addext basicConstraints=CA:FALSE";
+    if Command::new("openssl").args(request.split(' ')).current_dir(&scratch).output().is_err() {
+        return writeln!(std::io::stderr(), "SKIPPED: needs openssl").unwrap();
+    }
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let address = format!("https://{}", listener.local_addr().unwrap());
+    let (chain, key) =
+        (vec![PemObject::from_pem_file(&certificate).unwrap()], PemObject::from_pem_file(key).unwrap());
+    let config = rustls::ServerConfig::builder_with_provider(rustls::crypto::ring::default_provider().into());
+    let config = config.with_safe_default_protocol_versions().unwrap().with_no_client_auth();
+    let config = config.with_single_cert(chain, key).unwrap();
+    std::thread::spawn(move || {
+        for stream in listener.incoming().flatten() {
+            let connection = rustls::ServerConnection::new(config.clone().into()).unwrap();
+            answer(rustls::StreamOwned::new(connection, stream), "200 OK", UPSTREAM);
+        }
+    });
+    assert!(!fetches(&address));
+    let mut again = Command::new(std::env::current_exe().unwrap());
+    again.arg("if_the_system_trusts_it").env("SSL_CERT_FILE", certificate).env("TRUSTED_SERVER", address);
+    let printed = String::from_utf8(again.output().unwrap().stdout).unwrap();
+    assert!(printed.contains("ok. 1 passed"), "{printed}");
 }
 
 #[test]

@@ -12,9 +12,6 @@ use crate::root;
 
 const PAGE: &str = "docs/reproduction.md";
 
-/// The files of each study's report that are committed.
-const COPIED: [&str; 3] = ["tables/claims.csv", "tables/summary.csv", "figures/headline.svg"];
-
 /// A study's findings less its sections, which is all that the docs need.
 const FINDINGS: &str = "findings.json";
 const SEEDS: &str = "seeds.json";
@@ -25,9 +22,13 @@ fn committed(study: &str, file: &str) -> PathBuf {
 
 pub fn publish(documents: &[Document], checks: &[SeedCheck]) -> Result<()> {
     for document in documents {
-        for file in
-            fs_report::study_files(document).into_iter().filter(|file| COPIED.contains(&file.name.as_str()))
-        {
+        // What opens the report: the headline figure, the claims, and the tables of the first section.
+        let tables = document.sections.iter().take(1).flat_map(|section| &section.tables);
+        let ids = tables.map(|table| table.id.as_str()).chain(["claims"]);
+        let copied = Vec::from_iter(
+            ids.map(|id| format!("tables/{id}.csv")).chain(["figures/headline.svg".to_owned()]),
+        );
+        for file in fs_report::study_files(document).into_iter().filter(|file| copied.contains(&file.name)) {
             let name = file.name.rsplit('/').next().unwrap_or_default();
             fs_files::write_whole(&committed(&document.name, name), &file.contents)?;
         }

@@ -10,7 +10,7 @@ use fs_cli::study;
 use fs_files::FolderLock;
 use fs_select::Toolbox;
 use fs_study::document::{Document, Verdict};
-use fs_study::{Choices, Experiment, Plan, Results, Shard, Store};
+use fs_study::{Choices, Experiment, Plan, Shard, Store};
 
 use crate::{data, root};
 
@@ -62,7 +62,7 @@ impl Args {
     }
 
     fn plan(&self, study: &Experiment) -> Result<Plan> {
-        Ok(Plan::new(study, &self.choices(study), &Toolbox::default())?)
+        study::plan(study, &self.choices(study), &Toolbox::default())
     }
 }
 
@@ -81,20 +81,20 @@ pub fn run(args: &Args) -> Result<()> {
     }
     // Every folder is claimed first, so that no refusal comes after an hour's work.
     let stores = plans.iter().map(|plan| claim(&out, plan, args.force)).collect::<Result<Vec<_>>>()?;
-    let mut outcomes = Vec::new();
+    let (mut documents, mut outcomes) = (Vec::new(), Vec::new());
     for (plan, (store, _)) in plans.iter().zip(&stores) {
         study::warn_of_data(plan);
         study::execute(plan, store, Shard::default())?;
-        let results = Results::read(store.folder())?;
-        let document = results.document();
+        let (results, document) = study::sum_up(store.folder())?;
         study::write_report(&document, store.folder())?;
         study::print_overview(&document)?;
         list_claims_without_data(&document, args);
         println!();
-        outcomes.push(study::check_complete(&results).map(|()| document));
+        outcomes.push(study::check_complete(&results));
+        documents.push(document);
     }
-    write_index(&out)?;
-    let documents = outcomes.into_iter().collect::<Result<Vec<_>>>()?;
+    write_index(&out, &documents)?;
+    outcomes.into_iter().collect::<Result<()>>()?;
     let checks = studies.iter().zip(&documents).filter(|_| args.seeds > 1);
     let checks = checks
         .map(|(study, document)| seeds::check(args, &out, study, document))
@@ -162,12 +162,17 @@ fn estimate(plans: &[Plan], out: &Path) -> Result<()> {
     study::print_estimate("in all", estimates.iter().map(|(_, seconds)| seconds).sum())
 }
 
-/// The index lists every study that has results in `out`, whichever command put them there.
-fn write_index(out: &Path) -> Result<()> {
-    let stores =
-        studies()?.into_iter().map(|study| Store::at(out.join(study.name()))).filter(Store::has_plan);
-    let documents =
-        stores.map(|store| Ok(Results::read(store.folder())?.document())).collect::<Result<Vec<_>>>()?;
+/// The index lists the `fresh` findings, and those of every other study that has results in `out`.
+fn write_index(out: &Path, fresh: &[Document]) -> Result<()> {
+    let mut documents = Vec::new();
+    for study in studies()? {
+        let store = Store::at(out.join(study.name()));
+        match fresh.iter().find(|document| document.name == study.name()) {
+            Some(document) => documents.push(document.clone()),
+            None if store.has_plan() => documents.push(study::sum_up(store.folder())?.1),
+            None => {}
+        }
+    }
     let index = fs_report::index_page(&documents);
     let path = out.join(index.name);
     fs_files::write_whole(&path, index.contents)?;
@@ -178,6 +183,7 @@ fn write_index(out: &Path) -> Result<()> {
 #[cfg(test)]
 mod tests {
     use clap::Parser;
+    use fs_study::document::Value;
 
     use super::*;
 
@@ -212,12 +218,11 @@ mod tests {
             assert_eq!(results.failures(), [] as [String; 0]);
             let document = results.document();
             assert!(document.claims.iter().any(|claim| claim.verdict != Verdict::NotRun), "{}", study.name());
-            assert!(
-                document
-                    .claims
-                    .iter()
-                    .any(|claim| claim.published.is_numeric() && claim.shuffled.is_numeric())
-            );
+            for claim in &document.claims {
+                let [ours, shuffled] =
+                    [&claim.as_published, &claim.shuffled].map(|figure| *figure == Value::Missing);
+                assert_eq!(ours, shuffled, "{}", claim.text);
+            }
             assert!(document.overview.len() == 2 && document.headline.is_some(), "{}", study.name());
             assert!(document.tables().any(|table| table.id == "summary"), "{}", study.name());
         }

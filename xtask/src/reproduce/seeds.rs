@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::Result;
 use fs_cli::study;
 use fs_study::document::{Document, Support, Verdict};
-use fs_study::{Experiment, Results, Shard};
+use fs_study::{Experiment, Shard};
 use serde::{Deserialize, Serialize};
 
 use super::{Args, claim};
@@ -53,9 +53,9 @@ pub fn check(args: &Args, out: &Path, experiment: &Experiment, first: &Document)
         let plan = args.plan(&experiment.clone().reseeded(step))?.for_verdicts();
         let (store, _held) = claim(&out.join("seeds").join(step.to_string()), &plan, args.force)?;
         study::execute(&plan, &store, Shard::default())?;
-        let results = Results::read(store.folder())?;
+        let (results, document) = study::sum_up(store.folder())?;
         study::check_complete(&results)?;
-        documents.push(results.document());
+        documents.push(document);
     }
     let judged = first.claims.iter().enumerate().filter(|(_, claim)| claim.verdict != Verdict::NotComparable);
     let claims = judged.filter_map(|(place, claim)| {

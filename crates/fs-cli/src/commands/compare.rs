@@ -6,10 +6,11 @@ use anyhow::{Result, ensure};
 use fs_core::{Seed, Spec, SpecError};
 use fs_files::FolderLock;
 use fs_select::{Recipe, Toolbox};
-use fs_study::{Choices, Comparison, Experiment, Plan, Results, Shard, Store, StudyError};
+use fs_study::{Choices, Comparison, Experiment, Plan, Shard, Store, StudyError};
 
 use crate::flags::{FitFlags, LimitFlags, ReadFlags, StageFlags, misuse};
 use crate::output::{print_json, remark};
+use crate::progress::during;
 use crate::study;
 
 const EXAMPLES: &str = "\
@@ -64,18 +65,18 @@ pub struct Compare {
 impl Compare {
     pub fn run(self, toolbox: &Toolbox) -> Result<()> {
         let _held = self.out.as_deref().map(FolderLock::exclusive).transpose()?;
-        let experiment = self.experiment(toolbox)?;
-        let plan = Plan::new(&experiment, &Choices::default(), toolbox)?;
+        let experiment = during("reading the data", || self.experiment(toolbox))?;
+        let plan = study::plan(&experiment, &Choices::default(), toolbox)?;
         plan.reading_notes().iter().for_each(|note| remark("note", note));
         let store = self.out.as_ref().map(|out| self.claim(out, &experiment, &plan)).transpose()?;
-        let results = match &store {
-            Some(store) => {
-                study::execute(&plan, store, Shard::default())?;
-                Results::read(store.folder())?
-            }
-            None => study::with_progress(&plan.cells(Shard::default()), |finished| plan.run(finished)),
+        let (results, document) = if let Some(store) = &store {
+            study::execute(&plan, store, Shard::default())?;
+            study::sum_up(store.folder())?
+        } else {
+            let results = study::with_progress(&plan.cells(Shard::default()), |finished| plan.run(finished));
+            let document = results.document();
+            (results, document)
         };
-        let document = results.document();
         if let Some(out) = &self.out {
             study::write_report(&document, out)?;
         }

@@ -7,6 +7,7 @@ use fs_files::FolderLock;
 use fs_report::{ResultFolder, ResultKind};
 use fs_select::Toolbox;
 
+use crate::progress::during;
 use crate::{selection, study};
 
 #[derive(clap::Args)]
@@ -21,6 +22,12 @@ pub struct Report {
 
 impl Report {
     pub fn run(self, toolbox: &Toolbox) -> Result<()> {
+        ensure!(
+            ResultKind::Selection.is_in(&self.dir) || ResultKind::Experiment.is_in(&self.dir),
+            "{} holds no results: it has no summary.json and no plan.json\n\
+             help: name a folder that `select`, `run` or `compare` wrote to",
+            self.dir.display()
+        );
         if ResultKind::Selection.is_in(&self.dir) {
             ensure!(
                 !ResultKind::Experiment.is_in(&self.dir),
@@ -29,7 +36,8 @@ impl Report {
                 self.dir.display()
             );
             let folder = ResultFolder::claim(&self.dir, ResultKind::Selection, true)?;
-            return selection::show(&folder.redraw_selection(toolbox)?, self.json);
+            let answer = during("drawing the report", || folder.redraw_selection(toolbox))?;
+            return selection::show(&answer, self.json);
         }
         let _held = FolderLock::exclusive(&self.dir)?;
         study::report(&self.dir, self.json)

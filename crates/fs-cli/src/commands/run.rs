@@ -55,7 +55,7 @@ pub struct Run {
 impl Run {
     pub fn run(self, toolbox: &Toolbox, launcher: &[OsString]) -> Result<()> {
         let choices = Choices { profile: self.profile.clone(), data: self.data.iter().cloned().collect() };
-        let plan = Plan::new(&Experiment::read(&self.experiment)?, &choices, toolbox)?;
+        let plan = study::plan(&Experiment::read(&self.experiment)?, &choices, toolbox)?;
         plan.reading_notes().iter().for_each(|note| remark("note", note));
         study::warn_of_data(&plan);
         let shard = self.shard.unwrap_or_default();

@@ -8,7 +8,7 @@ use fs_select::{Assess, Request, Source, Toolbox};
 
 use crate::flags::{ReadFlags, RecipeFlags, misuse, name_outcome};
 use crate::output::remark;
-use crate::progress::with_bar;
+use crate::progress::{during, with_bar};
 use crate::selection;
 
 #[derive(clap::Args)]
@@ -82,7 +82,8 @@ impl Select {
         // Whichever of printing and saving fails, the other still delivers the result.
         let printed = selection::show(&answer, self.json);
         if let Some(out) = out {
-            out.save_selection(&answer, &panel, toolbox).context("the result was not saved")?;
+            during("writing the report", || out.save_selection(&answer, &panel, toolbox))
+                .context("the result was not saved")?;
             remark("note", format_args!("the report is {}", out.report().display()));
         }
         printed

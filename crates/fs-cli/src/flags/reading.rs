@@ -8,6 +8,7 @@ use fs_data::{Dataset, Normalize, Outcome, OutcomeKind, ReadOptions, Reading, Ro
 
 use super::misuse;
 use crate::output;
+use crate::progress::during;
 
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Reading")]
@@ -134,8 +135,8 @@ impl ReadFlags {
     pub fn read_cohorts(&self, paths: &[PathBuf]) -> Result<Reading> {
         let file =
             |(place, path): (usize, &PathBuf)| Ok((path.clone(), self.options_for(place, paths.len())?));
-        let reading =
-            fs_data::read_cohorts(&paths.iter().enumerate().map(file).collect::<Result<Vec<_>>>()?)?;
+        let files = paths.iter().enumerate().map(file).collect::<Result<Vec<_>>>()?;
+        let reading = during("reading the data", || fs_data::read_cohorts(&files))?;
         reading.notes.iter().for_each(|note| output::remark("note", note));
         Ok(reading)
     }

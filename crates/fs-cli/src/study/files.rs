@@ -7,13 +7,14 @@ use fs_study::document::Document;
 use rayon::prelude::*;
 
 use crate::output::remark;
+use crate::progress::during;
 
 /// Names the files of the last report, so that the next can tell them from the user's own.
 const LIST: &str = ".report-files";
 
 /// Writes the pages, tables and figures of `document` into `folder`, and removes those left from an earlier report.
 pub fn write_report(document: &Document, folder: &Path) -> Result<()> {
-    let files = fs_report::study_files(document);
+    let files = during("drawing the report", || fs_report::study_files(document));
     files
         .par_iter()
         .try_for_each(|file| fs_files::write_regenerable(&folder.join(&file.name), &file.contents))?;

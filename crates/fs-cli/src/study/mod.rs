@@ -11,15 +11,31 @@ pub use estimate::{list_cells, print_estimate};
 pub use files::write_report;
 pub(crate) use findings::print_rankings;
 pub use findings::{print_findings, print_overview};
-use fs_study::{Cell, Plan, Results, Shard, Store, Tally};
-use indicatif::{ProgressBar, ProgressStyle};
+use fs_select::Toolbox;
+use fs_study::document::Document;
+use fs_study::{Cell, Choices, Experiment, Plan, Results, Shard, Store, Tally};
 
 use crate::output::{print_json, remark};
+use crate::progress::{during, showing};
 
 /// Parses `NAME=FILE`, a user's own file for one of an experiment's data sets.
 pub fn named_file(text: &str) -> Result<(String, PathBuf)> {
     let (name, file) = text.split_once('=').context("write it as NAME=FILE")?;
     Ok((name.to_owned(), file.into()))
+}
+
+/// Reads an experiment's data and resolves it into cells, as [`Plan::new`] does.
+pub fn plan(experiment: &Experiment, choices: &Choices, toolbox: &Toolbox) -> Result<Plan> {
+    Ok(during("reading the data", || Plan::new(experiment, choices, toolbox))?)
+}
+
+/// The results that are stored in `folder`, and what they show.
+pub fn sum_up(folder: &Path) -> Result<(Results, Document)> {
+    during("summing up the results", || {
+        let results = Results::read(folder)?;
+        let document = results.document();
+        Ok((results, document))
+    })
 }
 
 /// Passes on which of a plan's data sets are absent or stand-ins.
@@ -36,8 +52,7 @@ pub fn claim(folder: &Path, plan: &Plan, force: bool) -> Result<Store> {
 
 /// Writes the report of the results in `folder`, which the caller holds, and prints its findings.
 pub(crate) fn report(folder: &Path, json: bool) -> Result<()> {
-    let results = Results::read(folder)?;
-    let document = results.document();
+    let (results, document) = sum_up(folder)?;
     write_report(&document, folder)?;
     if json { print_json(&document) } else { print_findings(&document) }?;
     check_complete(&results)
@@ -53,13 +68,10 @@ pub fn execute(plan: &Plan, store: &Store, shard: Shard) -> Result<Tally> {
 /// Shows, on a terminal, how much of the estimated time of `cells` is behind.
 pub(crate) fn with_progress<T>(cells: &[&Cell], work: impl FnOnce(&(dyn Fn(&Cell) + Sync)) -> T) -> T {
     let microseconds = |cell: &Cell| (cell.estimated_seconds() * 1e6) as u64;
-    let style =
-        ProgressStyle::with_template("{bar:32} {percent}%, {elapsed} so far").expect("a valid template");
-    let bar = ProgressBar::new(cells.iter().map(|cell| microseconds(cell)).sum()).with_style(style);
-    bar.enable_steady_tick(std::time::Duration::from_millis(500));
-    let outcome = work(&|cell| bar.inc(microseconds(cell)));
-    bar.finish_and_clear();
-    outcome
+    showing("{bar:32} {percent}%", |bar| {
+        bar.set_length(cells.iter().map(|cell| microseconds(cell)).sum());
+        work(&|cell| bar.inc(microseconds(cell)))
+    })
 }
 
 /// Reports each failure, and is an error unless every cell has a result.

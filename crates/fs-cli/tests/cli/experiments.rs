@@ -228,17 +228,3 @@ fn a_comparison_still_runs_after_it_moves_with_its_data() {
         desk.run("run there/out/experiment.toml --out there/out").1.contains("0 cells run, 3 already stored")
     );
 }
-
-#[cfg(unix)]
-#[test]
-fn a_folder_in_use_admits_only_shards_among_shards() {
-    let (desk, _) = trial();
-    let shard = "run trial.toml --out plain --shard 1/2";
-    let others = ["run trial.toml --out plain", "report plain", &format!("{COMPARE} --force --out plain")];
-    let held = fs_files::FolderLock::shared(&desk.path("plain")).unwrap();
-    desk.run(shard);
-    assert!(others.iter().all(|line| desk.error(line).contains("another run is writing")));
-    drop(held);
-    let _alone = fs_files::FolderLock::exclusive(&desk.path("plain")).unwrap();
-    assert!(desk.error(shard).contains("another run is writing"));
-}

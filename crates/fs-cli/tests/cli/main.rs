@@ -3,6 +3,7 @@
 mod commands;
 mod experiments;
 mod manual;
+mod nothing_lost;
 mod predict;
 mod select;
 mod slurm;

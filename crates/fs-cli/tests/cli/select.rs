@@ -105,7 +105,7 @@ fn a_recipe_file_equals_its_flags_however_it_was_saved() {
 fn without_signal_the_first_line_says_so() {
     let desk = Desk::new();
     let rows = (0..40).map(|row| format!("{},{},{}\n", row / 2 % 7, row / 2 % 5, ["a", "b"][row % 2]));
-    desk.write("twins.csv", format!("x,y,class\n{}", String::from_iter(rows)));
+    desk.write("twins.csv", format!("g1,g2,class\n{}", String::from_iter(rows)));
     let (text, _) = desk.run("select twins.csv");
     assert!(text.lines().next().unwrap().to_lowercase().contains("no evidence of signal"), "{text}");
 }

@@ -19,7 +19,7 @@ impl Desk {
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) {
-        std::fs::write(self.path(name), contents).unwrap();
+        fs_files::write_whole(&self.path(name), contents).unwrap();
     }
 
     pub fn read(&self, name: &str) -> String {

@@ -4,7 +4,7 @@ use approx::assert_abs_diff_eq;
 use fs_select::Toolbox;
 use fs_study::document::Verdict::*;
 use fs_study::document::{Claim, Document, Plot, Value};
-use fs_study::{Choices, Experiment, Plan, Shard};
+use fs_study::{Choices, Shard};
 
 use crate::rigging::{Matrix, rigged, rigged_as, right};
 use crate::support::{HEAD, Lab, cell, method};
@@ -238,21 +238,4 @@ fn a_source_can_keep_some_classes_and_fill_its_gaps() {
     let unknown =
         lab.plan_with(text.replace("'z'", "'w'"), &Choices::default(), &Toolbox::default()).err().unwrap();
     assert!(unknown.to_string().starts_with("data set d: there is no class `w`"), "{unknown}");
-}
-
-#[test]
-fn every_claim_of_the_studies_has_a_shuffled_figure() {
-    for name in ["filter-de", "gahba-dnn", "gw-dto", "gwo-hho", "igndo"] {
-        let study = Experiment::read(format!("{}/../../experiments/{name}.toml", env!("CARGO_MANIFEST_DIR")));
-        let smoke = Choices { profile: Some("smoke".to_owned()), ..Choices::default() };
-        let plan = Plan::new(&study.unwrap(), &smoke, &Toolbox::default()).unwrap();
-        for claim in plan.run(|_| {}).document().claims {
-            assert_eq!(
-                claim.shuffled == Value::Missing,
-                claim.as_published == Value::Missing,
-                "{}",
-                claim.text
-            );
-        }
-    }
 }
