@@ -42,7 +42,7 @@ pub(super) fn add_to(document: &mut Document, results: &Results) {
     let listed = outline.readings.iter().cloned();
     document.readings = listed.map(|reading| Reading { name: reading.name, basis: reading.basis }).collect();
     document.verdict_rule = RULE.to_owned();
-    (document.overview, document.headline) = overview::of(&outline.claims, &document.claims);
+    (document.overview, document.headline) = overview::of(outline, &document.claims);
 }
 
 /// A claim under the reading that favours it most; of equals, the first.

@@ -5,27 +5,35 @@ use fs_eval::Protocol;
 use crate::document::{BarSeries, Claim, Figure, Origin, Plot, Value, Verdict};
 use crate::experiment::claim::{ClaimKind, ClaimSpec};
 use crate::measure::Measure;
+use crate::record::Outline;
 
-/// A claim that the figure shows, with its label.
-type Headline<'a> = (String, &'a Claim);
-
-pub(super) fn of(specs: &[ClaimSpec], claims: &[Claim]) -> (Vec<String>, Option<Figure>) {
-    let marked = specs.iter().zip(claims);
-    let marked = marked
-        .filter(|(spec, claim)| spec.kind == ClaimKind::Reaches && number(&claim.as_published).is_some());
-    let marked = Vec::from_iter(
-        marked.filter_map(|(spec, claim)| Some((spec.headline.as_ref()?, spec.column.measure, claim))),
-    );
-    let Some(&(_, measure, _)) = marked.first() else { return (vec![tally(claims)], None) };
-    let labelled = |&(label, _, claim): &(&String, _, _)| {
-        (if is_on_stand_in(claim) { format!("{label} (stand-in)") } else { label.clone() }, claim)
-    };
-    let headlines = Vec::from_iter(marked.iter().filter(|(_, other, _)| *other == measure).map(labelled));
-    (vec![figures(&headlines, measure), tally(claims)], Some(bars(&headlines, measure)))
+/// A claim that the figure shows.
+struct Headline<'a> {
+    label: &'a str,
+    claim: &'a Claim,
+    measure: Measure,
+    is_on_stand_in: bool,
 }
 
-fn is_on_stand_in(claim: &Claim) -> bool {
-    matches!(claim.verdict, Verdict::MetOnStandIn | Verdict::InconclusiveOnStandIn | Verdict::UnmetOnStandIn)
+pub(super) fn of(outline: &Outline, claims: &[Claim]) -> (Vec<String>, Option<Figure>) {
+    let has_figure = |(spec, claim): &(&ClaimSpec, &Claim)| {
+        spec.kind == ClaimKind::Reaches && number(&claim.as_published).is_some()
+    };
+    let mut headlines =
+        Vec::from_iter(outline.claims.iter().zip(claims).filter(has_figure).filter_map(|(spec, claim)| {
+            Some(Headline {
+                label: spec.headline.as_ref()?,
+                claim,
+                measure: spec.column.measure,
+                is_on_stand_in: outline
+                    .data
+                    .iter()
+                    .any(|facts| facts.stand_in.is_some() && spec.data.picks(&facts.name)),
+            })
+        }));
+    let Some(&Headline { measure, .. }) = headlines.first() else { return (vec![tally(claims)], None) };
+    headlines.retain(|headline| headline.measure == measure);
+    (vec![figures(&headlines, measure), tally(claims)], Some(bars(&headlines, measure)))
 }
 
 fn number(value: &Value) -> Option<f64> {
@@ -43,10 +51,10 @@ fn figure_of(claim: &Claim, origin: Origin) -> Option<f64> {
 
 /// The span of the headline figures from each origin; on the study's own data, if we have any.
 fn figures(headlines: &[Headline<'_>], measure: Measure) -> String {
-    let has_own_data = headlines.iter().any(|(_, claim)| !is_on_stand_in(claim));
+    let has_own_data = headlines.iter().any(|headline| !headline.is_on_stand_in);
     let span = |origin| {
-        let claims = headlines.iter().filter(|(_, claim)| !(has_own_data && is_on_stand_in(claim)));
-        let values = Vec::from_iter(claims.filter_map(|(_, claim)| figure_of(claim, origin)));
+        let counted = headlines.iter().filter(|headline| headline.is_on_stand_in != has_own_data);
+        let values = Vec::from_iter(counted.filter_map(|headline| figure_of(headline.claim, origin)));
         let end =
             |pick: fn(f64, f64) -> f64| Some(measure.cell(values.iter().copied().reduce(pick)?).to_string());
         let (low, high, unit) =
@@ -59,7 +67,12 @@ fn figures(headlines: &[Headline<'_>], measure: Measure) -> String {
     let ours =
         ours.filter_map(|(protocol, setting)| Some(format!("{} {setting}", span(Origin::Ours(protocol))?)));
     let published = span(Origin::Published).unwrap_or_default();
-    format!("The study's headline {} is {published}; we get {}.", measure.in_words(), listed(ours.collect()))
+    let place = if has_own_data { "" } else { "on stand-in data " };
+    format!(
+        "The study's headline {} is {published}; {place}we get {}.",
+        measure.in_words(),
+        listed(ours.collect())
+    )
 }
 
 fn tally(claims: &[Claim]) -> String {
@@ -72,23 +85,30 @@ fn tally(claims: &[Claim]) -> String {
         count => Some(format!("{count} {several}")),
     };
     let holding = part(&[Holds], "also holds", "also hold").unwrap_or_else(|| "none holds".to_owned());
-    let parts = [
-        part(&[Holds, AsPublishedOnly], "reproduces", "reproduce")
-            .map(|part| format!("{part} ({holding} on unseen samples)")),
-        part(&[Inconclusive], "is inconclusive", "are inconclusive"),
-        part(&[NotReproduced], "is not reproduced", "are not reproduced"),
-        part(&[MetOnStandIn], "is met on stand-in data", "are met on stand-in data"),
-        part(
-            &[InconclusiveOnStandIn],
-            "is inconclusive on stand-in data",
-            "are inconclusive on stand-in data",
-        ),
-        part(&[UnmetOnStandIn], "is not met on stand-in data", "are not met on stand-in data"),
-        part(&[NotComparable], "cannot be compared", "cannot be compared"),
-        part(&[NotRun], "lacks data or results", "lack data or results"),
+    let clause = |parts: &[Option<String>]| {
+        Some(listed(parts.iter().flatten().cloned().collect())).filter(|clause| !clause.is_empty())
+    };
+    let inconclusive = |verdict| part(&[verdict], "is inconclusive", "are inconclusive");
+    let clauses = [
+        clause(&[
+            part(&[Holds, AsPublishedOnly], "reproduces", "reproduce")
+                .map(|part| format!("{part} ({holding} on unseen samples)")),
+            inconclusive(Inconclusive),
+            part(&[NotReproduced], "is not reproduced", "are not reproduced"),
+        ]),
+        clause(&[
+            part(&[MetOnStandIn], "is met", "are met"),
+            inconclusive(InconclusiveOnStandIn),
+            part(&[UnmetOnStandIn], "is not met", "are not met"),
+        ])
+        .map(|clause| format!("on stand-in data {clause}")),
+        clause(&[
+            part(&[NotComparable], "cannot be compared", "cannot be compared"),
+            part(&[NotRun], "lacks data or results", "lack data or results"),
+        ]),
     ];
     let noun = if claims.len() == 1 { "claim" } else { "claims" };
-    format!("Of its {} {noun}, {}.", claims.len(), listed(parts.into_iter().flatten().collect()))
+    format!("Of its {} {noun}, {}.", claims.len(), Vec::from_iter(clauses.into_iter().flatten()).join("; "))
 }
 
 fn listed(mut parts: Vec<String>) -> String {
@@ -100,7 +120,10 @@ fn bars(headlines: &[Headline<'_>], measure: Measure) -> Figure {
     let series = |origin: Origin| BarSeries {
         name: origin.label().to_owned(),
         origin: Some(origin),
-        values: headlines.iter().map(|(_, claim)| figure_of(claim, origin)).collect(),
+        values: headlines.iter().map(|headline| figure_of(headline.claim, origin)).collect(),
+    };
+    let labelled = |headline: &Headline<'_>| {
+        format!("{}{}", headline.label, if headline.is_on_stand_in { " (stand-in)" } else { "" })
     };
     let origins = [Origin::Published].into_iter().chain(Protocol::ALL.map(Origin::Ours));
     Figure {
@@ -115,7 +138,7 @@ fn bars(headlines: &[Headline<'_>], measure: Measure) -> Figure {
         origin: None,
         range: None,
         plot: Plot::Bars {
-            categories: headlines.iter().map(|(label, _)| label.clone()).collect(),
+            categories: headlines.iter().map(labelled).collect(),
             series: origins.map(series).collect(),
         },
     }
