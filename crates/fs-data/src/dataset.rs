@@ -33,17 +33,8 @@ impl Dataset {
     /// Labels a table. Classes are numbered in [natural order](natural_order); there must be at least two.
     pub fn new(table: Table, labels: &[impl AsRef<str>]) -> Result<Self, DataError> {
         let (classes, labels) = number(labels);
-        Self::from_codes(table, classes, labels)
-    }
-
-    /// Labels a table with indices into `classes`, which are in natural order and all occur.
-    pub(crate) fn from_codes(
-        table: Table,
-        classes: Vec<String>,
-        labels: Vec<usize>,
-    ) -> Result<Self, DataError> {
         let outcome = Outcome::Classes { labels, n_classes: classes.len() };
-        Self::with_class_names(table, outcome, classes)
+        Self::with_class_names(table, outcome, classes)?.with_features()
     }
 
     /// A table with any kind of outcome. Classes are named by their numbers.
@@ -53,14 +44,27 @@ impl Dataset {
         if let Outcome::Classes { labels, .. } = &outcome {
             return Self::new(table, &Vec::from_iter(labels.iter().map(usize::to_string)));
         }
-        Self::with_class_names(table, outcome, Vec::new())
+        Self::with_class_names(table, outcome, Vec::new())?.with_features()
     }
 
-    fn with_class_names(table: Table, outcome: Outcome, classes: Vec<String>) -> Result<Self, DataError> {
-        check_length("labels", outcome.n_rows(), &table)?;
-        if table.n_features() == 0 {
-            return Err(DataErrorKind::Shape.because("the table has no features beside its label"));
+    /// Fails on a table with no feature, which can be inspected but not learnt from.
+    pub(crate) fn with_features(self) -> Result<Self, DataError> {
+        if self.table.n_features() == 0 {
+            let remedy = fs_core::Remedy::new("if this is a sample sheet, give it with ").setting("labels");
+            return Err(DataErrorKind::Shape
+                .because("the table has no features beside its label")
+                .help(remedy));
         }
+        Ok(self)
+    }
+
+    /// The `classes` are in natural order and all occur.
+    pub(crate) fn with_class_names(
+        table: Table,
+        outcome: Outcome,
+        classes: Vec<String>,
+    ) -> Result<Self, DataError> {
+        check_length("labels", outcome.n_rows(), &table)?;
         outcome.check(&table)?;
         if matches!(outcome, Outcome::Classes { n_classes: ..2, .. }) {
             let found =

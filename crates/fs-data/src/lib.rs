@@ -29,19 +29,20 @@ pub use cohort::{Cohorts, Ruler};
 pub use dataset::{Dataset, View};
 pub use error::{DataError, DataErrorKind};
 pub use folds::Folds;
-pub use fs_core::OutcomeKind;
-pub use fs_formats::natural_order;
+pub use fs_core::{Explain, OutcomeKind, Remedy, Seed};
+pub use fs_formats::{ErrorKind as FormatErrorKind, NonDetect, natural_order};
 pub use inspect::{Finding, inspect};
 pub use matrix::Matrix;
 pub use names::find_name;
+pub use ndarray;
 pub use origin::Origin;
 pub use outcome::{Outcome, Survival};
 pub use planted::Planted;
 pub use prepare::{Balance, Curve, Encode, Impute, Magnitude, Preparation, Scale, Term, Transform};
 pub use read::{
     ColumnValues, EXAMPLE, Memory, NewSamples, Normalize, Note, ReadError, ReadErrorKind, ReadOptions,
-    Reading, SURVIVAL_EXAMPLE, checksum, read, read_bytes, read_cohorts, read_for_prediction,
-    read_for_validation, read_memory,
+    Reading, SURVIVAL_EXAMPLE, checksum, read, read_bytes, read_cohorts, read_for_inspection,
+    read_for_prediction, read_for_validation, read_memory, read_memory_for_validation,
 };
 pub use related::{Likeness, merged};
 pub use samples::Samples;

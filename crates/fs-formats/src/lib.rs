@@ -28,6 +28,7 @@ pub use column::{Column, Content, Declared};
 pub use error::{ErrorKind, FormatError};
 pub use formats::cls::{is_cls, parse_cls};
 pub use formats::parse;
+pub use fs_core::{Explain, Remedy};
 pub use grid::{Grid, Order};
 pub use lexicon::{Lexicon, Meaning};
 pub use note::Note;

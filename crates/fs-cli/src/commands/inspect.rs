@@ -32,7 +32,7 @@ pub struct Inspect {
 
 impl Inspect {
     pub fn run(self) -> Result<()> {
-        let reading = fs_data::read(&self.data, &self.reading.options()?)?;
+        let reading = fs_data::read_for_inspection(&self.data, &self.reading.options()?)?;
         let findings = fs_data::inspect(&reading.data);
         if self.json { print_json(&document(&reading, &findings)) } else { print(text(&reading, &findings)) }
     }

@@ -27,10 +27,8 @@ pub fn inspect(data: &Dataset) -> Vec<Finding> {
     };
     let is_mangled = |name: &str| is_day_and_month(name) || is_date(name);
     let secret = Secret::of(data);
-    let (leaks, duplicates) = rayon::join(
-        || named(&|feature| !data.classes().is_empty() && secret.is_given_away_by(feature)),
-        || duplicate_samples(table),
-    );
+    let (leaks, duplicates) =
+        rayon::join(|| named(&|feature| secret.is_given_away_by(feature)), || duplicate_samples(table));
     let findings = [
         Finding::GivesLabelAway(leaks),
         Finding::DuplicateSamples(duplicates),
@@ -62,7 +60,7 @@ fn small_classes(data: &Dataset) -> Vec<String> {
 
 fn duplicate_samples(table: &Table) -> Vec<String> {
     let bits = |value: f64| if value.is_nan() { u64::MAX } else { (value + 0.0).to_bits() };
-    let mut hashes = vec![0_u64; table.n_samples()];
+    let mut hashes = vec![0_u64; if table.n_features() == 0 { 0 } else { table.n_samples() }];
     for feature in 0..table.n_features() {
         for (hash, &value) in hashes.iter_mut().zip(table.column(feature)) {
             *hash = (*hash ^ bits(value)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);

@@ -151,7 +151,7 @@ impl Preparation {
                 features.iter().for_each(|&feature| fetched.extend(train.values(feature)));
                 for (place, &feature) in features.iter().enumerate() {
                     let values = &mut fetched[place * n_rows..][..n_rows];
-                    let mut column = Column { values, scratch: &mut scratch, shares: &shares, narrow: &mut narrow };
+                    let mut column = FeatureValues { values, scratch: &mut scratch, shares: &shares, narrow: &mut narrow };
                     let rule = Rule::fit(self, &train.features()[feature], &mut column, must_fill(feature));
                     rule.apply_to_fitted(&column, take_columns(&mut out, rule.width(), stride));
                     rules.push(rule);
@@ -166,7 +166,7 @@ impl Preparation {
 }
 
 /// One feature's values, with room to reorder a copy of them.
-struct Column<'a> {
+struct FeatureValues<'a> {
     values: &'a mut [f64],
     scratch: &'a mut Vec<f64>,
     /// Each row's weight, and room for a single-precision copy; only the soft scale uses these.

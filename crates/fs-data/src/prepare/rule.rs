@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::soft::Soft;
 use super::summary::{deviation, mean, range};
-use super::{Column, Encode, Impute, Preparation, Scale};
+use super::{Encode, FeatureValues, Impute, Preparation, Scale};
 use crate::{Feature, Table, View};
 
 /// What was learnt about one feature. Categories are indices into its levels.
@@ -48,7 +48,7 @@ impl Rule {
     pub(super) fn fit(
         preparation: &Preparation,
         feature: &Feature,
-        column: &mut Column,
+        column: &mut FeatureValues,
         must_fill: bool,
     ) -> Self {
         if feature.is_category() {
@@ -70,7 +70,7 @@ impl Rule {
         Self::Number { fill, centre, spread }
     }
 
-    fn fit_category(preparation: &Preparation, feature: &Feature, column: &mut Column) -> Self {
+    fn fit_category(preparation: &Preparation, feature: &Feature, column: &mut FeatureValues) -> Self {
         let (n_rows, mut counts) =
             (column.values.len(), counts(column.values.iter().copied(), feature.levels.len()));
         let seen = Vec::from_iter((0..counts.len()).filter(|&level| counts[level] > 0));
@@ -105,7 +105,7 @@ impl Rule {
 
     /// As [`apply`](Self::apply), for the column that the rule has just been fitted to.
     #[inline(always)]
-    pub(super) fn apply_to_fitted(&self, column: &Column, out: &mut [f32]) {
+    pub(super) fn apply_to_fitted(&self, column: &FeatureValues, out: &mut [f32]) {
         match self {
             Self::Soft { curve, .. } => {
                 out[..column.narrow.len()].copy_from_slice(column.narrow);
@@ -157,7 +157,7 @@ fn counts(values: impl Iterator<Item = f64>, levels: usize) -> Vec<usize> {
 
 /// Fills the gaps of `column`, and returns the fill for new rows: 0 if the column is all gaps.
 #[inline(always)]
-fn fill_gaps(impute: Impute, Column { values, scratch, .. }: &mut Column) -> f64 {
+fn fill_gaps(impute: Impute, FeatureValues { values, scratch, .. }: &mut FeatureValues) -> f64 {
     // No branch, since gaps fall unpredictably.
     scratch.resize(values.len(), 0.0);
     let (slots, mut n_present) = (&mut scratch[..], 0);

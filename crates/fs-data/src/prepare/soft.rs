@@ -9,7 +9,7 @@ use fs_core::{math, vectorized};
 use serde::{Deserialize, Serialize};
 
 use super::summary::{deviation, mean, range, weighted_sum};
-use super::{Column, Curve};
+use super::{Curve, FeatureValues};
 
 /// The clip levels off at this many mean absolute deviations from the centre.
 const CLIP_DEVIATIONS: f64 = 3.0;
@@ -73,7 +73,7 @@ pub struct Soft {
 impl Soft {
     /// Fits a column that has no gaps, and leaves it clipped in `narrow`.
     #[inline(always)]
-    pub(super) fn fit(Column { values, shares, narrow, .. }: &mut Column) -> Self {
+    pub(super) fn fit(FeatureValues { values, shares, narrow, .. }: &mut FeatureValues) -> Self {
         let (magnitude, typical_shares) = Magnitude::of_typical(values, shares);
         let logarithmic = magnitude.mean > MOSTLY_POSITIVE * magnitude.level
             && magnitude.spread > NEARLY_LEVEL * magnitude.level;

@@ -64,11 +64,7 @@ pub(super) fn apply(
     notes
         .extend(patients.as_deref().and_then(|patients| note_on_patients(table.schema(), patients, options)));
 
-    let mut data = match outcome {
-        Outcome::Classes { labels, .. } => Dataset::from_codes(table, classes, labels)?,
-        other => Dataset::with_outcome(table, other)?,
-    };
-    data = data.with_covariates(&covariates)?;
+    let mut data = Dataset::with_class_names(table, outcome, classes)?.with_covariates(&covariates)?;
     if let Some(patients) = patients {
         data = data.with_groups(&Vec::from_iter(patients.iter().map(usize::to_string)))?;
     }

@@ -39,8 +39,10 @@ pub(super) fn has_label_row(grid: &Grid, options: &ReadOptions) -> bool {
     let is_named = options.label.is_some() || options.event.is_some();
     let mut headings = grid.columns.iter().skip(usize::from(!is_named)).map(|column| &column.name);
     // A word like `disease` that starts many rows is a class.
-    let names_one_row =
-        |column| grid.texts(column).filter(|name| names_outcome(name, options)).take(2).count() == 1;
+    let names_one_row = |column| {
+        let names = Vec::from_iter(grid.texts(column).filter(|name| names_outcome(name, options)));
+        names.iter().take(MOST_FACTS).any(|name| names.iter().filter(|other| *other == name).count() == 1)
+    };
     let declared = grid.columns.iter().filter(|column| column.declared == Declared::RowNames);
     let leading =
         grid.columns.iter().enumerate().take_while(|&(index, column)| index == 0 || grid.is_text(column));

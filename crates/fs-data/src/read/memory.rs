@@ -40,11 +40,8 @@ pub struct Memory<'a> {
 /// assert_eq!(reading.data.groups(), Some(&[0, 0, 1, 2][..]));
 /// # Ok::<(), fs_data::ReadError>(())
 /// ```
-pub fn read_memory(mut memory: Memory<'_>, options: &ReadOptions) -> Result<Reading> {
-    let ids = memory.sample_ids.take();
-    let mut grid = memory.into_grid(ids.as_deref(), &options.missing)?;
-    grid.columns.extend(ids.map(|ids| Column::annotation(IDS, Declared::RowNames, ids)));
-    read_grid(grid, options)
+pub fn read_memory(memory: Memory<'_>, options: &ReadOptions) -> Result<Reading> {
+    read_grid(memory.into_named_grid(&options.missing)?, options)?.with_features()
 }
 
 /// The values of one column.
@@ -86,6 +83,13 @@ impl Table {
 }
 
 impl Memory<'_> {
+    pub(super) fn into_named_grid(mut self, missing: &[String]) -> Result<Grid> {
+        let ids = self.sample_ids.take();
+        let mut grid = self.into_grid(ids.as_deref(), missing)?;
+        grid.columns.extend(ids.map(|ids| Column::annotation(IDS, Declared::RowNames, ids)));
+        Ok(grid)
+    }
+
     fn into_grid(self, ids: Option<&[String]>, missing: &[String]) -> Result<Grid> {
         let (mut names, mut cells, mut n_rows) = (Vec::new(), Vec::new(), None);
         if let Some((headings, matrix)) = self.matrix {

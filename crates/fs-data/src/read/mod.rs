@@ -36,7 +36,7 @@ pub use error::{ReadError, ReadErrorKind};
 use infer::heading::{Says, names_features};
 pub use memory::{ColumnValues, Memory, read_memory};
 pub use options::{Normalize, ReadOptions};
-pub use predict::{NewSamples, read_for_prediction, read_for_validation};
+pub use predict::{NewSamples, read_for_prediction, read_for_validation, read_memory_for_validation};
 pub(crate) use probes::Probes;
 use sheet::Sheet;
 
@@ -63,18 +63,30 @@ impl Reading {
     pub fn schema(&self) -> &Schema {
         self.data.table().schema()
     }
+
+    fn with_features(self) -> Result<Self> {
+        Ok(Self { data: self.data.with_features()?, ..self })
+    }
 }
 
 /// Reads a labelled table in any format, compressed or not. The path `-` is standard input, and
 /// [`EXAMPLE`] is built in.
 pub fn read(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Reading> {
+    let name = path.as_ref().to_string_lossy();
+    read_for_inspection(&path, options)?.with_features().map_err(|error| error.in_file(&name))
+}
+
+/// As [`read`], but the table may have no features, as a sample sheet has none. Nothing can be selected from it then.
+pub fn read_for_inspection(path: impl AsRef<Path>, options: &ReadOptions) -> Result<Reading> {
     let path = path.as_ref();
     read_source(Source::open(path), options).map_err(|error| error.in_file(&path.to_string_lossy()))
 }
 
 /// Reads a labelled table from the contents of a file; `name` stands for it in messages.
 pub fn read_bytes(name: &str, stored: &[u8], options: &ReadOptions) -> Result<Reading> {
-    read_source(Source::new(stored), options).map_err(|error| error.in_file(name))
+    read_source(Source::new(stored), options)
+        .and_then(Reading::with_features)
+        .map_err(|error| error.in_file(name))
 }
 
 fn read_source(source: Result<Source<'_>, FormatError>, options: &ReadOptions) -> Result<Reading> {
@@ -86,7 +98,7 @@ fn read_grid(grid: Grid, options: &ReadOptions) -> Result<Reading> {
     let has_label_row = |grid: &Grid| layout::has_label_row(grid, options);
     let Arranged { mut grid, schema, layout } = arrange(grid, options, has_label_row, |_, _| 0)?;
     if !options.literal {
-        grid.drop_injections(options.label.as_deref());
+        grid.set_controls_aside(options.label.as_deref());
     }
     grid.store_by_columns();
     let inferred = infer::infer(&grid, schema, options)?;

@@ -13,7 +13,7 @@ use super::error::Result;
 use super::matching::{self, Wanted};
 use super::names::{self, require};
 use super::{
-    Arranged, Normalize, Probes, Purpose, ReadOptions, arrange, infer, layout, parse, target, values,
+    Arranged, Memory, Normalize, Probes, Purpose, ReadOptions, arrange, infer, layout, parse, target, values,
 };
 use crate::{Feature, Kind, Origin, Role, Schema, Table};
 
@@ -60,28 +60,52 @@ pub fn read_for_validation(
     by: Option<&str>,
 ) -> Result<NewSamples> {
     let path = path.as_ref();
-    let read = || -> Result<NewSamples> {
+    let read = || {
         let _span = tracing::info_span!("read").entered();
-        check_normalize(options.normalize, origin)?;
         let grid = parse(Source::open(path)?, options, Purpose::NewSamples(&origin.schema))?;
-        let own = HashSet::from_iter(wanted.iter().map(|feature| feature.name.as_str()));
-        let profile =
-            Vec::from_iter(origin.profile().filter(|name| !own.contains(name)).map(Feature::numeric));
-        let probes = Probes::for_new_samples(&grid, options, &origin.probes)?;
-        let [wanted, profile] = &[wanted, &profile].map(|genes| probes.expand(genes));
-        let names = Wanted::new(wanted, &origin.schema);
-        let Arranged { grid, layout, .. } =
-            arrange(grid, options, |grid| names.are_in_rows(grid), |grid, fact| names.merit(grid, fact))?;
-        origin.check_repeats(&layout, wanted)?;
-        let by = by.map(|name| require(&grid, name, "by")).transpose()?;
-        let subgroups = by.map(|index| spelled_out(&grid.coded(&grid.columns[index]).tidy().0));
-        let mut new = new_samples((grid, path), options, (wanted, profile), label_hint, origin)?;
-        if !probes.is_empty() {
-            new.table = probes.collapse(&new.table, |_| true)?.0;
-        }
-        Ok(NewSamples { subgroups, ..new })
+        replay((grid, path), options, wanted, label_hint, origin, by)
     };
     read().map_err(|error| error.in_file(&path.to_string_lossy()))
+}
+
+/// As [`read_for_validation`], for a table in memory.
+pub fn read_memory_for_validation(
+    memory: Memory<'_>,
+    options: &ReadOptions,
+    wanted: &[Feature],
+    label_hint: Option<&str>,
+    origin: &Origin,
+    by: Option<&str>,
+) -> Result<NewSamples> {
+    let mut grid = memory.into_named_grid(&[&options.missing[..], &origin.schema.missing].concat())?;
+    grid.non_detect.clone_from(&origin.schema.non_detect);
+    replay((grid, Path::new("FILE")), options, wanted, label_hint, origin, by)
+}
+
+fn replay(
+    (grid, file): (Grid, &Path),
+    options: &ReadOptions,
+    wanted: &[Feature],
+    label_hint: Option<&str>,
+    origin: &Origin,
+    by: Option<&str>,
+) -> Result<NewSamples> {
+    check_normalize(options.normalize, origin)?;
+    let own = HashSet::from_iter(wanted.iter().map(|feature| feature.name.as_str()));
+    let profile = Vec::from_iter(origin.profile().filter(|name| !own.contains(name)).map(Feature::numeric));
+    let probes = Probes::for_new_samples(&grid, options, &origin.probes)?;
+    let [wanted, profile] = &[wanted, &profile].map(|genes| probes.expand(genes));
+    let names = Wanted::new(wanted, &origin.schema);
+    let Arranged { grid, layout, .. } =
+        arrange(grid, options, |grid| names.are_in_rows(grid), |grid, fact| names.merit(grid, fact))?;
+    origin.check_repeats(&layout, wanted)?;
+    let by = by.map(|name| require(&grid, name, "by")).transpose()?;
+    let subgroups = by.map(|index| spelled_out(&grid.coded(&grid.columns[index]).tidy().0));
+    let mut new = new_samples((grid, file), options, (wanted, profile), label_hint, origin)?;
+    if !probes.is_empty() {
+        new.table = probes.collapse(&new.table, |_| true)?.0;
+    }
+    Ok(NewSamples { subgroups, ..new })
 }
 
 fn check_normalize(asked: Normalize, origin: &Origin) -> Result<()> {

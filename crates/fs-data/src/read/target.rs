@@ -8,16 +8,12 @@ use fs_formats::{Coded, Column, Declared, ErrorKind, Grid, Meaning, Note};
 use super::ReadOptions;
 use super::error::ReadErrorKind::{Ambiguous, BadValue, Format, Unusable};
 use super::error::Result;
+use super::infer::contents::are_mostly_distinct;
 use super::infer::heading::marks_censoring;
 use crate::{EventCodes, find_name, positive};
 
-/// So few different values are classes, however few the samples.
-const FEW_CLASSES: usize = 3;
-
-/// Whether over half the rows have a value of their own.
-pub(super) fn are_mostly_distinct(coded: &Coded) -> bool {
-    coded.levels.len() > FEW_CLASSES && 2 * coded.levels.len() > coded.n_present()
-}
+/// An error offers this many of the values that may mark the event.
+const OFFERED: usize = 4;
 
 /// A column as classes: `1.0` is `1`, and spellings that differ in case or spacing are one.
 pub(super) fn classes(grid: &Grid, column: &Column, notes: &mut Vec<Note>) -> Coded {
@@ -116,7 +112,7 @@ pub(super) fn events(
                     "it is not plain which value of {name} marks the event: {}",
                     listed(&levels)
                 ))
-                .help(levels.iter().take(FEW_CLASSES + 1).fold(start, offer))
+                .help(levels.iter().take(OFFERED).fold(start, offer))
         })?;
         if let [first, second] = levels[..]
             && levels != ["0", "1"]

@@ -95,7 +95,12 @@ fn olink_is_pivoted_in_any_order_without_its_controls_and_failures() {
 fn nanostring_controls_are_no_features() {
     let counts = "Code Class,Name,Accession,S1,S2,S3\nPositive,POS_A(128),ERCC_1,900,800,700\nNegative,NEG_A(0),ERCC_2,1,2,3\n\
                   Endogenous1,TP53,NM_1,10,20,30\nHousekeeping,ACTB,NM_2,40,50,60\n";
-    assert_eq!(read(counts), "TP53=10,20,30 ACTB=40,50,60 -> ill,well,ill");
+    let in_rows = "sample,POS_A,NEG_A(0),TP53,ACTB\nS1,900,1,10,40\nS2,800,2,20,50\nS3,700,3,30,60\n";
+    for table in
+        [counts, &counts.replace("Code Class", "Kind").replace("Housekeeping", "Endogenous1"), in_rows]
+    {
+        assert_eq!(read(table), "TP53=10,20,30 ACTB=40,50,60 -> ill,well,ill");
+    }
 }
 
 #[test]
@@ -161,6 +166,7 @@ fn pooled_controls_and_blanks_are_no_patients() {
     let ids = |names, labels| reading(table(names, labels)).data.table().sample_ids().join(",");
     assert_eq!(ids("A,B,C,D,E,F", "a,control,a,control,Pooled QC,solvent blank"), "A,B,C,D");
     assert_eq!(ids("A,B,C,D,run_QC01,Blank2", "a,b,a,b,b,b"), "A,B,C,D");
+    assert_eq!(ids("A,B,C,D,QC1,Blank1", "1,2,1,2,0,9"), "A,B,C,D");
     assert_eq!(ids("ON1,ON2,ON3,ON4,QC1,QC2", "a,b,a,b,a,b"), "ON1,ON2,ON3,ON4,QC1,QC2");
 }
 
@@ -178,6 +184,11 @@ fn a_long_table_is_pivoted_or_refused() {
         &["line 146", "several rows"],
     );
     assert_mentions(&refusal(long("who,what,level")), &["long table", "`who`", "`what`", "--group"]);
+    let rows = (0..900).map(|at| format!("D{},IL{},{}.5,c{}\n", at / 30, at % 30, at % 17, at / 30 % 2));
+    assert_mentions(
+        &refusal(format!("Donor,Cytokine,pg,class\n{}", String::from_iter(rows))),
+        &["long table"],
+    );
     let visits = ReadOptions { group: Some("who".to_owned()), ..ReadOptions::default() };
     assert_eq!(reading_with(long("who,what,level"), &visits).data.labels().len(), 144);
     assert_eq!(

@@ -90,6 +90,13 @@ fn the_header_of_cbioportal_is_its_fifth_line() {
 }
 
 #[test]
+fn the_clinical_tables_of_tcga_have_three_rows_of_header() {
+    let text = "bcr_patient_barcode\tvital_status\tage\nbcr_patient_barcode\tvital_status\tage_at_diagnosis\n\
+                CDE_ID:2003301\tCDE_ID:5\tCDE_ID:2006657\nTCGA-A1-01\tAlive\t61\nTCGA-A1-02\tDead\t[Not Available]\n";
+    assert_eq!(describe(&reading_with(text, &labelled_by("vital_status")).data), "age=61,? -> Alive,Dead");
+}
+
+#[test]
 fn a_cls_file_on_which_genepattern_and_gsea_disagree_is_refused() {
     let cls = file("3 2 1\n# b a\n1 0 0\n");
     let options = ReadOptions { labels: Some(cls.to_path_buf()), ..ReadOptions::default() };

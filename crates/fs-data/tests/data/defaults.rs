@@ -152,7 +152,7 @@ fn row_numbers_with_gaps_are_no_features_under_the_headings_that_tools_give() {
         assert_eq!(names(&data), ["x"], "{heading}");
     }
     for heading in ["V1", "copy number", "sample_1"] {
-        let data = reading(with_first_column(heading, |row| (row * 7 % 24).to_string())).data;
+        let data = reading(with_first_column(heading, |row| (row * 7 % 19).to_string())).data;
         assert_eq!(names(&data), [heading, "x"]);
     }
 }

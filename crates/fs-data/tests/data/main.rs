@@ -1,6 +1,7 @@
 //! Tests of reading and inspecting, through the public interface.
 
 mod assays;
+mod cases;
 mod counts;
 mod declared;
 mod defaults;

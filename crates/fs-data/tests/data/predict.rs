@@ -145,6 +145,22 @@ fn codes_for_gaps_and_the_decimal_mark_are_those_of_training() {
 }
 
 #[test]
+fn a_table_in_memory_is_read_by_the_schema_of_training_too() {
+    let options = ReadOptions { missing: vec!["9".to_owned()], ..ReadOptions::default() };
+    let training = reading_with("x,class\n1.5,a\n2.5,b\n", &options).data;
+    let memory = fs_data::Memory {
+        columns: vec![("x".to_owned(), fs_data::ColumnValues::Numbers(vec![9.0, 3.0]))],
+        sample_ids: Some(vec!["A".to_owned(), "B".to_owned()]),
+        matrix: None,
+    };
+    let (table, options) = (training.table(), ReadOptions::default());
+    let new =
+        fs_data::read_memory_for_validation(memory, &options, table.features(), None, table.origin(), None)
+            .unwrap();
+    assert_eq!((describe_table(&new.table).as_str(), &*new.table.sample_ids()[1]), ("x=?,3", "B"));
+}
+
+#[test]
 fn a_panel_keeps_only_the_part_of_the_schema_that_it_needs() {
     let training = reading("sample,seen,A,B,class\nS1,2021-03-01,1.5,2,a\nS2,2021-03-02,2.5,3,b\n").data;
     let origin = training.table().origin().for_panel(&[Feature::numeric("B")]);

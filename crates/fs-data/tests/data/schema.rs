@@ -109,6 +109,7 @@ fn two_likely_labels_are_a_question() {
     let error = read_bytes("in", text.as_bytes(), &ReadOptions::default()).unwrap_err();
     assert_eq!(error.kind, ReadErrorKind::Ambiguous);
     assert_mentions(&error.to_string(), &["--label Class", "--label Outcome"]);
+    assert_mentions(&refusal(text.replace("Outcome", "Final diagnosis")), &["`Class`", "`Final diagnosis`"]);
     assert_eq!(names(&reading_with(text, &labelled_by("Outcome")).data), ["x", "Class"]);
 }
 
@@ -147,6 +148,27 @@ fn a_genes_name_gives_it_no_role() {
     for text in [in_columns, in_rows] {
         assert_eq!(names(&reading(text).data), genes);
     }
+}
+
+#[test]
+fn deep_within_a_block_only_an_unmistakable_heading_counts() {
+    let mut headings = Vec::from_iter((0..120).map(|gene| format!("G{gene}")));
+    headings.splice(60..64, ["HLA-DOB", "cell death", "circadian period", "OS_MONTHS"].map(str::to_owned));
+    let mut columns =
+        Vec::from_iter(headings.iter().map(|name| (name.as_str(), &months as &dyn Fn(usize) -> String)));
+    let class = halves("alive", "dead");
+    columns.push(("class", &class));
+    let found = reading(table(40, &columns));
+    assert_eq!((found.data.table().n_features(), role(&found, "OS_MONTHS").1), (119, Reason::FollowUp));
+}
+
+#[test]
+fn two_labels_that_split_the_rows_alike_are_one() {
+    let found = reading(table(
+        40,
+        &[("x", &measured), ("label", &halves("0", "1")), ("group", &halves("well", "ill"))],
+    ));
+    assert_eq!((found.label.as_str(), names(&found.data)), ("group", vec!["x"]));
 }
 
 #[test]
@@ -312,6 +334,16 @@ fn follow_up_times_are_no_features() {
         ("follow-up", "relapse", ["no", "yes"]),
         ("OS.time", "OS", ["0", "1"]),
         ("months on study", "death", ["0", "1"]),
+        ("OS (mo)", "OS status", ["Alive", "Dead"]),
+        ("dfs_t", "dfs_e", ["0", "1"]),
+        ("N_Days", "Status", ["C", "D"]),
+        ("TTP", "progression", ["0", "1"]),
+        ("overallsurvival", "death", ["0", "1"]),
+        ("disease-free interval", "class", ["good", "poor"]),
+        ("days_to_mets", "metastasis", ["no", "yes"]),
+        ("graft_days", "graft_failure", ["0", "1"]),
+        ("length of follow-up", "class", ["survivor", "non-survivor"]),
+        ("time", "prognosis", ["good", "poor"]),
     ];
     for (time, label, [first, second]) in cases {
         let text = table(
@@ -324,7 +356,8 @@ fn follow_up_times_are_no_features() {
             (vec!["age_years", "x"], Reason::FollowUp),
             "{time}"
         );
-        assert_mentions(&told(&found.notes), &[time, "--as-feature", "--event"]);
+        assert_mentions(&told(&found.notes), &[time, "--as-feature"]);
+        assert_eq!(told(&found.notes).contains("--event"), time != "disease-free interval", "{time}");
         for options in [
             ReadOptions { as_feature: list(time), ..labelled_by(label) },
             ReadOptions { literal: true, ..labelled_by(label) },
@@ -342,6 +375,20 @@ fn a_duration_is_a_feature_beside_a_diagnosis_or_beside_the_true_follow_up() {
     let text =
         table(40, &[("time", &months), ("symptom days", &months), ("class", &halves("alive", "dead"))]);
     assert_eq!(names(&reading(text).data), ["symptom days"]);
+}
+
+#[test]
+fn a_measurement_is_no_follow_up_time_for_a_word_in_its_heading() {
+    let expression = |row: usize| format!("{}.25", 6 + row * 3 % 4 + row / 8);
+    let columns: [(&str, &dyn Fn(usize) -> String); 6] = [
+        ("EFS", &expression),
+        ("survivin", &months),
+        ("vital capacity", &months),
+        ("steps per day", &months),
+        ("QT interval", &months),
+        ("death", &halves("0", "1")),
+    ];
+    assert_eq!(reading_with(table(40, &columns), &labelled_by("death")).data.table().n_features(), 5);
 }
 
 #[test]
@@ -379,6 +426,14 @@ fn dates_in_any_usual_spelling_are_no_features() {
         "Mar-20D",
         "450D",
         "16800D000",
+        "16800D000000",
+        "2303D",
+        "20D03",
+        "Jun-D",
+        "D-Apr",
+        "2023-WD",
+        "20D",
+        "450D.25",
     ];
     for spelling in spellings {
         let date = |row: usize| spelling.replacen('D', &format!("{:02}", 1 + row * 5 % 28), 1);
@@ -396,11 +451,15 @@ fn dates_in_any_usual_spelling_are_no_features() {
 
 #[test]
 fn serial_numbers_are_no_features_under_any_heading() {
-    let serials: [&dyn Fn(usize) -> String; 3] =
-        [&|row| (1000 + row * row).to_string(), &|row| (900 - 3 * row).to_string(), &|row| {
-            (500 + row * 17 % 60).to_string()
-        }];
+    let serials: [&dyn Fn(usize) -> usize; 5] = [
+        &|row| 1000 + row * row,
+        &|row| 900 - 3 * row,
+        &|row| 500 + row * 17 % 60,
+        &|row| [5000, 100][row / 30] + 13 * row,
+        &|row| [1000, 2000][row / 30] + row * 7 % 30,
+    ];
     for serial in serials {
+        let serial = &|row| serial(row).to_string();
         let found = reading(table(60, &[("x", &measured), ("Lfd", serial), ("class", &halves("a", "b"))]));
         assert_eq!((names(&found.data), role(&found, "Lfd").1), (vec!["x"], Reason::Serial));
     }
@@ -421,6 +480,9 @@ fn the_positive_class_is_the_disease_or_the_event_even_if_it_is_the_commoner() {
         ["B", "M"],
         ["-1", "1"],
         ["-", "+"],
+        ["ER-", "ER+"],
+        ["adjacent", "HCC"],
+        ["wild-type", "mutant"],
     ];
     for [negative, positive] in pairs {
         let text = table(24, &[("x", &measured), ("class", &halves(positive, negative))]);

@@ -120,6 +120,22 @@ fn samples_are_joined_to_a_sheet_of_their_patients() {
 }
 
 #[test]
+fn a_few_of_many_probes_that_begin_like_ids_of_the_sheet_are_no_samples() {
+    let probes = String::from_iter((0..40).map(|probe| format!("{probe}_at,1.5,2.5\n")));
+    let sheet = "patient,class\n1,a\n2,a\n3,b\n4,a\n5,b\n6,b\n";
+    assert_eq!(classes(&joined(&format!("probe,5,1\n{probes}"), sheet).unwrap().data), ["b", "a"]);
+}
+
+#[test]
+fn a_table_with_no_features_can_only_be_inspected() {
+    let sheet = file("sample,class\nS1,a\nS2,b\nS3,b\n");
+    let found = fs_data::read_for_inspection(&sheet, &ReadOptions::default()).unwrap();
+    assert_eq!((found.data.class_counts(), fs_data::inspect(&found.data).len()), (vec![1, 2], 1));
+    let error = fs_data::read(&sheet, &ReadOptions::default()).unwrap_err();
+    assert_mentions(&error.to_string(), &["no features", "--labels"]);
+}
+
+#[test]
 fn ids_that_fit_both_sides_of_a_table_are_a_question() {
     let error =
         joined("id,1,2,3\n1,1.5,2,3\n2,4,5,6\n3,7,8,9\n", "sample,class\n1,a\n2,b\n3,b\n").unwrap_err();

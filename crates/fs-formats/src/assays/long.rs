@@ -193,7 +193,9 @@ pub(super) fn refuse_unknown(grid: &Grid) -> Result<()> {
     }
     let is_headed = |column: &Column| is_in(FEATURES, &key(&column.name));
     let has_many_words = |column: &Column| {
-        let probes = grid.rows.iter().step_by(grid.rows.len().div_ceil(PROBES) | 1);
+        // Even steps alone could meet the same few features again and again.
+        let spread = grid.rows.iter().step_by(grid.rows.len().div_ceil(PROBES));
+        let probes = grid.rows.iter().take(PROBES).chain(spread);
         probes.map(|&row| grid.text(row, column)).collect::<HashSet<_>>().len() >= MANY_FEATURES
     };
     let worded = || grid.columns.iter().filter(|column| grid.is_text(column));

@@ -3,7 +3,7 @@
 //! Each of the [`profiles`] is recognised by its headings. A [`wide`] export has features in rows, and a [`long`]
 //! one has a row for each measurement. Both come out with samples in rows.
 
-mod injections;
+mod controls;
 mod long;
 mod non_detect;
 mod profile;

@@ -59,11 +59,11 @@ pub(super) const ALL: &[Profile] = &[
     Profile {
         name: "NanoString's counts",
         ids: "name probename genename gene accession",
-        signature: &["codeclass classname"],
+        signature: &["codeclass classname probeclass"],
         technical: "nsprobeid avgcount mincount maxcount cv stddev samplesabovethreshold positiveflag",
         // Housekeeping genes are the sample's own, and stay.
         controls: &[Mark(
-            "codeclass classname",
+            "codeclass classname probeclass",
             StartsWith("Positive Negative SpikeIn Ligation Binding Purification"),
             "a control probe",
         )],

@@ -1,10 +1,10 @@
 //! What a column holds, judged by its values alone.
 
 use foldhash::HashSet;
-use fs_formats::{Cell, Column, Declared, Grid, Meaning};
+use fs_formats::{Cell, Coded, Column, Declared, Grid, Meaning};
 
 use crate::Kind;
-use crate::dates::is_date;
+use crate::dates::{is_date, is_day_and_month};
 
 /// This many numbers in a row, with fractions, show a measurement: any later word is a stray.
 const GLANCE: usize = 16;
@@ -20,8 +20,15 @@ const LEAST_WORDS_AMONG_CODES: usize = 3;
 /// column takes fewer to be plain.
 const LEAST_SERIALS: usize = 8;
 const LEAST_ROW_NUMBERS: usize = 4;
-/// Whole numbers are no measurement if chance would have made this many ties among them, and there is none.
-const LEAST_MISSING_TIES: f64 = 20.0;
+/// Whole numbers are no measurement if chance would have made this many ties among them, and there is none. That
+/// happens to one measurement in 3,000. The chance of a tie is judged by the pairs that lie up to `NEAR` apart.
+const LEAST_MISSING_TIES: usize = 8;
+const NEAR: usize = 3;
+/// Up to this many different numbers are always classes, and more than that many never are.
+const FEW_NUMBERS: usize = 10;
+const MANY_NUMBERS: usize = 30;
+/// So few different values are classes, however few the samples.
+const FEW_CLASSES: usize = 3;
 
 /// A column's kind, and whether it holds only whole numbers from 0 up.
 pub(in crate::read) fn of(grid: &Grid, column: &Column) -> (Kind, bool) {
@@ -78,8 +85,9 @@ fn are_words(grid: &Grid, column: &Column) -> bool {
 }
 
 fn words_kind(grid: &Grid, column: &Column) -> Kind {
+    let is_dated = |text: &str| is_date(text) || is_day_and_month(text);
     let words = grid.rows.iter().filter(|&&row| grid.meaning(row, column) == Meaning::Text).take(GLANCE);
-    if words.map(|&row| if is_date(&grid.text(row, column)) { 1 } else { -1 }).sum::<i32>() > 0 {
+    if words.map(|&row| if is_dated(&grid.text(row, column)) { 1 } else { -1 }).sum::<i32>() > 0 {
         return Kind::Dates;
     }
     let probes =
@@ -96,6 +104,26 @@ fn words_kind(grid: &Grid, column: &Column) -> Kind {
     }
 }
 
+pub(super) fn holds_classes(grid: &Grid, column: &Column, kind: Kind) -> bool {
+    (kind != Kind::Numbers || numbers(grid, column).all(|value| value.fract() == 0.0)) && {
+        let coded = grid.coded(column);
+        coded.levels.len() > 1 && coded.has_repeats() && !has_too_many_values(grid, &coded)
+    }
+}
+
+/// Whether the values are measurements or names rather than classes.
+pub(super) fn has_too_many_values(grid: &Grid, coded: &Coded) -> bool {
+    let numbers: Vec<f64> =
+        coded.levels.iter().filter_map(|level| grid.lexicon.meaning_of(level).number()).collect();
+    let is_fine = numbers.iter().any(|value| value.fract() != 0.0) || 4 * numbers.len() > coded.n_present();
+    are_mostly_distinct(coded) || numbers.len() > if is_fine { FEW_NUMBERS } else { MANY_NUMBERS }
+}
+
+/// Whether over half the rows have a value of their own.
+pub(in crate::read) fn are_mostly_distinct(coded: &Coded) -> bool {
+    coded.levels.len() > FEW_CLASSES && 2 * coded.levels.len() > coded.n_present()
+}
+
 /// Whether a column counts its rows from 0 or 1, as the index that a tool adds does.
 pub(in crate::read) fn counts_rows(grid: &Grid, column: &Column) -> bool {
     let counts_from =
@@ -103,16 +131,25 @@ pub(in crate::read) fn counts_rows(grid: &Grid, column: &Column) -> bool {
     (counts_from(0) || counts_from(1)) && grid.meanings(column).count() >= LEAST_ROW_NUMBERS
 }
 
-/// Whether whole numbers rise or fall with every row.
-pub(super) fn are_in_order(numbers: impl Iterator<Item = f64> + Clone) -> bool {
-    (numbers.clone().is_sorted_by(|a, b| a < b) || numbers.clone().is_sorted_by(|a, b| a > b))
-        && numbers.count() >= LEAST_SERIALS
+/// Whether distinct whole numbers rise or fall from row to row. Beyond the first few rows, one step in as many may go
+/// the other way, as where the numbers of a second group begin.
+pub(super) fn are_in_order(grid: &Grid, column: &Column) -> bool {
+    let steps = numbers(grid, column).zip(numbers(grid, column).skip(1));
+    let Some(allowed) = (numbers(grid, column).count() / LEAST_SERIALS).checked_sub(1) else { return false };
+    let keeps_to =
+        |order: fn(&f64, &f64) -> bool| steps.clone().filter(|(a, b)| !order(a, b)).nth(allowed).is_none();
+    (keeps_to(f64::lt) || keeps_to(f64::gt)) && !grid.has_repeats(column)
 }
 
 /// Whether whole numbers, in any order, are all different although they lie too close together for that to be chance.
 pub(super) fn are_dealt_out(grid: &Grid, column: &Column) -> bool {
-    let (low, high, n) = numbers(grid, column)
-        .fold((f64::INFINITY, 0.0, 0.0), |(low, high, n), value| (value.min(low), value.max(high), n + 1.0));
-    let range = high - low + 1.0;
-    range >= n && n * n / (2.0 * range) >= LEAST_MISSING_TIES && !grid.has_repeats(column)
+    if grid.has_repeats(column) {
+        return false;
+    }
+    let mut sorted = Vec::from_iter(numbers(grid, column).map(|number| number as usize));
+    sorted.sort_unstable();
+    let near_pairs = |lag: usize| {
+        sorted.iter().zip(sorted.iter().skip(lag)).filter(|(low, high)| *high - *low <= NEAR).count()
+    };
+    (1..=NEAR).map(near_pairs).sum::<usize>() >= 2 * NEAR * LEAST_MISSING_TIES
 }

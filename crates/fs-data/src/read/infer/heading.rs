@@ -1,6 +1,6 @@
 //! What a heading says. This is the weakest evidence: it counts only where the values fit it, and never for a gene.
 
-use fs_formats::spelling::{is_in, words};
+use fs_formats::spelling::{is_in, is_named, words};
 
 const LABELS: &str = "class classes classlabel label labels target";
 const LIKELY_LABELS: &str = "y classification diagnosis dx outcome status condition group phenotype response \
@@ -18,11 +18,13 @@ const NAMES: &str = "code name identifier codenumber";
 /// What is known of a patient beforehand: seldom the label, and never an id or a follow-up time.
 const TRAITS: &str =
     "sex gender age race ethnicity weight height bmi smoker smoking pack education prothrombin protime";
-const UNITS: &str = "time duration day days week weeks month months year years yrs";
-/// Words of follow-up, in a heading or in the name of a class.
-const AFTERWARDS: &str = "survival surv survived os dfs pfs rfs dss efs pfi dfi dmfs follow followup fu contact event \
-                          events vital death dead died die deceased mortality alive living censor censored cens \
-                          cnsr relapse relapsed recurrence recurred recurrent progression progressed";
+const UNITS: &str = "time duration period day days week weeks wks month months mths year years yr yrs";
+/// What tells of follow-up, in a heading or in the name of a class: the first anywhere in a word, the second as one.
+const AFTERWARDS: &str = "surviva survive survivo follow death deceased mortal censor relaps recur progress";
+const AFTERWARDS_IN_SHORT: &str = "surv survt os dfs pfs rfs mfs dss efs pfi dfi dmfs tte ttp fu fup contact event events \
+                                   vital dead died die dod alive living cens cnsr";
+/// A word of up to this many letters may be a unit, as in `OS (mo)` and `dfs_t`, or a gene's symbol, as `IDS` is.
+pub(super) const SHORT_WORD: usize = 3;
 const ANATOMY: &str = "tumor tumour primary anatomic anatomical biopsy body";
 
 /// What a heading promises.
@@ -65,19 +67,19 @@ impl Says {
         let has = |list| words.iter().any(|word| is_in(list, word));
         let ends_in = |list| words.len() > 1 && words.last().is_some_and(|last| is_in(list, last));
         let noun = words.iter().rfind(|word| !is_suffix(word)).map_or("", String::as_str);
-        let is_duration = words.iter().any(|word| without_unit(word).len() < word.len());
-        let is_afterwards = words.iter().any(|word| is_in(AFTERWARDS, without_unit(word)));
+        let is_duration = !has("per") && words.iter().any(|word| without_unit(word).len() < word.len());
+        let is_afterwards = words.iter().any(|word| is_afterwards(without_unit(word)));
         // By themselves, `PT` and `PAT` are clinical tests.
         let is_patient = is_one_of(PATIENTS, &joined) && !is_in("pt pat", &joined) || joined == "mrn";
         match () {
             () if is_in(LABELS, &joined) => Self::Label,
             () if is_in(LIKELY_LABELS, &joined) => Self::LikelyLabel,
-            () if has("date datum dob timestamp") => Self::Date,
+            () if has("date datum timestamp") || joined == "dob" => Self::Date,
             () if is_patient || ends_in(IDS) && has(PATIENTS) && !has(SAMPLES) => Self::Patient,
             () if is_one_of(SAMPLES, &joined) || is_in("id identifier name barcode accession", &joined) => {
                 Self::Sample
             }
-            () if has("batch") || is_one_of(BATCHES, noun) => Self::Batch,
+            () if has("batch") && words.len() <= 2 || is_one_of(BATCHES, noun) => Self::Batch,
             () if is_one_of("site", noun) && !has(ANATOMY) => Self::Site,
             () if ends_in(IDS) => Self::Id,
             () if ends_in(NUMBERS) || joined == "pid" || heading.ends_with('#') && !words.is_empty() => {
@@ -90,7 +92,9 @@ impl Says {
                 Self::Index
             }
             () if is_in("remark remarks comment comments notes", &joined) => Self::Remarks,
-            () if is_afterwards && (is_duration || has("age")) => Self::FollowUp,
+            () if (is_afterwards || has("free")) && (is_duration || has("age interval length")) => {
+                Self::FollowUp
+            }
             () if has(TRAITS) => Self::Trait,
             () if is_duration => Self::Duration,
             () if is_afterwards => Self::Event,
@@ -100,6 +104,11 @@ impl Says {
 
     pub fn names_rows(self) -> bool {
         matches!(self, Self::Sample | Self::Patient | Self::Id | Self::Number)
+    }
+
+    /// Whether no gene, protein or pathway is called so. `cell death` may be one.
+    pub fn is_unmistakable(self) -> bool {
+        self.names_label() || matches!(self, Self::Patient | Self::Batch | Self::FollowUp)
     }
 
     pub fn names_label(self) -> bool {
@@ -117,7 +126,31 @@ pub(in crate::read) fn names_features(heading: &str) -> bool {
 
 /// Whether the name of a class, or the end of a heading, tells of follow-up.
 pub(super) fn tells_of_follow_up(text: &str) -> bool {
-    words(text).iter().rfind(|word| *word != "up").is_some_and(|word| is_in(AFTERWARDS, word))
+    let words = words(text);
+    let last = words.iter().rposition(|word| word.len() > SHORT_WORD).unwrap_or(0);
+    words.iter().skip(last).any(|word| is_afterwards(word))
+}
+
+fn is_afterwards(word: &str) -> bool {
+    is_in(AFTERWARDS_IN_SHORT, word) || AFTERWARDS.split(' ').any(|stem| word.contains(stem))
+}
+
+/// Whether a heading is like `status` or `Outcome`, under which codes such as 0 and 1 usually stand for an event.
+pub(super) fn is_a_fate(heading: &str) -> bool {
+    is_named("status outcome prognosis", heading)
+}
+
+/// Whether a heading is like `Final diagnosis`: too weak to name the label, but a rival to one that does.
+pub(super) fn ends_like_a_label(heading: &str) -> bool {
+    matches!(&words(heading)[..], [_, last] if is_in("outcome diagnosis response", last))
+}
+
+/// Whether a duration is the time until the event, like a plain `time`, `days to X`, or `graft days` beside
+/// `graft failure`.
+pub(super) fn is_time_until(duration: &str, event: &str) -> bool {
+    let of_event = words(event);
+    [String::new(), subject(event)].contains(&subject(duration))
+        || words(duration).iter().any(|word| is_in("to until", word) || of_event.contains(word))
 }
 
 /// Whether a column of events with this heading marks those who did *not* have the event.

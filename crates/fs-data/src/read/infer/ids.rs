@@ -22,7 +22,7 @@ const LEAST_BARE_RECORD_NUMBER: f64 = 10_000.0;
 
 impl Inference<'_> {
     pub(super) fn find_dates_and_ids(&mut self) {
-        let grid = self.grid;
+        let (grid, literal) = (self.grid, self.options.literal);
         let mut dealt_out = Vec::new();
         for (index, column, known @ Evidence { kind, is_whole, says, .. }) in self.open() {
             // A table may be sorted by age or by follow-up time.
@@ -30,6 +30,9 @@ impl Inference<'_> {
                 is_whole && !matches!(says, Says::Trait | Says::FollowUp | Says::Duration | Says::Label);
             let is_index = || {
                 (says == Says::Index || index == 0 && counts_rows(grid, column)) && !grid.has_repeats(column)
+            };
+            let is_serial = || {
+                (!literal || says != Says::Nothing || counts_rows(grid, column)) && are_in_order(grid, column)
             };
             let is_unique_text = || {
                 kind == Kind::Categories
@@ -48,9 +51,9 @@ impl Inference<'_> {
                 self.claim(index, Role::Ignored, Reason::Dates);
             } else if is_whole && index == 0 && self.holds_record_numbers(column) {
                 self.claim(index, Role::Sample, Reason::Serial);
-            } else if may_be_serial && (is_index() || are_in_order(numbers(grid, column))) {
+            } else if may_be_serial && (is_index() || is_serial()) {
                 self.claim(index, Role::Ignored, Reason::Serial);
-            } else if may_be_serial && are_dealt_out(grid, column) {
+            } else if may_be_serial && !literal && are_dealt_out(grid, column) {
                 dealt_out.push(index);
             } else if !says.names_label()
                 && is_unique_text()
@@ -61,7 +64,7 @@ impl Inference<'_> {
                 self.claim(index, Role::Ignored, Reason::Heading);
             }
         }
-        if dealt_out.len() <= MOST_SERIALS && !self.options.literal {
+        if dealt_out.len() <= MOST_SERIALS {
             dealt_out.into_iter().for_each(|index| self.claim(index, Role::Ignored, Reason::Serial));
         }
     }
@@ -85,15 +88,12 @@ impl Inference<'_> {
         }
     }
 
-    fn holds_dates(&self, column: &Column, Evidence { kind, is_whole, says, .. }: Evidence) -> bool {
-        let mut numbers = numbers(self.grid, column);
-        match says {
-            _ if kind == Kind::Dates => true,
-            Says::Date => kind != Kind::Empty,
-            Says::Duration => {
-                is_whole && column.name.to_lowercase().contains("year") && numbers.all(dates::is_year)
-            }
-            _ => is_whole && dates::are_dates(numbers),
+    fn holds_dates(&self, column: &Column, Evidence { kind, says, .. }: Evidence) -> bool {
+        match kind {
+            Kind::Dates => true,
+            _ if self.options.literal || kind == Kind::Empty => false,
+            _ if says == Says::Date => true,
+            _ => kind == Kind::Numbers && !says.names_label() && dates::are_dates(numbers(self.grid, column)),
         }
     }
 

@@ -5,6 +5,7 @@
 
 mod batch;
 pub(super) mod contents;
+mod follow_up;
 pub(super) mod heading;
 mod ids;
 mod outcome;
@@ -20,7 +21,7 @@ use super::error::ReadErrorKind::Conflict;
 use super::error::Result;
 use super::names::{matching, require};
 use crate::{ColumnSchema, Kind, Orientation, Reason, Role, Schema};
-use heading::Says;
+use heading::{SHORT_WORD, Says};
 pub(super) use outcome::Target;
 pub(super) use patients::of_column as patients_in;
 
@@ -28,8 +29,6 @@ pub(super) use patients::of_column as patients_in;
 const BLOCK: usize = 50;
 /// Ids and labels that look like their block are among this many first or last columns.
 const EDGE: usize = 5;
-/// A heading of up to this many letters, or with a digit, may be a gene's symbol, as `IDS`, `EFS` and `run` are.
-const SYMBOL_LETTERS: usize = 3;
 
 /// A schema, and what was worked out on the way to it. Columns are given by their place in both grid and schema.
 pub(super) struct Inferred {
@@ -50,7 +49,10 @@ pub(super) fn infer(grid: &Grid, layout: Schema, options: &ReadOptions) -> Resul
     inference.obey_format();
     inference.find_dates_and_ids();
     let target = inference.find_outcome()?;
-    inference.leave_out_what_follows(target);
+    inference.leave_out_sister_labels(target);
+    if !options.literal {
+        inference.leave_out_what_follows(target);
+    }
     inference.find_batches(target)?;
     let patients = inference.find_patients(target)?;
     inference.settle_the_rest();
@@ -104,11 +106,16 @@ impl<'a> Inference<'a> {
         let judge = |(index, (column, (kind, is_whole))): (usize, (&Column, (Kind, bool)))| {
             let is_measured = kind == Kind::Numbers && column.stored().is_some();
             let is_gene = is_measured && (all_are_genes || column.declared == Declared::Numbers);
-            let is_inside =
-                is_measured && in_block[usize::from(is_whole)] && index >= EDGE && index + EDGE < n_stored;
+            let is_among_its_kind = is_measured && in_block[usize::from(is_whole)];
+            let lies_within = |margin| is_among_its_kind && index >= margin && index + margin < n_stored;
+            let is_inside = lies_within(EDGE);
             let is_symbol =
-                column.name.len() <= SYMBOL_LETTERS || column.name.contains(|c: char| c.is_ascii_digit());
-            let says = if is_gene || is_inside && is_symbol { Says::Nothing } else { Says::of(&column.name) };
+                column.name.len() <= SHORT_WORD || column.name.contains(|c: char| c.is_ascii_digit());
+            let says = Some(&column.name)
+                .filter(|_| !(is_gene || is_inside && is_symbol))
+                .map(|heading| Says::of(heading))
+                .filter(|says| !lies_within(BLOCK) || says.is_unmistakable())
+                .unwrap_or(Says::Nothing);
             Evidence {
                 kind,
                 is_whole,

@@ -26,19 +26,19 @@ pub(super) struct Pairing {
 }
 
 impl Pairing {
-    /// The pairing that matches the most of our ids. The strictest likeness wins a tie, and then the side of the table
-    /// that has fewer ids left over, as when features and samples are both numbered.
+    /// The pairing that matches the largest share of our ids, since a few of thousands of genes may match by chance.
+    /// The strictest likeness wins a tie.
     pub fn find(grid: &Grid, sheet: &Grid, options: &ReadOptions) -> Result<Self> {
         let (mut ours, mut theirs) = (id_columns(grid, options, false), id_columns(sheet, options, true));
         if !grid.is_oriented && !grid.is_numbered {
             let header =
                 Ids { column: None, texts: grid.columns.iter().map(|column| column.name.clone()).collect() };
-            ours.insert(if header.texts.len() < grid.rows.len() { 0 } else { ours.len() }, header);
+            ours.push(header);
         }
         let n_matched = |likeness: Likeness, ours: &Ids, theirs: &Ids| {
             likeness.rows(&ours.texts, &theirs.texts).iter().flatten().count()
         };
-        let (mut best, mut most) = (None, 0);
+        let (mut best, mut most, mut out_of) = (None, 0, 1);
         for likeness in Likeness::ALL {
             // Looser spellings of every gene's name are slow to make, and needless once the sheet is used up. A sheet of
             // samples must not be taken for one of patients merely because it lacks a few.
@@ -47,8 +47,8 @@ impl Pairing {
             }
             for (i, j) in (0..ours.len()).flat_map(|i| (0..theirs.len()).map(move |j| (i, j))) {
                 let matched = n_matched(likeness, &ours[i], &theirs[j]);
-                if matched > most {
-                    (best, most) = (Some((i, j, likeness)), matched);
+                if matched * out_of > most * ours[i].texts.len() {
+                    (best, most, out_of) = (Some((i, j, likeness)), matched, ours[i].texts.len());
                 }
             }
         }

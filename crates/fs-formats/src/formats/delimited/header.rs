@@ -26,9 +26,12 @@ impl Header {
     /// Finds the header among the first records of a file. `None` if there are no records.
     pub fn find(records: &[Sampled], options: &ParseOptions<'_>) -> Option<Self> {
         let width = usual_width(records).map_or(1, |(width, _)| width);
-        let top = top_row(records, width, options.no_header)?;
-        let below = &records[top + 1..];
-        if options.no_header || is_data(&records[top], below, options) {
+        // TCGA's clinical tables have a second header, and then a row that gives each column's data element.
+        let elements = records.iter().take(3).position(|record| record.fields[0].starts_with(b"CDE_ID:"));
+        let top = if elements.is_some() { 0 } else { top_row(records, width, options.no_header)? };
+        let first_row = elements.unwrap_or(top) + 1;
+        let below = &records[first_row..];
+        if options.no_header || elements.is_none() && is_data(&records[top], below, options) {
             let width = filled_width(&records[top..], width).max(1);
             return Some(Self { names: None, width, titles: top, first_row: top, omits_row_names: false });
         }
@@ -45,18 +48,12 @@ impl Header {
         while names.len() > width && names.last().is_some_and(String::is_empty) {
             names.pop();
         }
-        Some(Self {
-            width: names.len(),
-            names: Some(names),
-            titles: top,
-            first_row: top + 1,
-            omits_row_names,
-        })
+        Some(Self { width: names.len(), names: Some(names), titles: top, first_row, omits_row_names })
     }
 
     /// The bytes and lines before the first row of data.
     pub fn extent(&self, records: &[Sampled]) -> (usize, usize) {
-        if self.names.is_some() { records[self.titles].end } else { records[self.titles].start }
+        if self.names.is_some() { records[self.first_row - 1].end } else { records[self.titles].start }
     }
 }
 

@@ -1,4 +1,7 @@
-//! The pooled quality controls and the blanks that a mass spectrometer is given between samples.
+//! Controls that show in any layout: the pooled quality controls and blanks that a mass spectrometer is given between
+//! samples, and NanoString's control probes.
+
+use foldhash::HashSet;
 
 use super::profile::key;
 use crate::column::{Column, Declared};
@@ -17,9 +20,26 @@ const KINDS: &str = "type sampletype class label group condition role category";
 const LEAST_FEATURES: usize = 10;
 
 impl Grid {
+    /// Leaves out the samples and the features that only control an assay. Samples must be in rows; `label` is the
+    /// user's.
+    pub fn set_controls_aside(&mut self, label: Option<&str>) {
+        self.drop_injections(label);
+        // Every NanoString panel has the probes `POS_A` to `POS_F` and `NEG_A` to `NEG_H`, written also as `POS_A(128)`.
+        let has = |probe| self.columns.iter().any(|column| column.name.starts_with(probe));
+        if has("POS_A") && has("NEG_A") {
+            for column in &mut self.columns {
+                if let [b'P', b'O', b'S', rest @ ..] | [b'N', b'E', b'G', rest @ ..] = column.name.as_bytes()
+                    && matches!(rest, [b'_', b'A'..=b'H'] | [b'_', b'A'..=b'H', b'(' | b' ' | b'.', ..])
+                {
+                    column.declared = Declared::Ignored("a control probe");
+                }
+            }
+        }
+    }
+
     /// Leaves out the rows whose class, type or name says that they are pooled quality controls or blanks. As a
-    /// class they would be told from every patient with ease. Samples must be in rows; `label` is the user's.
-    pub fn drop_injections(&mut self, label: Option<&str>) {
+    /// class they would be told from every patient with ease.
+    fn drop_injections(&mut self, label: Option<&str>) {
         if self.stored_columns().count() < LEAST_FEATURES {
             return;
         }
@@ -35,7 +55,8 @@ impl Grid {
                 && (column.declared == Declared::Label
                     || label == Some(&column.name)
                     || is_in(KINDS, &key(&column.name))
-                    || words(&column.name).last().is_some_and(|last| is_in(KINDS, last)))
+                    || words(&column.name).last().is_some_and(|last| is_in(KINDS, last))
+                    || self.texts(column).all(|text| is_class(&text) || is_in("sample", &text)))
         };
         let kinds: Vec<&Column> = self.columns.iter().filter(tells_kind).collect();
         let is_classed = |row: usize| kinds.iter().any(|kind| is_class(&self.text(row, kind)));
@@ -46,11 +67,16 @@ impl Grid {
             .copied()
             .filter(|&row| self.is_text(names) && is_named(row) && !is_classed(row))
             .collect();
-        // Patients from Quebec may be named `QC01` too, but are of several classes.
-        let are_patients = 2 * named.len() > self.rows.len()
-            || kinds
-                .iter()
-                .any(|kind| named.iter().any(|&row| self.text(row, kind) != self.text(named[0], kind)));
+        // Patients from Quebec may be named `QC01` too, but share several classes with other samples.
+        let has_shared_classes = |kind: &&Column| {
+            let class = |&row: &usize| self.text(row, kind);
+            let others = HashSet::from_iter(
+                self.rows.iter().filter(|row| named.binary_search(row).is_err()).map(class),
+            );
+            others.intersection(&named.iter().map(class).collect()).count() > 1
+        };
+        let are_patients =
+            2 * named.len() > self.rows.len() || !named.is_empty() && kinds.iter().any(has_shared_classes);
         let (dropped, kept): (Vec<usize>, Vec<usize>) = self
             .rows
             .iter()
