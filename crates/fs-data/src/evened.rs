@@ -29,8 +29,7 @@ impl View<'_> {
 
     /// The [evened](Self::evened) rows of classes. Other outcomes keep their scale, as a final model needs.
     pub fn evened_classes(&self) -> Cow<'_, Self> {
-        let has_both =
-            self.batches().is_some() && !self.labels().is_empty() && std::env::var("NOEVEN").is_err();
+        let has_both = self.batches().is_some() && !self.labels().is_empty();
         has_both.then(|| self.repeated_by_credit()).flatten().map_or(Cow::Borrowed(self), Cow::Owned)
     }
 

@@ -14,7 +14,8 @@ mod words;
 pub use claims::claims_markdown;
 pub use folder::{FolderError, PANEL_FILE, ResultFolder, ResultKind};
 pub use selection::{
-    AnswerRef, estimate_svg, methods_paragraph, predictions_csv, selection_files, selection_text, verdict,
+    AnswerRef, batches_in_words, estimate_svg, methods_paragraph, predictions_csv, selection_files,
+    selection_text, verdict,
 };
 pub use study::{index_page, study_files};
 pub use words::some_of;

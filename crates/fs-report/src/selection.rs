@@ -16,6 +16,7 @@ mod verdict;
 use fs_select::answer::{DataSummary, Details};
 use fs_select::{Answer, AnyAnswer, Classes, Numbers, Reportable, Summary, Survival, Toolbox, each_answer};
 pub use sheets::predictions_csv;
+pub use verdict::batches_in_words;
 
 use crate::File;
 use crate::page::Page;
@@ -147,7 +148,9 @@ fn report<E: Shown>(answer: &Answer<E>, details: Option<&Details<E>>, toolbox: &
         title += &format!(" from {}", data.source.name);
     }
     let mut page = Page::new(&title, Some(&table_in_words(data))).numbered();
-    let is_good = has_signal(answer) && answer.added_value.as_ref().is_none_or(|added| added.is_shown());
+    let is_good = answer.signal == Some(true)
+        && answer.telling_gaps.is_empty()
+        && answer.added_value.as_ref().is_none_or(|added| added.is_shown());
     page.callout(if is_good { "lead" } else { "lead caution" }, &verdict::lines(answer));
     page.callout("caution", &as_sentences(&data.source.warnings));
 
@@ -167,11 +170,6 @@ fn report<E: Shown>(answer: &Answer<E>, details: Option<&Details<E>>, toolbox: &
         page.list(&as_sentences(&data.source.notes));
     }
     page
-}
-
-fn has_signal<E: Shown>(answer: &Answer<E>) -> bool {
-    let headline = answer.held_out.as_ref().map(|held_out| held_out.scores.headline());
-    headline.is_some_and(|headline| headline.interval.low > headline.chance)
 }
 
 /// As in "2,000 features and 62 samples (22 “normal” and 40 “tumor”)".

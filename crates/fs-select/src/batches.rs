@@ -68,7 +68,7 @@ impl Batches {
     }
 
     /// The data as the headline estimate must see them.
-    pub(crate) fn arrange<'a>(batches: Option<&Self>, data: &'a Dataset) -> Cow<'a, Dataset> {
+    pub fn arrange<'a>(batches: Option<&Self>, data: &'a Dataset) -> Cow<'a, Dataset> {
         match batches {
             Some(Self { comparison: Comparison::HeldOutWhole, .. }) if !data.has_cohorts() => {
                 Cow::Owned(data.with_batches_as_patients())

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, ensure};
 use fs_core::Seed;
 use fs_data::Dataset;
 use fs_eval::{Cv, Metric};
-use fs_select::{Endpoint, Recipe, Toolbox, with_endpoint};
+use fs_select::{Batches, Endpoint, Recipe, Toolbox, with_endpoint};
 
 use crate::flags::{FitFlags, ReadFlags, misuse};
 use crate::output::{print, print_json, remark};
@@ -61,7 +61,10 @@ impl Evaluate {
         {
             remark("note", format_args!("--metric {metric} has no effect here: nothing is optimised"));
         }
-        let data = self.reading.read(&self.data)?.data;
+        let given = self.reading.read(&self.data)?.data;
+        let batches = Batches::of(&given);
+        batches.iter().for_each(|batches| remark("note", fs_report::batches_in_words(batches)));
+        let data = Batches::arrange(batches.as_ref(), &given);
         let (rows, seed) = (data.all_rows(), Seed(self.seed));
         let recipe = recipe.resolve(toolbox, data.outcome().kind())?;
         let selection = recipe.fixed(self.positions(&data)?);
@@ -87,7 +90,7 @@ impl Evaluate {
 
     fn positions(&self, data: &Dataset) -> Result<Vec<usize>> {
         if self.features.is_empty() {
-            return Ok(all_but_covariates(data));
+            return Ok(data.all_rows().candidates());
         }
         let mut positions = Vec::new();
         for name in &self.features {
@@ -101,8 +104,4 @@ impl Evaluate {
         positions.retain(|position| !data.covariates().contains(position));
         Ok(positions)
     }
-}
-
-pub(super) fn all_but_covariates(data: &Dataset) -> Vec<usize> {
-    (0..data.table().n_features()).filter(|feature| !data.covariates().contains(feature)).collect()
 }

@@ -49,9 +49,9 @@ impl Rank {
         let recipe = recipe.resolve(toolbox, data.outcome().kind())?;
         let filter = toolbox.filters.build(&self.filter.unwrap_or_else(|| recipe.plain_filter()))?;
         let (features, rows) = (data.table().features(), data.all_rows());
-        let pool = crate::commands::evaluate::all_but_covariates(&data);
+        let pool = Vec::from_iter((0..features.len()).filter(|feature| !data.covariates().contains(feature)));
         let keep = self.keep.map_or(pool.len(), |keep| keep.of(pool.len()).min(pool.len()));
-        let ranking = recipe.rank(filter.as_ref(), &rows, &pool, keep);
+        let ranking = recipe.rank(filter.as_ref(), &rows.evened(), &pool, keep);
         let rows =
             ranking.iter().map(|ranked| Row { feature: &features[ranked.feature].name, score: ranked.score });
         if self.json {

@@ -54,6 +54,9 @@ fn rows<E: Shown>(answer: &Answer<E>, headline: &Headline) -> Vec<Row> {
         |score, interval: Option<_>| Mark::Other(units.scaled(score), interval.map(|ends| units.ends(ends)));
     let own = Mark::Main(units.scaled(headline.value), Some(units.ends(headline.interval)));
     let mut rows = vec![Row::new("This procedure", own)];
+    if let Some(ordinary) = answer.ordinary.as_ref().map(|ordinary| ordinary.scores.headline()) {
+        rows.push(Row::new("The same, ignoring the batches", other(ordinary.value, Some(ordinary.interval))));
+    }
     if let Some(added) = &answer.added_value {
         rows.push(Row::new(
             format!("Only {}", some_of(&added.baseline, 3)),

@@ -4,7 +4,7 @@ use fs_core::{Registry, Spec};
 use fs_data::{Balance, Impute, Scale};
 use fs_select::{Answer, ResolvedRecipe, ResolvedStage, Summary, Toolbox};
 
-use super::{Shown, table_in_words};
+use super::{Shown, table_in_words, verdict};
 use crate::measure::Units;
 use crate::page::Page;
 use crate::words::{capitalised, count, grouped, listed, p_value, sentence};
@@ -72,8 +72,19 @@ fn short_citation(citation: &str) -> String {
 
 fn preparation<E: Shown>(answer: &Answer<E>) -> Vec<String> {
     let recipe = &answer.resolved;
-    let depth = (answer.data.per_million)
-        .then(|| "Each sample's counts were divided by their total, to counts per million.".to_owned());
+    let depth = match answer.data.thinned_to {
+        Some(total) => Some(format!("Each sample's counts were thinned at random to a total of {total}.")),
+        None if answer.data.per_million => {
+            Some("Each sample's counts were divided by their total, to counts per million.".to_owned())
+        }
+        None => (!answer.reference.is_empty()).then(|| {
+            format!(
+                "Each sample's counts were divided by the mean level of steady reference genes, which were chosen on \
+                 the training samples (for the final panel, {}).",
+                listed(answer.reference.clone())
+            )
+        }),
+    };
     let gaps = (answer.data.missing > 0).then(|| {
         let filling = match recipe.impute {
             Impute::Mean => "the training mean",
@@ -166,6 +177,7 @@ fn assessment<E: Shown>(answer: &Answer<E>) -> Vec<String> {
             E::INTERVAL
         ),
     ];
+    sentences.extend(answer.batches.as_ref().map(verdict::batches_in_words));
     sentences.extend(answer.added_value.as_ref().map(|added| {
         let (alone, gain) = (
             units.with_interval(added.alone, added.alone_interval),

@@ -39,7 +39,13 @@ pub(super) fn section<E: Shown>(page: &mut Page, answer: &Answer<E>) {
 pub(super) fn companions<E: Shown>(answer: &Answer<E>) -> Vec<String> {
     let covariates = (!answer.covariates.is_empty())
         .then(|| format!("Always in the model: {}.", listed(answer.covariates.clone())));
-    covariates.into_iter().collect()
+    let reference = (!answer.reference.is_empty()).then(|| {
+        format!(
+            "Reference genes, which a new sample needs too, to measure its depth: {}.",
+            listed(answer.reference.clone())
+        )
+    });
+    covariates.into_iter().chain(reference).collect()
 }
 
 /// The caption of a table of so many rows, whose column of effects `meaning` explains.

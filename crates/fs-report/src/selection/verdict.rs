@@ -1,9 +1,9 @@
 //! The answer in a few plain sentences.
 
 use fs_select::answer::{AddedValue, InnerScore, Permutation};
-use fs_select::{Answer, Summary};
+use fs_select::{Answer, Batches, Comparison, Summary};
 
-use super::{Shown, has_signal};
+use super::Shown;
 use crate::measure::Units;
 use crate::words::{count, p_value, percent, some_of};
 
@@ -16,12 +16,24 @@ pub(super) fn lines<E: Shown>(answer: &Answer<E>) -> Vec<String> {
             "The panel was not assessed, so there is no estimate of how it will predict.".to_owned(),
         ];
     };
+    if let Some(batches @ Batches { comparison: Comparison::Confounded, .. }) = &answer.batches {
+        return [confounded(answer, batches)].into_iter().chain(ordinary(answer)).collect();
+    }
     let mut lines = vec![headline(answer, &held_out.scores)];
+    lines.extend(answer.batches.as_ref().map(|batches| {
+        [batches_in_words(batches)].into_iter().chain(ordinary(answer)).collect::<Vec<_>>().join(" ")
+    }));
     lines.extend(
         answer.added_value.as_ref().map(|added| added_value(added, &held_out.scores, Units(E::KIND))),
     );
     lines.push(E::other_scores(answer, &held_out.scores));
     lines.extend(answer.permutation.as_ref().map(permutation));
+    lines.extend((!answer.data.source.proxies.is_empty()).then(|| {
+        format!(
+            "The outcome can also be told from the sample sheet, so the panel may be measuring: {}.",
+            some_of(&answer.data.source.proxies, 3 * MOST_NAMED)
+        )
+    }));
     lines
 }
 
@@ -35,11 +47,51 @@ fn headline<E: Shown>(answer: &Answer<E>, scores: &E::Scores) -> String {
     let estimate = format!("{} is {}", headline.name, units.with_interval(headline.value, headline.interval));
     let chance =
         if answer.data.classes.is_empty() { headline.chance.to_string() } else { percent(headline.chance) };
-    if has_signal(answer) {
-        format!("Held-out {estimate}, above the {chance} of chance.")
-    } else {
-        format!("There is no evidence of signal: held-out {estimate}, and chance is {chance}.")
+    if answer.signal != Some(true) {
+        return format!("There is no evidence of signal: held-out {estimate}, and chance is {chance}.");
     }
+    let by_test = if headline.interval.low > headline.chance { "" } else { " by a permutation test" };
+    let mut text = format!("Held-out {estimate}, above the {chance} of chance{by_test}.");
+    if !answer.telling_gaps.is_empty() {
+        let names = some_of(&answer.telling_gaps, MOST_NAMED);
+        text += &format!(
+            " But the panel may lean on which values are missing, as the gaps follow the outcome in: {names}."
+        );
+    }
+    text
+}
+
+fn confounded<E: Shown>(answer: &Answer<E>, batches: &Batches) -> String {
+    let outcome = if answer.data.classes.is_empty() { "outcome" } else { "class" };
+    format!(
+        "There is no evidence of signal: batch and {outcome} cannot be told apart, as each of the {} batches holds \
+         only one {outcome}.",
+        batches.count
+    )
+}
+
+/// How an estimate keeps clear of the batches.
+pub fn batches_in_words(Batches { count, comparison, unmatched, .. }: &Batches) -> String {
+    let text = match comparison {
+        Comparison::Within => format!("Samples were compared only within each of the {count} batches."),
+        Comparison::HeldOutWhole => format!("Each of the {count} batches was held out whole."),
+        Comparison::Confounded => format!("The {count} batches could not be told from the outcome."),
+    };
+    if unmatched.is_empty() {
+        return text;
+    }
+    format!(
+        "{text} These classes share no batch with another, and are not scored: {}.",
+        some_of(unmatched, MOST_NAMED)
+    )
+}
+
+fn ordinary<E: Shown>(answer: &Answer<E>) -> Option<String> {
+    let headline = answer.ordinary.as_ref()?.scores.headline();
+    Some(format!(
+        "An analysis that ignores them gives {}, which batch effects can inflate.",
+        Units(E::KIND).with_interval(headline.value, headline.interval)
+    ))
 }
 
 fn added_value(added: &AddedValue, scores: &impl Summary, units: Units) -> String {

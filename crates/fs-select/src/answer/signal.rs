@@ -64,7 +64,7 @@ pub fn test<E: Endpoint>(
 ) -> Result<Option<Permutation>> {
     let _span = tracing::debug_span!("permutations").entered();
     let Some(assessment) = run.assessment else { return Ok(None) };
-    let shuffles = |cv: Cv| Shuffles { data: run.data, task: run.task, cv, real: real.value };
+    let shuffles = |cv: Cv| Shuffles { data: run.data, task: run.task, cv, real };
     match asked {
         Some(0) => Ok(None),
         Some(count) => shuffles(cv).exactly::<E>(count).map(Some),
@@ -103,7 +103,7 @@ struct Shuffles<'a> {
     data: &'a Dataset,
     task: Task<'a>,
     cv: Cv,
-    real: f64,
+    real: Headline,
 }
 
 impl Shuffles<'_> {
@@ -135,8 +135,9 @@ impl Shuffles<'_> {
         Ok(E::estimate(&assess::<E>(&shuffled.all_rows(), self.cv, recipe, toolbox, seed)?).value)
     }
 
+    /// All scores below chance are equally bad, or a small p-value could stand beside a useless panel.
     fn as_good(&self, shuffled: &[f64]) -> usize {
-        shuffled.iter().filter(|&&score| score >= self.real - ROUNDING).count()
+        shuffled.iter().filter(|&&score| score.max(self.real.chance) >= self.real.value - ROUNDING).count()
     }
 
     fn finished(&self, shuffled: Vec<f64>) -> Permutation {

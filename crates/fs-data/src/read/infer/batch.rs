@@ -3,6 +3,7 @@
 use fs_core::Remedy;
 use fs_core::wording::quoted;
 use fs_formats::Coded;
+use fs_formats::spelling::words;
 
 use super::heading::Says;
 use super::{Inference, Target};
@@ -16,18 +17,28 @@ const CLEAR_DEVIATIONS: f64 = 2.0;
 impl Inference<'_> {
     pub(super) fn find_batches(&mut self, target: Target) -> Result<()> {
         let (grid, options) = (self.grid, self.options);
-        for (index, column, known) in self.open() {
-            let is_coded = known.is_whole || known.kind == Kind::Categories;
-            if options.literal || !is_coded || !matches!(known.says, Says::Batch | Says::Site) {
+        for (index, column) in grid.columns.iter().enumerate().filter(|_| !options.literal) {
+            let known = self.columns[index];
+            let says = match known.verdict {
+                None if known.is_whole || known.kind == Kind::Categories => known.says,
+                // Runs are often named by their day, under `run` or `run date`.
+                Some((_, Reason::Dates))
+                    if words(&column.name).iter().any(|word| Says::of(word) == Says::Batch) =>
+                {
+                    Says::Batch
+                }
+                _ => continue,
+            };
+            if !matches!(says, Says::Batch | Says::Site) {
                 continue;
             }
             let coded = grid.coded(column);
             if coded.levels.len() < 2 || 2 * coded.levels.len() > coded.codes.len() {
                 continue;
             }
-            if known.says == Says::Batch {
+            if says == Says::Batch {
                 let role = if options.batch.is_none() { Role::Batch } else { Role::Ignored };
-                self.claim(index, role, Reason::Heading);
+                self.columns[index].verdict = Some((role, Reason::Heading));
                 continue;
             }
             // The outcome only decides whether to ask; what is done with the column is then the user's choice.
