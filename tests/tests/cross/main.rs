@@ -6,4 +6,5 @@ mod outcomes;
 mod panels;
 mod recipes;
 mod scenarios;
+mod signal;
 mod support;

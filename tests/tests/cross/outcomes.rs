@@ -30,7 +30,7 @@ fn auto() -> Recipe {
 }
 
 fn request(recipe: Recipe) -> Request {
-    Request { assess: "5".parse::<Assess>().unwrap(), ..Request::new(recipe) }
+    Request { assess: "5".parse::<Assess>().unwrap(), permutations: Some(0), ..Request::new(recipe) }
 }
 
 fn answer(data: &Dataset, recipe: Recipe) -> AnyAnswer {
@@ -51,7 +51,9 @@ fn every_method(kind: OutcomeKind) -> Vec<Recipe> {
     let search = |name, evaluations| Stage { search: Some(Spec::new(name)), evaluations, ..Stage::default() };
     let filter = Some(Recipe::default().resolve(&toolbox, kind).unwrap().plain_filter());
     let mut stages = vec![Stage { filter, ..Stage::default() }, search("auto", None), search("rfe", None)];
-    stages.extend(toolbox.optimizers.entries().iter().map(|entry| search(entry.name, Some(60))));
+    stages.extend(["lasso", "elastic-net"].map(|name| search(name, None)));
+    let budget = |name| (name != "exhaustive").then_some(60);
+    stages.extend(toolbox.optimizers.entries().iter().map(|entry| search(entry.name, budget(entry.name))));
     stages.into_iter().map(|stage| Recipe { stages: vec![stage], ..Recipe::default() }).collect()
 }
 
@@ -228,9 +230,15 @@ fn held_out_risk_groups_separate_and_survival_is_calibrated() {
 fn risks_that_foretold_nothing_give_everybody_about_the_same_survival() {
     let data = planted(OutcomeKind::Survival, (120, 300), 0.0, None);
     let recipe = recipe("size = 15\nmodel = 'cox:penalty=1'\n[[stages]]\nfilter = 'cox-score'");
-    let (_, panel) = select_any(&data, &request(recipe), &Toolbox::default()).unwrap();
-    let survival = panel.predict(data.table()).unwrap().prognosis.unwrap().survival;
-    assert!(fs_eval::stats::Summary::of(&survival).unwrap().sd.unwrap() < 0.1);
+    let spread = |shuffle| {
+        let shuffled = data.with_shuffled_labels(Seed(shuffle));
+        let (_, panel) = select_any(&shuffled, &request(recipe.clone()), &Toolbox::default()).unwrap();
+        let survival = panel.predict(data.table()).unwrap().prognosis.unwrap().survival;
+        fs_eval::stats::Summary::of(&survival).unwrap().sd.unwrap()
+    };
+    // One shuffle in several foretells something by luck.
+    let spreads = Vec::from_iter((0..10).map(spread));
+    assert!(spreads.iter().sum::<f64>() / 10.0 < 0.05, "{spreads:?}");
 }
 
 #[test]

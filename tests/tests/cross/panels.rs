@@ -94,14 +94,13 @@ fn damaged_and_newer_panels_are_refused_by_name() {
     let (_, panel) = run(&planted(20, 3, 1, 2.0), recipe("model = 'nb'"), "none");
     let text = panel.to_json();
     let error = |text: &str| Panel::from_json(text, &Toolbox::default()).err().unwrap().to_string();
-    assert!(error(&text.replace("\"format\":1", "\"format\":2")).contains("newer genesift"));
+    assert!(error(&text.replace("\"format\":2", "\"format\":3")).contains("newer genesift"));
     assert!(error(&text[..text.len() / 2]).contains("damaged"));
     assert!(error(&text.replacen("\"spread\":", "\"spread\":1", 1)).contains("checksum"));
-    assert!(error(&text.replace("{\"name\":\"1\"},", "")).contains("not those that were fitted"));
+    assert!(error(&text.replace("{\"name\":\"1\"},", "")).contains("checksum"));
 
     let reformatted =
         serde_json::to_string_pretty(&serde_json::from_str::<serde_json::Value>(&text).unwrap()).unwrap();
-    let renamed =
-        Panel::from_json(&reformatted.replace("\"name\": \"1\"", "\"name\": \"TP53\""), &Toolbox::default());
-    assert_eq!(renamed.unwrap().features()[0], Feature::numeric("TP53"));
+    assert_eq!(Panel::from_json(&reformatted, &Toolbox::default()).unwrap().to_json(), text);
+    assert!(error(&reformatted.replace("\"name\": \"1\"", "\"name\": \"TP53\"")).contains("checksum"));
 }

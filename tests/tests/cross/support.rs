@@ -25,7 +25,8 @@ pub fn table(features: Vec<Feature>, values: Array2<f64>) -> Table {
 }
 
 pub fn run(data: &Dataset, recipe: Recipe, assess: &str) -> (Answer, Panel) {
-    let request = Request { assess: assess.parse::<Assess>().unwrap(), ..Request::new(recipe) };
+    let request =
+        Request { assess: assess.parse::<Assess>().unwrap(), permutations: Some(0), ..Request::new(recipe) };
     fs_select::select(data, &request, &Toolbox::default()).unwrap()
 }
 

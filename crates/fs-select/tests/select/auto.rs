@@ -155,9 +155,8 @@ fn the_order_of_columns_changes_nothing() {
         let features = backwards.iter().map(|&column| table.features()[column].clone()).collect();
         let reversed =
             Table::new(features, table.sample_ids().to_vec(), table.values().select(Axis(1), &backwards));
-        let labels: Vec<&String> = data.labels().iter().map(|&label| &data.classes()[label]).collect();
         let (original, reversed) =
-            (choose(&auto(), &data), choose(&auto(), &Dataset::new(reversed.unwrap(), &labels).unwrap()));
+            (choose(&auto(), &data), choose(&auto(), &data.with_table(reversed.unwrap()).unwrap()));
         assert_eq!(
             original.features,
             Vec::from_iter(reversed.features.iter().map(|&column| backwards[column]))
