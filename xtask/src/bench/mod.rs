@@ -4,6 +4,7 @@ mod command;
 mod coverage;
 mod inputs;
 mod methods;
+mod nulls;
 mod outcomes;
 mod panels;
 mod regressions;
@@ -63,6 +64,8 @@ enum Quality {
     Coverage(coverage::Args),
     /// The same for survival and numbers, and how often genes are said to add to a covariate
     Outcomes(outcomes::Args),
+    /// How often signal is claimed on files with replicates, unequal depth, batches and the like, and nothing to find
+    Nulls(nulls::Args),
 }
 
 #[derive(Clone, Copy, PartialEq, ValueEnum)]
@@ -108,6 +111,7 @@ pub fn run(args: &Args) -> Result<()> {
         Some(Quality::Survival(args)) => survival::run(args),
         Some(Quality::Coverage(args)) => coverage::run(args),
         Some(Quality::Outcomes(args)) => outcomes::run(args),
+        Some(Quality::Nulls(args)) => nulls::run(args),
         None => rayon::ThreadPoolBuilder::new().num_threads(1).build()?.install(|| run_groups(args)),
     }
 }

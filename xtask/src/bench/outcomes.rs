@@ -82,7 +82,7 @@ fn means<const N: usize>(
 }
 
 fn request() -> Result<Request> {
-    Ok(Request::new(Recipe::preset("auto")?))
+    Ok(Request { permutations: Some(0), ..Request::new(Recipe::preset("auto")?) })
 }
 
 /// A panel's score on fresh patients, and the estimate of it with its interval.
