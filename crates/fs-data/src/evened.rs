@@ -13,24 +13,20 @@ impl View<'_> {
     /// These rows, such that a feature gains nothing by following the batch. Without batches they are unchanged.
     ///
     /// Rows of classes are repeated by their [credit](Self::credit), and the copies of a row are one patient's.
-    /// Numbers lose their batch's mean. A time becomes the hazard that its batch had run up by then.
+    /// The numbers of each batch move to a common mean. A time becomes the hazard that its batch had run up by then.
     pub fn evened(&self) -> Cow<'_, Self> {
         let Some(batches) = self.batches() else { return Cow::Borrowed(self) };
         let mut members = vec![Vec::new(); self.batch_names().len()];
         batches.iter().enumerate().for_each(|(row, &batch)| members[batch].push(row));
         let mut view = self.clone();
         match &mut view.outcome {
-            Outcome::Classes { .. } => return self.evened_classes(),
-            Outcome::Numbers(numbers) => members.iter().for_each(|rows| centre(numbers, rows)),
+            Outcome::Classes { .. } => {
+                return self.repeated_by_credit().map_or(Cow::Borrowed(self), Cow::Owned);
+            }
+            Outcome::Numbers(numbers) => to_common_mean(numbers, &members),
             Outcome::Survival(survival) => members.into_iter().for_each(|rows| to_hazards(survival, rows)),
         }
         Cow::Owned(view)
-    }
-
-    /// The [evened](Self::evened) rows of classes. Other outcomes keep their scale, as a final model needs.
-    pub fn evened_classes(&self) -> Cow<'_, Self> {
-        let has_both = self.batches().is_some() && !self.labels().is_empty();
-        has_both.then(|| self.repeated_by_credit()).flatten().map_or(Cow::Borrowed(self), Cow::Owned)
     }
 
     fn repeated_by_credit(&self) -> Option<Self> {
@@ -55,9 +51,12 @@ impl View<'_> {
     }
 }
 
-fn centre(numbers: &mut [f64], rows: &[usize]) {
-    let mean = rows.iter().map(|&row| numbers[row]).sum::<f64>() / rows.len() as f64;
-    rows.iter().for_each(|&row| numbers[row] -= mean);
+fn to_common_mean(numbers: &mut [f64], batches: &[Vec<usize>]) {
+    let common = numbers.iter().sum::<f64>() / numbers.len() as f64;
+    for rows in batches {
+        let own = rows.iter().map(|&row| numbers[row]).sum::<f64>() / rows.len() as f64;
+        rows.iter().for_each(|&row| numbers[row] += common - own);
+    }
 }
 
 /// The Nelson-Aalen estimate of the cumulative hazard at each row's time.

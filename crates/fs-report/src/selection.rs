@@ -14,7 +14,7 @@ pub(crate) mod survival;
 mod verdict;
 
 use fs_select::answer::{DataSummary, Details};
-use fs_select::{Answer, AnyAnswer, Classes, Numbers, Reportable, Summary, Survival, Toolbox, each_answer};
+use fs_select::{Answer, AnyAnswer, Classes, Numbers, Reportable, Survival, Toolbox, each_answer};
 pub use sheets::predictions_csv;
 pub use verdict::batches_in_words;
 

@@ -81,8 +81,7 @@ impl<'a> Fold<'a> {
             return self.of_new_cohort::<E>(selection, &columns);
         }
         let fit = |rows: &View<'_>| {
-            let (train, held_out) =
-                selection.preparation.split(&rows.evened_classes(), &self.held_out, &columns);
+            let (train, held_out) = selection.preparation.split(&rows.evened(), &self.held_out, &columns);
             self.of_prepared::<E>(selection.clone(), &train, &held_out)
         };
         let result = fit(&self.train)?;
@@ -138,7 +137,7 @@ impl<'a> Fold<'a> {
         features.sort_unstable();
         features.dedup();
         let (train, held_out) = first.preparation.split(
-            &self.train.evened_classes(),
+            &self.train.evened(),
             &self.held_out,
             &self.train.after_covariates(&features),
         );

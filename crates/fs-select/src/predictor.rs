@@ -34,7 +34,7 @@ impl<E: Endpoint> Predictor<E> {
         let recipe = &*recipe.aimed(selection, train, toolbox, seed)?;
         let (transform, samples) = selection
             .preparation
-            .fit_with_samples(&train.evened_classes(), &train.after_covariates(&selection.features));
+            .fit_with_samples(&train.evened(), &train.after_covariates(&selection.features));
         let fitted = E::fit(toolbox.models.build(&selection.model)?.as_ref(), &samples, recipe, seed)?;
         Ok(Self { model: selection.model.clone(), transform, fitted })
     }

@@ -55,7 +55,9 @@ fn rows<E: Shown>(answer: &Answer<E>, headline: &Headline) -> Vec<Row> {
     let own = Mark::Main(units.scaled(headline.value), Some(units.ends(headline.interval)));
     let mut rows = vec![Row::new("This procedure", own)];
     if let Some(ordinary) = answer.ordinary.as_ref().map(|ordinary| ordinary.scores.headline()) {
-        rows.push(Row::new("The same, ignoring the batches", other(ordinary.value, Some(ordinary.interval))));
+        let name =
+            if answer.cohorts.is_empty() { "ignoring the batches" } else { "in cohorts that it knows" };
+        rows.push(Row::new(format!("The same, {name}"), other(ordinary.value, Some(ordinary.interval))));
     }
     if let Some(added) = &answer.added_value {
         rows.push(Row::new(

@@ -20,9 +20,8 @@ pub(super) fn lines<E: Shown>(answer: &Answer<E>) -> Vec<String> {
         return [confounded(answer, batches)].into_iter().chain(ordinary(answer)).collect();
     }
     let mut lines = vec![headline(answer, &held_out.scores)];
-    lines.extend(answer.batches.as_ref().map(|batches| {
-        [batches_in_words(batches)].into_iter().chain(ordinary(answer)).collect::<Vec<_>>().join(" ")
-    }));
+    lines.extend(answer.batches.as_ref().filter(|_| answer.cohorts.is_empty()).map(batches_in_words));
+    lines.extend(ordinary(answer));
     lines.extend(
         answer.added_value.as_ref().map(|added| added_value(added, &held_out.scores, Units(E::KIND))),
     );
@@ -88,10 +87,12 @@ pub fn batches_in_words(Batches { count, comparison, unmatched, .. }: &Batches) 
 
 fn ordinary<E: Shown>(answer: &Answer<E>) -> Option<String> {
     let headline = answer.ordinary.as_ref()?.scores.headline();
-    Some(format!(
-        "An analysis that ignores them gives {}, which batch effects can inflate.",
-        Units(E::KIND).with_interval(headline.value, headline.interval)
-    ))
+    let score = Units(E::KIND).with_interval(headline.value, headline.interval);
+    Some(if answer.cohorts.is_empty() {
+        format!("An analysis that ignores the batches gives {score}, which batch effects can inflate.")
+    } else {
+        format!("On new patients from the cohorts that trained it, the score is {score}.")
+    })
 }
 
 fn added_value(added: &AddedValue, scores: &impl Summary, units: Units) -> String {

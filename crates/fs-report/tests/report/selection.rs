@@ -33,6 +33,38 @@ fn the_first_line_says_whether_there_is_signal() {
 }
 
 #[test]
+fn the_first_line_follows_the_verdict_and_owns_up_to_telling_gaps() {
+    let (mut answer, _) = select(&planted(0.0), &Request { permutations: Some(0), ..request(SEARCH) });
+    (answer.signal, answer.telling_gaps) = (Some(true), vec!["IL6".into()]);
+    let first = verdict(&answer).remove(0);
+    assert!(
+        first.contains("of chance by a permutation test")
+            && first.contains("missing")
+            && first.contains("IL6")
+    );
+}
+
+#[test]
+fn batches_proxies_and_reference_genes_are_shown() {
+    let in_batches = |batch: fn(usize) -> usize| {
+        let data = planted(2.0).with_batches(&Vec::from_iter((0..60).map(|row| batch(row).to_string())));
+        select(&data.unwrap(), &request(SEARCH)).0
+    };
+    let mut answer = in_batches(|row| row / 20);
+    (answer.data.source.proxies, answer.reference) = (vec!["lane".into()], vec!["ACTB".into()]);
+    for text in [fs_report::selection_text(&answer), visible_text(contents(&files(&answer), "report.html"))] {
+        for part in
+            ["within each of the 3 batches", "ignores the batches gives 9", "measuring: lane", "depth: ACTB"]
+        {
+            assert!(text.contains(part), "{part}: {text}");
+        }
+    }
+    let confounded = in_batches(|row| row % 2);
+    assert_eq!(confounded.signal, Some(false));
+    assert!(verdict(&confounded)[0].contains("batch and class cannot be told apart"));
+}
+
+#[test]
 fn the_page_has_all_that_a_reviewer_asks_for() {
     let source =
         Source { checksum: "c0ffee".into(), command: "genesift select a.csv".into(), ..Source::default() };

@@ -53,7 +53,7 @@ pub fn measure<E: Endpoint>(
     };
     let rivals = each_rival(train, &assessment.folds, |index| {
         let own = assessment.results[index].selection.with_features(limits.forced.clone());
-        let fold = Fold::new(train, (&assessment.folds, index), recipe, toolbox, seed);
+        let fold = Fold::outer(train, (&assessment.folds, index), recipe, toolbox, seed);
         Ok(vec![fold.result::<E>(Selection { model: plain.clone(), ..own.clone() })?, fold.result::<E>(own)?])
     })?;
     let estimates = rivals.iter().map(|rival| (rival, E::estimate(rival)));

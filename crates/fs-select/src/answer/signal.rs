@@ -3,7 +3,7 @@
 //! The interval is cautious, so it settles only clear cases. In the others the whole assessment is repeated on
 //! shuffled outcomes, until so many have done as well that the p-value cannot be small (Besag and Clifford 1991).
 
-use fs_core::Remedy;
+use fs_core::{Remedy, Seed};
 use fs_data::Dataset;
 use fs_eval::Cv;
 use rayon::prelude::*;
@@ -22,6 +22,9 @@ const FEWEST_SHUFFLES: usize = ONE_IN - 1;
 const MAX_SHUFFLES: usize = 100_000;
 /// No test finds signal in an estimate that lies above chance by less than this share of the interval's reach.
 const HOPELESS: f64 = 0.2;
+/// A shuffle's remaining repeats of the folds are skipped once it cannot catch up. Repeats differ by at most a third
+/// of the interval's reach, so this share of it is over two standard deviations.
+const CATCHING_UP: f64 = 0.75;
 /// The most work that the default test may take, in cells of a table that are screened. It is some ten seconds of
 /// one core. Scoring one subset on one row costs about as much as this many cells.
 const MAX_WORK: usize = 1_000_000_000;
@@ -89,13 +92,16 @@ fn affordable<E: Endpoint>(
     let per_row =
         assessment.folds.n_folds() * run.rows().features().len() + WORK_PER_EVALUATION * evaluations;
     let work = per_row.saturating_mul(run.rows().n_samples());
-    let (once, work_once) = match cv {
-        Cv::KFold { folds, repeats } => (Cv::k_fold(folds), work / repeats),
-        _ => (cv, work),
-    };
+    let (once, repeats) = one_repeat(cv);
+    let work_once = work / repeats;
     let plans =
         [(cv, USUAL_SHUFFLES, work), (once, USUAL_SHUFFLES, work_once), (once, FEWEST_SHUFFLES, work_once)];
     plans.into_iter().find(|&(_, count, work)| work <= MAX_WORK / count).map(|(cv, count, _)| (cv, count))
+}
+
+/// One repeat of these folds, and how many they have.
+fn one_repeat(cv: Cv) -> (Cv, usize) {
+    if let Cv::KFold { folds, repeats } = cv { (Cv::k_fold(folds), repeats) } else { (cv, 1) }
 }
 
 /// Assessments of shuffled outcomes, to set against the `real` score.
@@ -109,7 +115,10 @@ struct Shuffles<'a> {
 impl Shuffles<'_> {
     fn exactly<E: Endpoint>(&self, count: usize) -> Result<Permutation> {
         let together = if is_large(self.task.train) { usize::MAX } else { 1 };
-        let scores = (0..count).into_par_iter().with_min_len(together).map(|index| self.score::<E>(index));
+        let scores = (0..count)
+            .into_par_iter()
+            .with_min_len(together)
+            .map(|index| self.score::<E>(index, self.cv, self.task.seed));
         first_error_or_all(scores).map(|shuffled| self.finished(shuffled))
     }
 
@@ -117,11 +126,7 @@ impl Shuffles<'_> {
     fn up_to<E: Endpoint>(&self, most: usize) -> Result<Permutation> {
         let (enough, mut shuffled) = ((most + 1) / ONE_IN, Vec::new());
         while shuffled.len() < most {
-            self.task
-                .toolbox
-                .watcher
-                .planned(super::outer_folds(self.task.train, self.cv, self.task.seed)?.n_folds());
-            shuffled.push(self.score::<E>(shuffled.len())?);
+            shuffled.push(self.score_while_close::<E>(shuffled.len())?);
             if self.as_good(&shuffled) == enough {
                 return Ok(Permutation { p_value: enough as f64 / shuffled.len() as f64, shuffled });
             }
@@ -129,10 +134,26 @@ impl Shuffles<'_> {
         Ok(self.finished(shuffled))
     }
 
-    fn score<E: Endpoint>(&self, index: usize) -> Result<f64> {
-        let Task { recipe, toolbox, seed, .. } = self.task;
-        let shuffled = self.data.with_shuffled_labels(seed.named("permutations").child(index));
-        Ok(E::estimate(&assess::<E>(&shuffled.all_rows(), self.cv, recipe, toolbox, seed)?).value)
+    fn score_while_close<E: Endpoint>(&self, index: usize) -> Result<f64> {
+        let (cv, repeats) = one_repeat(self.cv);
+        let (Headline { value, interval, .. }, mut sum) = (self.real, 0.0);
+        for done in 1..=repeats {
+            let seed = self.task.seed.child(done);
+            self.task.toolbox.watcher.planned(super::outer_folds(self.task.train, cv, seed)?.n_folds());
+            sum += self.score::<E>(index, cv, seed)?;
+            let unknown = (1.0 / done as f64 - 1.0 / repeats as f64).sqrt();
+            if sum / done as f64 + CATCHING_UP * unknown * (value - interval.low) < value {
+                return Ok(sum / done as f64);
+            }
+        }
+        Ok(sum / repeats as f64)
+    }
+
+    /// The score of shuffle number `index`, on the folds that `seed` draws.
+    fn score<E: Endpoint>(&self, index: usize, cv: Cv, seed: Seed) -> Result<f64> {
+        let Task { recipe, toolbox, .. } = self.task;
+        let shuffled = self.data.with_shuffled_labels(self.task.seed.named("permutations").child(index));
+        Ok(E::estimate(&assess::<E>(&shuffled.all_rows(), cv, recipe, toolbox, seed)?).value)
     }
 
     /// All scores below chance are equally bad, or a small p-value could stand beside a useless panel.

@@ -19,18 +19,22 @@ const SLOPE_PENALTY: f64 = 1.0;
 pub struct Calibration(Equation);
 
 impl Calibration {
-    pub(crate) fn fit(truth: Survival, risks: &[f64]) -> Result<Self> {
+    /// Each patient has `copies` risks, as when folds are repeated.
+    pub(crate) fn fit(truth: Survival, risks: &[f64], copies: usize) -> Result<Self> {
         let spread = fs_eval::stats::Summary::of(risks).ok().and_then(|summary| summary.sd);
-        let fit = |per_unit: f64| {
+        let spread = spread.filter(|spread| spread.is_normal()).unwrap_or(1.0);
+        let fit = |per_unit: f64, penalty: f64| -> Result<Self> {
             let column = Array2::from_shape_fn((risks.len(), 1), |(row, _)| risks[row] * per_unit);
             let samples =
                 Samples::with_outcome(Matrix::from_array(column.view()), Outcome::Survival(truth.clone()));
-            let mut equation = Regression::fit(&Cox { penalty: Some(SLOPE_PENALTY) }, &samples)?;
+            let mut equation = Regression::fit(&Cox { penalty: Some(SLOPE_PENALTY + penalty) }, &samples)?;
             equation.weights[0] *= per_unit;
             Ok(Self(equation))
         };
-        let sloped = fit(spread.filter(|spread| spread.is_normal()).map_or(0.0, f64::recip))?;
-        if sloped.slope() < 0.0 { fit(0.0) } else { Ok(sloped) }
+        // A slope of z standard errors may be luck, and is shrunk by about 1 - 1/z², as James and Stein would.
+        let events = truth.n_events() as f64;
+        let z = fit(spread.recip(), 0.0)?.slope() * spread * (events / copies as f64).sqrt();
+        if z > 1.0 { fit(spread.recip(), events / (z * z - 1.0)) } else { fit(0.0, 0.0) }
     }
 
     /// What a risk is multiplied by: 1 if the fit was as sure as it should be, and less if it was too sure.

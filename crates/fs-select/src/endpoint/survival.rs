@@ -115,7 +115,11 @@ impl Assessment<Risks> {
     pub(crate) fn calibration_of(&self, places: &[usize]) -> Result<prognosis::Calibration> {
         let held_out = Vec::from_iter(self.folds.held_out().zip(self.risks()));
         let (rows, risks): (Vec<_>, Vec<_>) = places.iter().map(|&at| held_out[at]).unzip();
-        prognosis::Calibration::fit(follow_up(&self.outcome).select(&rows), &risks)
+        prognosis::Calibration::fit(
+            follow_up(&self.outcome).select(&rows),
+            &risks,
+            self.folds.repeats().len(),
+        )
     }
 
     /// Each held-out row's probability of surviving each of `times`, calibrated on other patients alone.
