@@ -1,5 +1,6 @@
 //! Times genesift, and on request its Python rivals in the same run. Everything gets one thread.
 
+mod cohorts;
 mod command;
 mod coverage;
 mod inputs;
@@ -60,6 +61,8 @@ enum Quality {
     Panels(panels::Args),
     /// The same for survival and numbers; `--only regressions` times them
     Survival(survival::Args),
+    /// How well panels carry to another cohort, and how often `predict` stops
+    Cohorts(cohorts::Args),
     /// How often the interval covers a panel's true balanced accuracy, in simulation
     Coverage(coverage::Args),
     /// The same for survival and numbers, and how often genes are said to add to a covariate
@@ -109,6 +112,7 @@ pub fn run(args: &Args) -> Result<()> {
     match &args.quality {
         Some(Quality::Panels(args)) => panels::run(args),
         Some(Quality::Survival(args)) => survival::run(args),
+        Some(Quality::Cohorts(args)) => cohorts::run(args),
         Some(Quality::Coverage(args)) => coverage::run(args),
         Some(Quality::Outcomes(args)) => outcomes::run(args),
         Some(Quality::Nulls(args)) => nulls::run(args),
