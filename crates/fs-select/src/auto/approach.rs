@@ -9,6 +9,8 @@ use crate::error::Result;
 
 /// The heavy ridge penalty, for each feature of the panel, relative to a column's variance.
 const HEAVY_PENALTY: f64 = 0.25;
+/// The same with cohorts, where similar genes also cover for one that the next platform measures badly.
+const COHORT_PENALTY: f64 = 0.5;
 /// How far the discriminant's covariance is shrunk to its diagonal.
 const SHRINKAGE: f64 = 0.6;
 /// Beyond this many rows the data can speak for themselves, and both of the above fall as `1 / rows`.
@@ -55,8 +57,10 @@ impl Approach {
             Self::Cautious => {
                 // Shrinking would hide what all genes share, which the discriminant can otherwise cancel.
                 let own_share = if plan.is_wide { 1.0 - plan.screening.common_share.min(0.9) } else { 1.0 };
-                Spec::new("lda")
-                    .with("shrinkage", format!("{:.2}", (SHRINKAGE * caution(n_rows) * own_share).max(0.01)))
+                Spec::new("lda").with(
+                    "shrinkage",
+                    format!("{:.2}", (SHRINKAGE * caution(plan, n_rows) * own_share).max(0.01)),
+                )
             }
             Self::Close => Spec::new("logistic").with("c", LOGISTIC_C),
             // Class weights do little in small leaves. Unweighted votes are divided by prevalence instead.
@@ -100,21 +104,23 @@ impl Approach {
 /// The penalty grows with the size, so each size has a search of its own.
 fn cautious_panels(plan: &Plan<'_>, shortlist: &Shortlist, sizes: &[usize]) -> Vec<Vec<usize>> {
     let design = &shortlist.design;
-    let trust = if plan.is_wide {
-        trust::of_columns(design, &shortlist.trust, plan.pool.len())
-    } else {
-        vec![1.0; design.n_columns()]
+    let trust = match &shortlist.consistency {
+        Some(consistency) => consistency.clone(),
+        None if plan.is_wide => trust::of_columns(design, &shortlist.trust, plan.pool.len()),
+        None => vec![1.0; design.n_columns()],
     };
+    let weight = if plan.task.train.has_cohorts() { COHORT_PENALTY } else { HEAVY_PENALTY };
     let panel = |&size: &usize| {
-        let penalty = (HEAVY_PENALTY * size as f64 * caution(design.n_rows())) as f32;
+        let penalty = (weight * size as f64 * caution(plan, design.n_rows())) as f32;
         let penalties: Vec<f32> = trust.iter().map(|trust| penalty / (trust * trust)).collect();
         shortlist.in_table(&Forward::run(design, &penalties, &shortlist.forced, size).chosen)
     };
     sizes.iter().map(panel).collect()
 }
 
-fn caution(n_rows: usize) -> f64 {
-    (FEW_ROWS / n_rows as f64).min(1.0)
+/// More rows say nothing of how the next cohort will differ, so they do not lower the caution with cohorts.
+fn caution(plan: &Plan<'_>, n_rows: usize) -> f64 {
+    if plan.task.train.has_cohorts() { 1.0 } else { (FEW_ROWS / n_rows as f64).min(1.0) }
 }
 
 fn forest(trees: usize, n_rows: usize, leaf_divisor: usize) -> Spec {

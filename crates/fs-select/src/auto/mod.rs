@@ -5,6 +5,7 @@
 
 mod algebra;
 mod approach;
+mod consistency;
 mod design;
 mod forward;
 mod imitate;

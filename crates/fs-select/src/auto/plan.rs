@@ -4,6 +4,7 @@ use fs_data::{Folds, Preparation, Scale, View};
 use fs_eval::{Cv, Metric};
 use rand::seq::IndexedRandom;
 
+use super::consistency;
 use super::design::Design;
 use super::screen::Screening;
 use crate::adjust::Adjustment;
@@ -82,8 +83,10 @@ impl<'a> Plan<'a> {
         if let Some(adjustment) = Adjustment::new(&rows, soft) {
             samples = adjustment.apply(samples);
         }
+        let design = Design::new(&rows, samples);
         Shortlist {
-            design: Design::new(&rows, samples),
+            consistency: rows.has_cohorts().then(|| consistency::of_columns(&design, &rows)),
+            design,
             trust: places.iter().map(|&place| self.screening.trust[place]).collect(),
             forced: (0..features.len()).filter(|&place| is_forced(features[place])).collect(),
             features,
@@ -98,6 +101,8 @@ pub struct Shortlist {
     pub features: Vec<usize>,
     /// What each feature's spread earned it.
     pub trust: Vec<f32>,
+    /// With cohorts, how alike each column acts in them.
+    pub consistency: Option<Vec<f32>>,
     /// The places of those that must be in.
     pub forced: Vec<usize>,
 }
@@ -126,7 +131,8 @@ pub fn sizes(task: &Task<'_>, n_features: usize) -> Vec<usize> {
 }
 
 pub fn is_wide(rows: &View<'_>) -> bool {
-    rows.features().len() > NARROW_FEATURES.max(rows.n_samples())
+    // Pooled cohorts have many rows, but a gene must still work in each of them.
+    rows.features().len() > NARROW_FEATURES.max(if rows.has_cohorts() { 0 } else { rows.n_samples() })
 }
 
 /// The inner folds, unless the user names others.

@@ -125,10 +125,11 @@ fn contrast_weights(rows: &View<'_>, training_sets: &[Vec<usize>]) -> (Matrix, V
     let mut columns = weights.columns_mut();
     for (view, set) in views.iter().zip(training_sets) {
         let (counts, shares) = (view.class_counts(), view.balanced_shares());
+        let n_classes = counts.iter().filter(|&&count| count > 0).count() as f64;
         let adjustment = Adjustment::new(view, QUICK);
         for (class, column) in contrasts(&counts).into_iter().zip(&mut columns) {
             let weight =
-                |(&label, share): (&usize, &f64)| f64::from(label == class) / counts[class] as f64 - share;
+                |(&label, share): (&usize, &f64)| (f64::from(label == class) * n_classes - 1.0) * share;
             let mut contrast = Vec::from_iter(view.labels().iter().zip(&shares).map(weight));
             adjustment.iter().for_each(|adjustment| adjustment.apply_to_contrast(&mut contrast));
             set.iter().zip(contrast).for_each(|(&row, weight)| column[row] = weight as f32);

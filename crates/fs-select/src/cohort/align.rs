@@ -11,7 +11,7 @@ const MAX_REFINED_FEATURES: usize = 500;
 /// Rounds of estimating the class mix, and then the scale under that mix.
 const ROUNDS: usize = 12;
 /// The mix is drawn towards an even one, as if by this many more samples.
-const PRIOR_SAMPLES: f64 = 4.0;
+const PRIOR_SAMPLES: f64 = 2.0;
 
 impl Scales {
     /// The panel's `columns` of one new cohort, as its `model` reads them.
