@@ -1,5 +1,6 @@
 //! The real binary, run as users run it.
 
+mod cohorts;
 mod commands;
 mod experiments;
 mod manual;
