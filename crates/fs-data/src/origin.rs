@@ -64,6 +64,20 @@ impl Origin {
         }
     }
 
+    /// Those genes, each with its usual count.
+    pub fn reference_levels(&self) -> Vec<(String, f64)> {
+        let Some(Depth::Reference(reference)) = &self.depth else { return Vec::new() };
+        reference.genes.iter().map(|(name, level)| (name.clone(), *level as f64)).collect()
+    }
+
+    /// Whether a panel frees this feature of each sample's depth.
+    pub fn divides(&self, feature: &str) -> bool {
+        match &self.depth {
+            Some(Depth::Reference(reference)) => reference.divided.iter().any(|name| name == feature),
+            _ => self.profile().any(|name| name == feature),
+        }
+    }
+
     /// The features that give a sample's depth: those that make up its total, or the reference genes.
     pub fn profile(&self) -> impl Iterator<Item = &str> {
         self.profile.iter().map(|(name, _)| name.as_str()).chain(self.reference())

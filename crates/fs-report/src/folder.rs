@@ -5,13 +5,17 @@ use std::path::{Path, PathBuf};
 
 use fs_core::{Explain, Remedy};
 use fs_files::FolderLock;
-use fs_select::{AnyAnswer, Panel, SelectError, Toolbox};
+use fs_select::validate::Validation;
+use fs_select::{AnyAnswer, Panel, Predictions, SelectError, Toolbox, each_answer};
 
-use crate::{File, selection_files};
+use crate::formula::calculator;
+use crate::{File, predictions_csv, selection_files, validation_files};
 
 /// The file of a saved selection that predicts new samples.
 pub const PANEL_FILE: &str = "panel.json";
 const SUMMARY_FILE: &str = "summary.json";
+const VALIDATION_FILE: &str = "validation.json";
+const FOLDS_FILE: &str = "folds.csv";
 const REPORT_FILE: &str = "report.html";
 
 /// What a folder of results holds. Each kind has a `report.html`, so no two may share a folder.
@@ -19,12 +23,14 @@ const REPORT_FILE: &str = "report.html";
 pub enum ResultKind {
     /// A panel and its assessment.
     Selection,
+    /// A panel's external validation.
+    Validation,
     /// The cells of an experiment.
     Experiment,
 }
 
 impl ResultKind {
-    const ALL: [Self; 2] = [Self::Selection, Self::Experiment];
+    const ALL: [Self; 3] = [Self::Selection, Self::Validation, Self::Experiment];
 
     /// Whether a result of this kind was saved in `folder`.
     pub fn is_in(self, folder: &Path) -> bool {
@@ -43,6 +49,7 @@ impl ResultKind {
     fn marker(self) -> &'static str {
         match self {
             Self::Selection => SUMMARY_FILE,
+            Self::Validation => VALIDATION_FILE,
             Self::Experiment => "plan.json",
         }
     }
@@ -50,6 +57,7 @@ impl ResultKind {
     fn noun(self) -> [&'static str; 2] {
         match self {
             Self::Selection => ["a", "selection"],
+            Self::Validation => ["a", "validation"],
             Self::Experiment => ["an", "experiment"],
         }
     }
@@ -81,7 +89,8 @@ impl ResultFolder {
         self.path.join(REPORT_FILE)
     }
 
-    /// Writes `panel.json`, `summary.json` and the [files of the report](selection_files).
+    /// Writes `panel.json`, `summary.json`, the [files of the report](selection_files), and for a linear panel
+    /// `calculator.xlsx`.
     pub fn save_selection(
         &self,
         answer: &AnyAnswer,
@@ -89,17 +98,31 @@ impl ResultFolder {
         toolbox: &Toolbox,
     ) -> Result<(), FolderError> {
         let _span = tracing::info_span!("save").entered();
-        let summary = serde_json::to_string_pretty(answer).map_err(io::Error::from)? + "\n";
-        let mut files = vec![File::new(PANEL_FILE, panel.to_json()), File::new(SUMMARY_FILE, summary)];
+        let mut files = vec![File::new(PANEL_FILE, panel.to_json()), File::new(SUMMARY_FILE, json(answer)?)];
         files.extend(selection_files(answer, toolbox));
-        let earlier = self.stored_answer().map(|earlier| selection_files(&earlier, toolbox));
-        self.replace(&earlier.unwrap_or_default(), &files)
+        let formula =
+            each_answer!(answer, answer => answer.details.as_ref().and_then(|own| own.formula.as_ref()));
+        let workbook = formula.map(calculator::workbook).transpose().map_err(io::Error::other)?;
+        self.replace(&files, workbook.as_deref())
+    }
+
+    /// Writes `validation.json`, `predictions.csv` and the [files of the report](validation_files).
+    pub fn save_validation(
+        &self,
+        validation: &Validation,
+        predictions: &Predictions,
+    ) -> Result<(), FolderError> {
+        let _span = tracing::info_span!("save").entered();
+        let mut files = validation_files(validation);
+        files.push(File::new(VALIDATION_FILE, json(validation)?));
+        files.push(File::new("predictions.csv", predictions_csv(predictions)));
+        self.replace(&files, None)
     }
 
     /// Draws a selection's report again, from its summary.
     pub fn redraw_selection(&self, toolbox: &Toolbox) -> Result<AnyAnswer, FolderError> {
         let answer = self.stored_answer()?;
-        self.replace(&[], &selection_files(&answer, toolbox))?;
+        self.replace(&selection_files(&answer, toolbox), None)?;
         Ok(answer)
     }
 
@@ -116,14 +139,35 @@ impl ResultFolder {
         }
     }
 
-    /// Writes `files`, and removes those of the `earlier` result that would otherwise pass for this one's.
-    fn replace(&self, earlier: &[File], files: &[File]) -> Result<(), FolderError> {
-        self.check_free(files.iter().map(|file| file.name.as_str()))?;
-        fs_files::write_together(files.iter().map(|file| (self.path.join(&file.name), &file.contents)))?;
-        let stale = earlier.iter().filter(|old| files.iter().all(|file| file.name != old.name));
-        let mut stale = stale.map(|old| self.path.join(&old.name)).filter(|path| path.is_file());
+    /// Writes `files` and any `calculator`. Files that only the earlier report linked to would pass for this
+    /// result's, and are removed.
+    fn replace(&self, files: &[File], calculator: Option<&[u8]>) -> Result<(), FolderError> {
+        let files = files.iter().map(|file| (file.name.as_str(), file.contents.as_bytes()));
+        let files = Vec::from_iter(files.chain(calculator.map(|contents| (calculator::FILE, contents))));
+        self.check_free(files.iter().map(|&(name, _)| name))?;
+        let report = || std::fs::read_to_string(self.report()).unwrap_or_default();
+        let earlier = report();
+        fs_files::write_together(files.iter().map(|(name, contents)| (self.path.join(name), contents)))?;
+        let now = report();
+        let is_kept =
+            |name: &str| files.iter().any(|file| file.0 == name) || links(&now).any(|link| link == name);
+        let stale = links(&earlier).chain([FOLDS_FILE]).filter(|name| !earlier.is_empty() && !is_kept(name));
+        let mut stale = stale.map(|name| self.path.join(name)).filter(|path| path.is_file());
         Ok(stale.try_for_each(std::fs::remove_file)?)
     }
+}
+
+/// The figures, tables and calculator that a page links to.
+fn links(page: &str) -> impl Iterator<Item = &str> {
+    let is_ours = |link: &&str| {
+        let name = link.strip_prefix("figures/").or_else(|| link.strip_prefix("tables/"));
+        *link == calculator::FILE || name.is_some_and(|name| crate::page::file_name(name) == name)
+    };
+    page.split("<a href=\"").skip(1).filter_map(|rest| rest.split('"').next()).filter(is_ours)
+}
+
+fn json(document: &impl serde::Serialize) -> io::Result<String> {
+    Ok(serde_json::to_string_pretty(document)? + "\n")
 }
 
 /// Why a result was not saved, or not read back.

@@ -3,12 +3,15 @@
 mod claims;
 pub mod document;
 mod folder;
+mod formula;
 mod measure;
 mod page;
 mod plot;
+mod scores;
 mod selection;
 mod study;
 mod table;
+mod validation;
 mod words;
 
 pub use claims::claims_markdown;
@@ -18,6 +21,7 @@ pub use selection::{
     selection_text, verdict,
 };
 pub use study::{index_page, study_files};
+pub use validation::{calibration_in_words, validation_files, validation_text, validation_warnings};
 pub use words::some_of;
 
 /// A rendered file. Writing it is up to the caller.

@@ -3,7 +3,7 @@
 pub(crate) mod classes;
 mod cohorts;
 mod effects;
-mod estimate;
+pub(crate) mod estimate;
 mod heat_map;
 mod methods;
 pub(crate) mod numbers;
@@ -163,6 +163,15 @@ fn report<E: Shown>(answer: &Answer<E>, details: Option<&Details<E>>, toolbox: &
     }
     if let Some(details) = details {
         size::section(&mut page, answer, details);
+    }
+    match details.map(|details| &details.formula) {
+        Some(Some(formula)) => crate::formula::section(&mut page, formula),
+        Some(None) if answer.rule.is_none() => page.styled(
+            "subtitle",
+            "This model has no short formula, so panel.json is its only full statement. For one that can be \
+             written out, select a small panel with the model “logistic”.",
+        ),
+        _ => {}
     }
     methods::section(&mut page, answer, toolbox);
     if !data.source.notes.is_empty() {

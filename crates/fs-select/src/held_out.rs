@@ -1,6 +1,6 @@
 //! Scores on rows that had no part in any choice.
 
-use fs_eval::{Average, Confusion, Cv, Interval, Intervals, PredictiveValues, Rate};
+use fs_eval::{Average, Confusion, Cv, Interval, Intervals};
 use serde::{Deserialize, Serialize};
 
 /// The usual scores of a set of predictions, as fractions. A patient counts once in each.
@@ -62,13 +62,6 @@ impl Performance {
             chance: 1.0 / present.max(1) as f64,
             confusion,
         }
-    }
-
-    /// How often each call would be right where the positive class has this `prevalence`.
-    pub fn predictive_values(&self, prevalence: f64) -> Option<PredictiveValues> {
-        let sensitivity = Rate::within(self.sensitivity, self.intervals.sensitivity)?;
-        let specificity = Rate::within(self.specificity, self.intervals.specificity)?;
-        Some(PredictiveValues::at(prevalence, sensitivity, specificity))
     }
 
     /// Whether the interval's lower end is above chance. For a selection, [`Answer::signal`](crate::Answer::signal)

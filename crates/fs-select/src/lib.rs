@@ -33,6 +33,7 @@ mod stage;
 mod stored;
 mod subsets;
 mod toolbox;
+pub mod validate;
 
 pub use answer::{Answer, AnyAnswer, Assess, Reportable, Request, Source, select, select_any, select_for};
 pub use assess::scoring_folds;
@@ -49,11 +50,11 @@ pub use fs_data::{Balance, Dataset, Encode, Folds, Impute, Outcome, Preparation,
 pub use fs_eval::{Confusion, Cv, Interval, Intervals, Metric, PredictiveValues, Rate};
 pub use held_out::{HeldOut, Performance};
 pub use operating_point::{Aim, LEAST_EVIDENCE, Threshold};
-pub use panel::{Drift, Filled, Panel, Predictions, Prognosis};
+pub use panel::{Drift, Filled, Panel, Predictions, Prognosis, formula};
 pub use predictor::Predictor;
 pub use recipe::{
     Defaults, Keep, Measure, Preset, Recipe, RecipeSettings, ResolvedRecipe, ResolvedStage, Setting, Stage,
-    Substitution,
+    Substitution, check_share,
 };
 pub use selection::Selection;
 pub use stage::{Choice, Limits, SearchScore, Selector, Task, five_folds};

@@ -7,11 +7,11 @@ use fs_core::Seed;
 use fs_data::Dataset;
 use fs_eval::{Cv, Metric};
 use fs_select::{Batches, Endpoint, Recipe, Toolbox, with_endpoint};
+use fs_select::validate::TestedScores;
 
 use crate::flags::{FitFlags, ReadFlags, misuse};
 use crate::output::{print, print_json, remark};
 use crate::progress::with_bar;
-use crate::scores::AnyScores;
 
 const EXAMPLES: &str = "\
 Examples:
@@ -47,7 +47,7 @@ pub struct Evaluate {
 #[derive(serde::Serialize)]
 struct Document<'a> {
     #[serde(flatten)]
-    scores: AnyScores<'a>,
+    scores: TestedScores,
     model: &'a fs_core::Spec,
     cv: Cv,
 }
@@ -80,12 +80,16 @@ impl Evaluate {
         if !self.features.is_empty() {
             remark("note", "if these features were chosen from this same table, the scores are optimistic");
         }
-        let scores = AnyScores::new(scores, data.classes(), data.positive());
+        let scores = TestedScores::new(scores, data.classes(), data.positive());
         let (model, size) = (&selection.model, selection.features.len() + data.covariates().len());
         if self.json {
             return print_json(&Document { scores, model, cv });
         }
-        print(format_args!("{model} on {size} features, by {}\n{}", cv.in_words(), scores.text()))
+        print(format_args!(
+            "{model} on {size} features, by {}\n{}",
+            cv.in_words(),
+            crate::scores::text(&scores)
+        ))
     }
 
     fn positions(&self, data: &Dataset) -> Result<Vec<usize>> {

@@ -9,6 +9,7 @@ mod rank;
 mod report;
 mod run;
 mod select;
+mod validate;
 
 use anyhow::Result;
 use clap::CommandFactory;
@@ -22,8 +23,10 @@ pub enum Command {
     Rank(rank::Rank),
     /// Pick a panel, and estimate how well it will predict new patients
     Select(Box<select::Select>),
-    /// Classify new samples with a saved panel
+    /// Predict new samples with a saved panel
     Predict(predict::Predict),
+    /// Test a saved panel on a new cohort whose outcomes are known, with a report
+    Validate(validate::Validate),
     /// Cross-validate one classifier on all features, or on given ones
     Evaluate(evaluate::Evaluate),
     /// Rank methods by held-out score, on the same splits and at the same budget
@@ -52,6 +55,7 @@ impl Command {
             Self::Rank(command) => command.run(toolbox),
             Self::Select(command) => command.run(toolbox, words),
             Self::Predict(command) => command.run(toolbox),
+            Self::Validate(command) => command.run(toolbox),
             Self::Evaluate(command) => command.run(toolbox),
             Self::Compare(command) => command.run(toolbox),
             Self::Run(command) => command.run(toolbox, launcher),

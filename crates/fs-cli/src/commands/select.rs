@@ -37,6 +37,9 @@ pub struct Select {
     /// interval [default: up to 39, where the interval does not settle it]
     #[arg(long, value_name = "N")]
     permutations: Option<usize>,
+    /// Give the predictive values where this share of patients has the positive class, as in 0.05
+    #[arg(long, value_name = "P", help_heading = "Operating point")]
+    prevalence: Option<f64>,
     /// Fixes the result
     #[arg(long, value_name = "N", default_value_t = 0)]
     seed: u64,
@@ -57,6 +60,7 @@ impl Select {
             self.permutations.unwrap_or(0) == 0 || self.assess != Some(Assess::Skip),
             misuse(anyhow!("--permutations repeats the assessment, so it cannot go with --assess none"))
         );
+        fs_select::check_share("a prevalence", self.prevalence).map_err(misuse)?;
         let claim = |out| ResultFolder::claim(out, ResultKind::Selection, self.force);
         let out = self.out.as_deref().map(claim).transpose()?;
         let reading = self.reading.read_cohorts(&self.data)?;
@@ -68,6 +72,7 @@ impl Select {
             recipe,
             assess: self.assess.unwrap_or_default(),
             permutations: self.permutations,
+            prevalence: self.prevalence,
             seed: self.seed,
             details: self.out.is_some(),
             source,

@@ -1,9 +1,11 @@
 //! Flags that several commands share.
 
+mod new_samples;
 mod parts;
 mod reading;
 mod recipe;
 
+pub use new_samples::{NewSampleFlags, Predicted};
 pub use parts::{FitFlags, LimitFlags, PrepareFlags, StageFlags};
 pub use reading::{ReadFlags, name_outcome, outcome_in_words};
 pub use recipe::RecipeFlags;

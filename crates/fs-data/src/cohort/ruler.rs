@@ -66,6 +66,11 @@ impl Ruler {
         Self { centre: self.centre - mean * unit, unit, ..self }
     }
 
+    /// The ruler as an equation, whose width is 0 if the feature never varied.
+    pub fn curve(&self) -> crate::Curve {
+        crate::Curve { unit: self.knee, centre: self.centre, width: self.unit, clips: false }
+    }
+
     /// Whether the feature varied.
     pub fn varies(&self) -> bool {
         self.unit > 0.0

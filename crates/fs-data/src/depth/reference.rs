@@ -20,9 +20,9 @@ const NEARLY_NONE: f64 = 1e-6;
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Reference {
     /// Each gene with its usual level.
-    genes: Vec<(String, u64)>,
+    pub genes: Vec<(String, u64)>,
     /// The features of the panel that are counts.
-    divided: Vec<String>,
+    pub divided: Vec<String>,
 }
 
 /// Reference genes of one table, and what they make of each of its rows.

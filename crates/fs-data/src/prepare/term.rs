@@ -27,6 +27,18 @@ pub enum Term {
     },
 }
 
+impl Term {
+    /// The multiple of a number; or the points of a category's `level`, or of any other.
+    pub fn weight(&self, level: Option<usize>) -> f64 {
+        match self {
+            Self::Number { weight, .. } => *weight,
+            Self::Category { points, otherwise } => {
+                level.and_then(|level| points.get(level)).map_or(*otherwise, |own| own.1)
+            }
+        }
+    }
+}
+
 /// `u = (x - centre) / width`, where `x` is the value or `asinh(value / unit)`; and then, if it clips,
 /// `u / sqrt(1 + u²)`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

@@ -8,6 +8,17 @@ use crate::page::{Caption, Page};
 
 /// Each of the `bins` has a predicted share of some `event`, the observed share, and its interval.
 pub(crate) fn figure(page: &mut Page, caption: Caption, event: &str, bins: &[(f64, f64, Interval)]) {
+    figure_as(page, "calibration", caption, event, bins);
+}
+
+/// As [`figure`], for a page that has several.
+pub(crate) fn figure_as(
+    page: &mut Page,
+    id: &str,
+    caption: Caption,
+    event: &str,
+    bins: &[(f64, f64, Interval)],
+) {
     let bins = Vec::from_iter(
         bins.iter().map(|&(x, y, ends)| [x, y, ends.low, ends.high].map(|share| 100.0 * share)),
     );
@@ -18,6 +29,6 @@ pub(crate) fn figure(page: &mut Page, caption: Caption, event: &str, bins: &[(f6
     chart.dots(bins.iter().map(|&[x, y, ..]| [x, y]), Ink::nth(0), 3.5);
     let rows = bins.iter().map(|bin| bin.map(|percent| Value::number(percent, 1)).into());
     let table = Table::of(["predicted (%)", "observed (%)", "95% low", "95% high"], rows);
-    let caption = page.with_csv("calibration", caption, &table);
-    page.figure("calibration", caption, chart.draw());
+    let caption = page.with_csv(id, caption, &table);
+    page.figure(id, caption, chart.draw());
 }

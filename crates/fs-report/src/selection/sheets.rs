@@ -5,10 +5,10 @@ use fs_select::{Predictions, Prognosis};
 
 use crate::table::csv::Csv;
 
-/// Predictions for new samples, as `sample,predicted,p_<class>...`. A number has no probabilities, and survival
+/// Predictions for new samples, as `sample,predicted,p_<class>...,score`. A number has only the first two, and survival
 /// is `sample,risk,risk_group,survival`.
 pub fn predictions_csv(predictions: &Predictions) -> String {
-    let Predictions { samples, classes, labels, probabilities, values, prognosis, .. } = predictions;
+    let Predictions { samples, classes, labels, probabilities, scores, values, prognosis, .. } = predictions;
     if let Some(Prognosis { groups, survival, .. }) = prognosis {
         let mut file = Csv::new(["sample", "risk", "risk_group", "survival"]);
         for (row, sample) in samples.iter().enumerate() {
@@ -21,12 +21,16 @@ pub fn predictions_csv(predictions: &Predictions) -> String {
         }
         return file.finish();
     }
-    let mut file = Csv::new(class_headings(&["sample", "predicted"], classes, &[]));
+    let mut file = Csv::new(class_headings(
+        &["sample", "predicted"],
+        classes,
+        if classes.is_empty() { &[] } else { &["score"] },
+    ));
     samples.iter().zip(values).for_each(|(sample, &number)| file.row([sample, &(number as f32).to_string()]));
-    for ((sample, &label), row) in samples.iter().zip(labels).zip(probabilities.rows()) {
+    for (((sample, &label), row), score) in samples.iter().zip(labels).zip(probabilities.rows()).zip(scores) {
         file.cell(sample);
         file.cell(&classes[label]);
-        file.row(row.iter().map(probability));
+        file.row(row.iter().map(probability).chain([format!("{score:.6}")]));
     }
     file.finish()
 }

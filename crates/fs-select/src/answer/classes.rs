@@ -1,7 +1,7 @@
 //! The panel and the report of classes: held-out predictions, by threshold and by sample.
 
 use fs_data::Dataset;
-use fs_eval::Average;
+use fs_eval::{Average, Confusion};
 use ndarray::ArrayView2;
 
 use super::run::{Reportable, Run};
@@ -39,25 +39,43 @@ impl Reportable for Classes {
 fn curves(assessment: &Assessment, calibrated: ArrayView2<'_, f64>) -> (Vec<ClassCurves>, Option<f64>) {
     let (truth, evidence, confusion) = (assessment.truth(), assessment.evidence(), assessment.confusion());
     let calibrated = calibrated.mapv(|probability| probability as f32);
-    let of_class = |class: usize| {
-        Some(ClassCurves {
-            class,
-            roc: fs_eval::roc_curve(&truth, evidence.view(), class)?,
-            precision_recall: fs_eval::precision_recall_curve(&truth, evidence.view(), class)?,
-            average_precision: fs_eval::average_precision(&truth, evidence.view(), class)?,
-            calibration: fs_eval::calibration_curve(&truth, calibrated.view(), Some(class), bins(assessment)),
-            sensitivity: confusion.recall(Average::Class(class)),
-            specificity: confusion.specificity(Average::Class(class)),
-        })
-    };
+    let views = [evidence.view(), calibrated.view()];
+    let of_class = |class| ClassCurves::new(class, &truth, views, &confusion, assessment.outcome.n_rows());
     let classes =
         assessment.positive.map_or(0..assessment.outcome.n_classes(), |positive| positive..positive + 1);
     (classes.filter_map(of_class).collect(), fs_eval::brier_score(&truth, calibrated.view()))
 }
 
+impl ClassCurves {
+    /// The curves of `class` among so many `samples`, which may each have several predictions. `None` unless some
+    /// are of that class and some are not.
+    pub(crate) fn new(
+        class: usize,
+        truth: &[usize],
+        [evidence, calibrated]: [ArrayView2<'_, f32>; 2],
+        calls: &Confusion,
+        samples: usize,
+    ) -> Option<Self> {
+        Some(Self {
+            class,
+            roc: fs_eval::roc_curve(truth, evidence, class)?,
+            precision_recall: fs_eval::precision_recall_curve(truth, evidence, class)?,
+            average_precision: fs_eval::average_precision(truth, evidence, class)?,
+            calibration: fs_eval::calibration_curve(
+                truth,
+                calibrated,
+                Some(class),
+                calibration_bins(samples),
+            ),
+            sensitivity: calls.recall(Average::Class(class)),
+            specificity: calls.specificity(Average::Class(class)),
+        })
+    }
+}
+
 /// About twenty samples a bin, from five bins to ten.
-fn bins(assessment: &Assessment) -> usize {
-    (assessment.outcome.n_rows() / 20).clamp(5, 10)
+pub(crate) fn calibration_bins(samples: usize) -> usize {
+    (samples / 20).clamp(5, 10)
 }
 
 /// Each sample's record over the folds that held it out.

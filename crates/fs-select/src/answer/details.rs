@@ -32,6 +32,7 @@ pub fn gather<E: Reportable>(run: &Run<'_, E>, rule: &Rule) -> Result<Details<E>
         convergence: (searches.filter(|score| !score.trace.is_empty()))
             .map(|score| score.trace.iter().copied().chain([(score.evaluations, score.fitness)]).collect())
             .collect(),
+        formula: None,
         own: own?,
     })
 }

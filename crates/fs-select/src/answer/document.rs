@@ -1,6 +1,6 @@
 //! The contents of `summary.json`.
 
-use fs_core::{OutcomeKind, Spec};
+use fs_core::{Explain, OutcomeKind, Spec, Spelling};
 use fs_eval::{CalibrationBin, Cv};
 use serde::{Deserialize, Serialize};
 
@@ -33,6 +33,9 @@ pub struct Answer<E: Reportable = Classes> {
     pub model: Spec,
     /// How the whole procedure did on outer folds, unless it was not assessed.
     pub held_out: Option<HeldOut<E::Scores>>,
+    /// How often its calls would be right, at the prevalence that was asked for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub predictive_values: Option<fs_eval::PredictiveValues>,
     /// The verdict: whether that is better than chance.
     pub signal: Option<bool>,
     /// With batches, the estimate of an analysis that ignores them. Batch effects can inflate it. With
@@ -147,6 +150,15 @@ impl Source {
 
     /// As [`of`](Self::of), for cohorts that were joined.
     pub fn of_files(reading: &fs_data::Reading, paths: &[impl AsRef<std::path::Path>]) -> Self {
+        Self::worded(reading, paths, &fs_core::Advised::as_flag)
+    }
+
+    /// As [`of_files`](Self::of_files), for a front that spells settings its own way.
+    pub fn worded(
+        reading: &fs_data::Reading,
+        paths: &[impl AsRef<std::path::Path>],
+        spell: Spelling<'_>,
+    ) -> Self {
         let names = paths.iter().map(|path| path.as_ref().file_name().unwrap_or_default().to_string_lossy());
         let serious = fs_data::inspect(&reading.data).into_iter().filter(fs_data::Finding::is_serious);
         Self {
@@ -155,8 +167,8 @@ impl Source {
             label: reading.label.clone(),
             command: String::new(),
             proxies: reading.proxies(),
-            notes: reading.notes.iter().map(ToString::to_string).collect(),
-            warnings: serious.map(|finding| finding.to_string()).collect(),
+            notes: reading.notes.iter().map(|note| note.worded(spell)).collect(),
+            warnings: serious.map(|finding| finding.worded(spell)).collect(),
         }
     }
 }
@@ -243,6 +255,9 @@ pub struct Details<E: Reportable = Classes> {
     /// For each stage that searched: the evaluations used and the best fitness, at each improvement and at
     /// the end.
     pub convergence: Vec<Vec<(usize, f64)>>,
+    /// The panel written out, if it is linear.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub formula: Option<crate::formula::Formula>,
     /// What only this kind of outcome has.
     #[serde(flatten)]
     pub own: E::Details,

@@ -17,6 +17,7 @@ pub(crate) mod survival;
 
 pub use added_value::AddedValue;
 pub use any::{AnyAnswer, select_any};
+pub(crate) use classes::calibration_bins;
 pub use cohorts::CohortResult;
 pub use document::{
     Answer, Baseline, ClassCurves, ClassDetails, DataSummary, Details, Gene, HeatMap, InnerScore,
@@ -37,6 +38,7 @@ use crate::error::Result;
 use crate::fold::both;
 use crate::panel::Rule;
 use crate::stage::five_folds;
+use crate::validate::{TestedScores, check_prevalence};
 use crate::{
     Assessment, Batches, Classes, Endpoint, HeldOut, Limits, Panel, Predictor, Recipe, ResolvedRecipe,
     Selection, Summary, Task, Toolbox,
@@ -92,6 +94,8 @@ pub struct Request {
     /// How many times to repeat the assessment on shuffled labels, for a p-value. By default that is done only
     /// where the interval leaves the verdict open, and only as often as the verdict needs.
     pub permutations: Option<usize>,
+    /// Gives the predictive values where the positive class is this common.
+    pub prevalence: Option<f64>,
     /// Fixes the result.
     pub seed: u64,
     /// Whether to work out the [`Details`] too.
@@ -107,6 +111,7 @@ impl Request {
             recipe,
             assess: Assess::Usual,
             permutations: None,
+            prevalence: None,
             seed: 0,
             details: false,
             source: Source::default(),
@@ -132,6 +137,7 @@ pub fn select_for<E: Reportable>(
         crate::endpoint::prognosis::horizon(truth, recipe.horizon)?;
     }
     signal::check(request)?;
+    check_prevalence(request.prevalence, E::KIND, data.positive())?;
     let (given, batches) = (data, Batches::of(data));
     let data = &*Batches::arrange(batches.as_ref(), given);
     let seed = Seed(request.seed);
@@ -192,6 +198,11 @@ pub fn select_for<E: Reportable>(
         batches,
         cohorts: cohorts::results(&run),
         rule: None,
+        predictive_values: request.prevalence.zip(scores.clone()).and_then(|(prevalence, scores)| {
+            TestedScores::new(scores.into(), data.classes(), data.positive())
+                .classes()?
+                .predictive_values(prevalence)
+        }),
         permutation,
         signal,
         held_out,
@@ -202,12 +213,13 @@ pub fn select_for<E: Reportable>(
         details: request.details.then(|| details::gather(&run, &rule)).transpose()?,
     };
     let panel = Panel::new(
-        (&rows, &request.source.label),
+        (&rows, data.table().sample_ids(), &request.source.label),
         &selection.features,
         (model, transform, rule),
         (scores.map(Into::into), signal),
     );
     answer.rule = panel.in_words();
+    answer.details.iter_mut().for_each(|details| details.formula = panel.formula());
     Ok((answer, panel))
 }
 

@@ -14,9 +14,12 @@ const NEWTON_STEPS: usize = 30;
 /// `p ∝ prior × (evidence + floor)^power`: temperature scaling (Guo et al. 2017) with a floor.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Calibration {
-    prior: Vec<f64>,
-    floor: f64,
-    power: f64,
+    /// For each class.
+    pub prior: Vec<f64>,
+    /// Keeps a class with no evidence possible.
+    pub floor: f64,
+    /// Below 1, it makes the model less sure.
+    pub power: f64,
 }
 
 impl Calibration {
@@ -44,7 +47,7 @@ impl Calibration {
         fits.min_by(|a, b| a.0.total_cmp(&b.0)).expect("there are floors").1
     }
 
-    pub fn n_classes(&self) -> usize {
+    pub(crate) fn n_classes(&self) -> usize {
         self.prior.len()
     }
 

@@ -3,6 +3,7 @@
 mod columns;
 mod drift;
 mod file;
+pub mod formula;
 mod gaps;
 mod predictions;
 mod rule;
@@ -20,7 +21,8 @@ use serde::{Deserialize, Serialize};
 use crate::cohort::Scales;
 use crate::endpoint::decider::Decision;
 use crate::endpoint::prognosis::check_horizon;
-use crate::{Align, Scores, SelectError, Summary};
+use crate::validate::Training;
+use crate::{Align, Scores, SelectError, Summary, Threshold};
 
 /// Named features with their preparation, model and calibration.
 pub struct Panel {
@@ -52,11 +54,14 @@ struct About {
     /// The scales of the training cohorts. Older panels have none, and a panel of ranks needs none.
     #[serde(default)]
     scales: Option<Scales>,
+    /// What a validation compares a new cohort with. Older panels have none.
+    #[serde(default)]
+    training: Option<Training>,
 }
 
 impl Panel {
     pub(crate) fn new(
-        (train, label): (&View<'_>, &str),
+        (train, ids, label): (&View<'_>, &[String], &str),
         features: &[usize],
         (model, transform, rule): (Spec, Transform, Rule),
         (held_out, signal): (Option<Scores>, Option<bool>),
@@ -77,6 +82,7 @@ impl Panel {
             ranges: features.iter().map(range).collect(),
             held_out,
             signal,
+            training: Some(Training::of(&measured, &features, ids)),
             scales: (!transform.reads_ranks()).then(|| Scales::learn(train, &features)),
         };
         Self { about, model, transform, rule }
@@ -137,6 +143,20 @@ impl Panel {
         &self.model
     }
 
+    /// The threshold that a wanted sensitivity or specificity set.
+    pub fn threshold(&self) -> Option<Threshold> {
+        if let Rule::Classes(decider, _) = &self.rule { decider.threshold } else { None }
+    }
+
+    /// How the procedure that made it did on outer folds, if it was assessed.
+    pub fn held_out(&self) -> Option<&Scores> {
+        self.about.held_out.as_ref()
+    }
+
+    pub(crate) fn training(&self) -> Option<&Training> {
+        self.about.training.as_ref()
+    }
+
     /// Its rule in words, if that can be applied by hand.
     pub fn in_words(&self) -> Option<String> {
         let Rule::Classes(decider, _) = &self.rule else { return None };
@@ -187,7 +207,9 @@ impl Panel {
             drift,
             filled,
             warnings: warnings.into_iter().flatten().collect(),
-            ..self.rule.predict(&self.transform.matrix_of_columns(&values))
+            is_aligned: aligned,
+            measured: (0..table.n_features()).map(|feature| table.column(feature).to_vec()).collect(),
+            ..self.rule.predict(&self.transform.matrix_of_columns(&values), self.about.positive)
         })
     }
 }

@@ -1,6 +1,6 @@
 //! A panel's verdict on new samples, and its external validation.
 
-use std::collections::HashSet;
+use std::collections::HashMap;
 
 use fs_eval::Confusion;
 use ndarray::{Array2, Axis};
@@ -25,6 +25,8 @@ pub struct Predictions {
     pub labels: Vec<usize>,
     /// Calibrated, and assuming the training prevalence.
     pub probabilities: Array2<f64>,
+    /// The model's own log odds of the positive class, or with none of the class predicted, within ±69.
+    pub scores: Vec<f64>,
     /// Each sample's predicted number, or its risk: the log hazard ratio against the average training sample.
     pub values: Vec<f64>,
     /// What those risks mean.
@@ -35,6 +37,10 @@ pub struct Predictions {
     pub filled: Vec<Filled>,
     /// Reasons not to trust these predictions, in words: the two above, and a panel that showed no signal.
     pub warnings: Vec<String>,
+    /// Whether the samples were mapped onto the training scale as one cohort.
+    pub is_aligned: bool,
+    /// Each feature's values before that, divided by any depth.
+    pub(crate) measured: Vec<Vec<f64>>,
 }
 
 /// What risks mean for the samples that have them.
@@ -98,15 +104,33 @@ impl Predictions {
     ) -> Option<Performance> {
         let (rows, truth): (Vec<usize>, Vec<usize>) =
             (0..self.samples.len()).filter_map(|row| Some((row, truth[row]?))).unzip();
-        let mut confusion = Confusion::new(self.classes.len());
-        let mut patients_of_class = vec![HashSet::new(); self.classes.len()];
-        for (&row, &class) in rows.iter().zip(&truth) {
-            confusion.add(class, self.labels[row]);
-            patients_of_class[class].insert(&patients[row]);
-        }
-        let counts: Vec<usize> = patients_of_class.iter().map(HashSet::len).collect();
-        let probabilities = self.probabilities.select(Axis(0), &rows).mapv(|value| value as f32);
-        let auc = fs_eval::auc(&truth, probabilities.view());
-        (!rows.is_empty()).then(|| Performance::new(confusion, auc, &counts, positive, false))
+        let mut numbers = HashMap::new();
+        let patients = Vec::from_iter(rows.iter().map(|&row| *numbers.entry(&patients[row]).or_insert(row)));
+        (!rows.is_empty()).then(|| self.score_classes(&rows, &truth, &patients, positive))
+    }
+
+    /// The scores of some `rows`, whose `truth` and numbered `patients` are given in that order.
+    pub(crate) fn score_classes(
+        &self,
+        rows: &[usize],
+        truth: &[usize],
+        patients: &[usize],
+        positive: Option<usize>,
+    ) -> Performance {
+        let (n_classes, called) =
+            (self.classes.len(), Vec::from_iter(rows.iter().map(|&row| self.labels[row])));
+        // A patient with samples of two classes counts once in each.
+        let mut sizes = HashMap::<_, f64>::new();
+        truth.iter().zip(patients).for_each(|member| *sizes.entry(member).or_default() += 1.0);
+        let weights = Vec::from_iter(truth.iter().zip(patients).map(|member| sizes[&member].recip()));
+        let counts = fs_eval::patients_per_class(0..rows.len(), truth, Some(patients), n_classes);
+        let probabilities = self.probabilities.select(Axis(0), rows).mapv(|value| value as f32);
+        let confusion = Confusion::from_labels(n_classes, truth, &called);
+        let credited = match sizes.len() == rows.len() {
+            true => confusion.clone(),
+            false => fs_eval::weighted_confusion(n_classes, truth, &called, &weights),
+        };
+        let auc = fs_eval::weighted_auc(truth, probabilities.view(), &weights);
+        Performance { confusion, ..Performance::new(credited, auc, &counts, positive, false) }
     }
 }

@@ -10,6 +10,7 @@ use super::{Predictions, Prognosis};
 use crate::cohort::Calls;
 use crate::endpoint::decider::{Decider, Decision};
 use crate::endpoint::{RiskModel, calibration, prognosis};
+use crate::operating_point::score;
 use crate::{Classes, Endpoint, Numbers, Risks, Survival, Threshold};
 
 /// A fitted model with its calibration.
@@ -62,12 +63,16 @@ impl Rule {
     }
 
     /// What it says of prepared `rows`, with no names and no warnings yet.
-    pub fn predict(&self, rows: &Matrix) -> Predictions {
+    pub fn predict(&self, rows: &Matrix, positive: Option<usize>) -> Predictions {
         let blank = Predictions { outcome: self.outcome(), ..Predictions::default() };
         match self {
             Self::Classes(decider, calibration) => {
                 let prediction = decider.predict(rows);
+                let calls = prediction.probabilities.rows().into_iter().zip(&prediction.labels);
                 Predictions {
+                    scores: calls
+                        .map(|(evidence, &label)| score(evidence, positive.unwrap_or(label)))
+                        .collect(),
                     probabilities: calibration.apply(prediction.probabilities.view()),
                     labels: prediction.labels,
                     ..blank

@@ -109,7 +109,7 @@ fn check_stage(stage: &Stage, toolbox: &Toolbox) -> Result<()> {
 }
 
 /// Refuses a `share` that is given in per cent, or that leaves nobody on one side.
-pub(crate) fn check_share(name: &str, share: Option<f64>) -> Result<()> {
+pub fn check_share(name: &str, share: Option<f64>) -> Result<()> {
     let is_wrong = share.is_some_and(|share| !(share > 0.0 && share < 1.0));
     refuse(is_wrong, &format!("{name} is a share above 0 and below 1, such as 0.9 for 90%"))
 }

@@ -8,6 +8,7 @@ mod values;
 
 use std::collections::BTreeMap;
 
+pub use check::check_share;
 use fs_core::Spec;
 use fs_data::{Balance, Encode, Impute, Scale};
 use fs_eval::{Cv, Metric};

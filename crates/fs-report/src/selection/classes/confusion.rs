@@ -70,7 +70,11 @@ pub(crate) fn matrix(page: &mut Page, all: &[String], confusion: &Confusion, col
 }
 
 /// Each class against the rest; of two classes only the positive one, since the other mirrors it.
-fn by_class((all, sizes): (&[String], &[usize]), positive: Option<usize>, confusion: &Confusion) -> Table {
+pub(crate) fn by_class(
+    (all, sizes): (&[String], &[usize]),
+    positive: Option<usize>,
+    confusion: &Confusion,
+) -> Table {
     let scores = [
         Confusion::recall,
         Confusion::specificity,

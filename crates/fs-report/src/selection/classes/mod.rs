@@ -7,13 +7,15 @@ mod hard_samples;
 
 use fs_eval::Cv;
 use fs_select::answer::ClassDetails;
-use fs_select::{Answer, Classes, Performance};
+use fs_select::validate::TestedClasses;
+use fs_select::{Aim, Answer, Classes, Performance};
 
 use super::Shown;
 use super::sheets::{class_headings, probability};
 use crate::page::Page;
+use crate::scores;
 use crate::table::csv::Csv;
-use crate::words::percent;
+use crate::words::{percent, significant};
 
 impl Shown for Classes {
     const MEASURE: &str =
@@ -22,15 +24,15 @@ impl Shown for Classes {
 
     fn other_scores(answer: &Answer, scores: &Performance) -> String {
         let (accuracy, majority) = (percent(scores.accuracy), percent(answer.data.majority_accuracy));
-        let auc = scores.auc.map(|auc| format!("; AUC is {auc:.2}")).unwrap_or_default();
-        let rates = answer
-            .data
-            .positive
-            .map(|positive| rates_in_words(class_name(&answer.data.classes, positive), scores));
-        format!(
-            "Accuracy is {accuracy}, against {majority} for the majority class{auc}.{}",
-            rates.unwrap_or_default()
-        )
+        let scores = &tested(answer, scores);
+        let auc = scores::auc_in_words(scores).map(|auc| format!("; {auc}")).unwrap_or_default();
+        let sentences = [
+            Some(format!("Accuracy is {accuracy}, against {majority} for the majority class{auc}.")),
+            scores::rates_in_words(scores),
+            answer.resolved.aim.map(|aim| format!("The threshold was set for a {}.", aim_in_words(aim))),
+            answer.predictive_values.as_ref().map(scores::predictive_values_in_words),
+        ];
+        Vec::from_iter(sentences.into_iter().flatten()).join(" ")
     }
 
     fn features(page: &mut Page, answer: &Answer, own: &ClassDetails) {
@@ -45,6 +47,20 @@ impl Shown for Classes {
             }
             _ => String::new(),
         };
+        if let Some((aim, threshold)) = answer.resolved.aim.zip(answer.resolved.threshold) {
+            page.paragraph(&format!(
+                "A sample is called “{}” if its score is above {}. That threshold aims at a {} in new patients, and \
+                 comes from cross-validated scores of the training samples. Each outer fold set its own, so the rates \
+                 below are held out too.",
+                class_name(&data.classes, threshold.positive),
+                significant(threshold.score, 4),
+                aim_in_words(aim)
+            ));
+        }
+        if scores.intervals != fs_select::Intervals::default() {
+            let caveat = ", at half their number to allow for the overlap between folds";
+            scores::table(page, &tested(answer, scores), answer.predictive_values.as_ref(), caveat);
+        }
         confusion::matrix(
             page,
             &data.classes,
@@ -85,12 +101,16 @@ impl Shown for Classes {
     }
 }
 
-/// A sentence, with a space before it.
-pub(crate) fn rates_in_words(positive: &str, scores: &Performance) -> String {
-    let [sensitivity, specificity] = [scores.sensitivity, scores.specificity].map(percent);
-    format!(
-        " With “{positive}” as the positive class, sensitivity is {sensitivity} and specificity {specificity}."
-    )
+fn tested(answer: &Answer, scores: &Performance) -> TestedClasses {
+    TestedClasses::new(scores.clone(), &answer.data.classes, answer.data.positive)
+}
+
+fn aim_in_words(aim: Aim) -> String {
+    let (rate, share) = match aim {
+        Aim::Sensitivity(share) => ("sensitivity", share),
+        Aim::Specificity(share) => ("specificity", share),
+    };
+    format!("{rate} of {}%", significant(100.0 * share, 4))
 }
 
 /// A stored answer may have been edited, so its class numbers are not trusted.

@@ -1,0 +1,111 @@
+//! Who was tested: the subgroups of the new cohort, and both cohorts side by side.
+
+use fs_select::validate::{Characteristic, Distribution, Subgroup, Validation};
+
+use super::calibration::mean_in_words;
+use crate::document::{Table, Value};
+use crate::measure::Units;
+use crate::page::{Caption, Page};
+use crate::plot::forest::{Mark, Row};
+use crate::selection::estimate;
+use crate::words::{capitalised, count, grouped, percent, significant};
+
+/// A category with more levels than this is not listed level by level.
+const MOST_LEVELS: usize = 30;
+
+/// A line for each subgroup, for a terminal.
+pub(super) fn lines(validation: &Validation) -> impl Iterator<Item = String> {
+    validation.subgroups.iter().map(|Subgroup { name, tested, .. }| {
+        let score = tested.scores.headline().map_or("one class only".to_owned(), |own| {
+            format!("{} {}", own.name, Units(validation.outcome).with_interval(own.value, own.interval))
+        });
+        let by = validation.by.as_deref().unwrap_or("subgroup");
+        format!("  {by} {name}, {}: {score}", count(tested.samples, "sample"))
+    })
+}
+
+pub(super) fn subgroups(page: &mut Page, validation: &Validation) {
+    let (all, units) = (&validation.subgroups, Units(validation.outcome));
+    if all.is_empty() {
+        return;
+    }
+    let by = validation.by.as_deref().unwrap_or("subgroup");
+    page.section(&format!("By {by}"));
+    if let Some(whole) = validation.tested.scores.headline() {
+        let row = |Subgroup { name, tested, .. }: &Subgroup| {
+            let own = tested.scores.headline()?;
+            let mark = Mark::Other(units.scaled(own.value), Some(units.ends(own.interval)));
+            Some(Row::new(format!("{name} ({})", count(tested.samples, "sample")), mark))
+        };
+        let together =
+            Row::new("All", Mark::Main(units.scaled(whole.value), Some(units.ends(whole.interval))));
+        let rows = Vec::from_iter(all.iter().filter_map(row).chain([together]));
+        let text = "Lines are 95% intervals. Small subgroups differ by chance, so read the intervals before the dots.";
+        let caption = Caption::new(format!("{} in each subgroup", capitalised(whole.name)), text);
+        estimate::figure(page, "subgroups", caption, &rows, &whole, units);
+    }
+    let row = |Subgroup { name, tested, means }: &Subgroup| {
+        let rates = tested.scores.classes().map(|own| [own.auc, own.sensitivity, own.specificity]);
+        let mean = |side: usize| {
+            means.map_or(Value::Missing, |means| Value::Text(mean_in_words(validation.outcome, means[side])))
+        };
+        let about = [Value::text(name), Value::Count(tested.samples), Value::Count(tested.patients)];
+        about
+            .into_iter()
+            .chain(rates.into_iter().flatten().map(|rate| Value::number(rate, 3)))
+            .chain([mean(0), mean(1)])
+            .collect()
+    };
+    let rates = validation.tested.scores.classes().map(|_| ["AUC", "Sensitivity", "Specificity"]);
+    let headings = [by, "Samples", "Patients"]
+        .into_iter()
+        .chain(rates.into_iter().flatten())
+        .chain(["Predicted", "Observed"]);
+    let caption =
+        Caption::new("The subgroups", "Predicted and observed are the means that calibration compares.");
+    page.table("subgroup-scores", caption, &Table::of(headings, all.iter().map(row)));
+}
+
+pub(super) fn characteristics(page: &mut Page, validation: &Validation) {
+    page.section("The two cohorts");
+    let rows = validation.characteristics.iter().flat_map(|Characteristic { name, training, new }| {
+        let (new, training) = (cells(new), training.as_ref().map(cells).unwrap_or_default());
+        // A gap in either cohort gets a row in both.
+        let rows = new.into_iter().enumerate().map(move |(place, (part, new))| {
+            [Some(name.clone()), Some(part), training.get(place).map(|(_, own)| own.clone()), Some(new)]
+        });
+        rows.filter(|[_, part, training, new]| {
+            part.as_deref() != Some("missing")
+                || [training, new].into_iter().flatten().any(|share| *share != percent(0.0))
+        })
+    });
+    let rows = rows.map(|row| row.map(|cell| cell.map_or(Value::Missing, Value::Text)).into());
+    let table =
+        Table { key_columns: 2, ..Table::of(["Characteristic", "Summary", "Training", "This cohort"], rows) };
+    let aligned = if validation.is_aligned { " Values are as measured, before aligning." } else { "" };
+    let text = format!(
+        "The outcome and the panel's features. Counts of reads are divided by each sample's depth.{aligned}"
+    );
+    page.table("cohorts", Caption::new("Characteristics", text), &table);
+}
+
+/// The name and text of each row that describes a distribution.
+fn cells(distribution: &Distribution) -> Vec<(String, String)> {
+    let (mut cells, missing) = match distribution {
+        Distribution::Count(number) => return vec![("number".to_owned(), grouped(*number))],
+        Distribution::Categories { shares, missing } => {
+            let shares =
+                shares.iter().take(MOST_LEVELS).map(|(level, share)| (format!("“{level}”"), percent(*share)));
+            (shares.collect(), missing)
+        }
+        Distribution::Numbers { quartiles, missing } => {
+            let text = quartiles.map(|quartiles| {
+                let [low, median, high] = quartiles.map(|value| significant(value, 3));
+                format!("{median} ({low} to {high})")
+            });
+            (vec![("median (quartiles)".to_owned(), text.unwrap_or_default())], missing)
+        }
+    };
+    cells.push(("missing".to_owned(), percent(*missing)));
+    cells
+}

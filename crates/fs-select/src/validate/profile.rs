@@ -1,0 +1,119 @@
+//! What a panel remembers of its training cohort, to set a new one beside it.
+
+use fs_core::numeric::quantile;
+use fs_data::{Feature, Outcome, View};
+use serde::{Deserialize, Serialize};
+
+use super::fingerprints::Fingerprints;
+use super::{Cases, Characteristic};
+use crate::Panel;
+
+/// No more of a panel's features than this are described, or recognise a sample.
+pub(super) const MOST_FEATURES: usize = 50;
+/// Of a taller table, so many evenly spaced rows are remembered.
+const MOST_ROWS: usize = 20_000;
+
+/// A training cohort in a few numbers.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct Training {
+    samples: usize,
+    patients: usize,
+    /// Of the outcome, and then of the features.
+    distributions: Vec<Distribution>,
+    pub(super) fingerprints: Fingerprints,
+}
+
+/// How one column's values are spread.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(untagged)]
+#[expect(missing_docs, reason = "each variant describes its fields")]
+pub enum Distribution {
+    /// A number of samples or patients.
+    Count(usize),
+    /// Each category with its share of the values, and the share of samples whose value is `missing`.
+    Categories { shares: Vec<(String, f64)>, missing: f64 },
+    /// The `quartiles`, if there are any values, and the share that is `missing`.
+    Numbers { quartiles: Option<[f64; 3]>, missing: f64 },
+}
+
+impl Training {
+    /// Describes `features` of the rows of `train`, which are on their own scales.
+    pub fn of(train: &View<'_>, features: &[usize], ids: &[String]) -> Self {
+        let rows =
+            Vec::from_iter((0..train.n_samples()).step_by(train.n_samples().div_ceil(MOST_ROWS).max(1)));
+        let (some, features) = (train.rows(&rows), &features[..features.len().min(MOST_FEATURES)]);
+        let columns = Vec::from_iter(features.iter().map(|&feature| Vec::from_iter(some.values(feature))));
+        let of_features =
+            features.iter().zip(&columns).map(|(&own, values)| describe(&train.features()[own], values));
+        Self {
+            samples: train.n_samples(),
+            patients: train.n_patients(),
+            distributions: of_outcome(train.outcome(), train.classes())
+                .into_iter()
+                .chain(of_features)
+                .collect(),
+            fingerprints: Fingerprints::of(
+                &columns,
+                &Vec::from_iter(rows.iter().map(|&row| ids[row].as_str())),
+            ),
+        }
+    }
+}
+
+pub(super) fn side_by_side(panel: &Panel, cases: &Cases<'_>) -> Vec<Characteristic> {
+    let outcome = match cases.truth {
+        Outcome::Survival(_) => vec!["Follow-up time", "End of follow-up"],
+        _ => vec![Some(panel.label()).filter(|label| !label.is_empty()).unwrap_or("Outcome")],
+    };
+    let features = panel.features().iter().take(MOST_FEATURES);
+    let names =
+        ["Samples", "Patients"].into_iter().chain(outcome).chain(features.clone().map(|own| &own.name[..]));
+    let of_features = features.zip(&cases.predictions.measured).map(|(feature, values)| {
+        describe(feature, &Vec::from_iter(cases.rows.iter().map(|&row| values[row])))
+    });
+    let counts =
+        [cases.rows.len(), cases.weights().iter().sum::<f64>().round() as usize].map(Distribution::Count);
+    let new = counts.into_iter().chain(of_outcome(&cases.truth, panel.classes())).chain(of_features);
+    let mut training = panel.training().into_iter().flat_map(|own| {
+        [own.samples, own.patients]
+            .map(Distribution::Count)
+            .into_iter()
+            .chain(own.distributions.iter().cloned())
+    });
+    names
+        .zip(new)
+        .map(|(name, new)| Characteristic { name: name.to_owned(), training: training.next(), new })
+        .collect()
+}
+
+fn of_outcome(outcome: &Outcome, classes: &[String]) -> Vec<Distribution> {
+    let with_levels = |levels: Vec<String>| Feature { name: String::new(), levels };
+    match outcome {
+        Outcome::Classes { labels, .. } => {
+            vec![describe(
+                &with_levels(classes.to_vec()),
+                &Vec::from_iter(labels.iter().map(|&label| label as f64)),
+            )]
+        }
+        Outcome::Numbers(numbers) => vec![describe(&Feature::numeric(""), numbers)],
+        Outcome::Survival(survival) => {
+            let events = Vec::from_iter(survival.event.iter().map(|&event| f64::from(event)));
+            let ends = with_levels(vec!["censored".into(), "event".into()]);
+            vec![describe(&Feature::numeric(""), &survival.time), describe(&ends, &events)]
+        }
+    }
+}
+
+fn describe(feature: &Feature, values: &[f64]) -> Distribution {
+    let mut present = Vec::from_iter(values.iter().copied().filter(|value| !value.is_nan()));
+    let missing = 1.0 - present.len() as f64 / values.len() as f64;
+    if !feature.is_category() {
+        let quartiles =
+            (!present.is_empty()).then(|| [0.25, 0.5, 0.75].map(|share| quantile(&mut present, share)));
+        return Distribution::Numbers { quartiles, missing };
+    }
+    let mut counts = vec![0.0; feature.levels.len()];
+    present.iter().for_each(|&level| counts[level as usize] += 1.0);
+    let shares = counts.into_iter().map(|count| count / present.len().max(1) as f64);
+    Distribution::Categories { shares: feature.levels.iter().cloned().zip(shares).collect(), missing }
+}
