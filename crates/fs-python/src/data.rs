@@ -2,100 +2,73 @@
 
 use std::path::PathBuf;
 
-use fs_data::{ColumnValues, Dataset, Feature, Reading};
-use numpy::{PyArray2, PyReadonlyArray1, PyReadonlyArray2, ToPyArray};
+use fs_core::Explain;
+use fs_data::{ColumnValues, Memory, NewSamples, Outcome, Reading};
+use numpy::{PyArray1, PyArray2, PyReadonlyArray1, PyReadonlyArray2, ToPyArray};
 use pyo3::prelude::*;
 
-use crate::wording::{value_error, with_keywords};
+use crate::wording::{explained, keyword};
 use crate::work::{self, options};
 
-/// Samples by features, with no labels.
-#[pyclass(module = "genesift._native")]
-pub struct Table(Option<fs_data::Table>);
+/// A table as Python hands it over: a matrix with its names, further columns, and the samples' names.
+#[derive(FromPyObject)]
+pub struct Frame<'py>(
+    Option<(Vec<String>, PyReadonlyArray2<'py, f64>)>,
+    Vec<(String, Column<'py>)>,
+    Option<Vec<String>>,
+);
 
 #[derive(FromPyObject)]
 enum Column<'py> {
     Numbers(PyReadonlyArray1<'py, f64>),
-    Text(Vec<Option<String>>),
+    /// With whether they are categories whatever they look like.
+    Words(Vec<Option<String>>, bool),
 }
 
-#[pymethods]
-impl Table {
-    #[staticmethod]
-    fn from_matrix(
-        values: PyReadonlyArray2<'_, f64>,
-        names: Vec<String>,
-        ids: Option<Vec<String>>,
-    ) -> PyResult<Self> {
-        let values = values.as_array();
-        let ids = ids.unwrap_or_else(|| (1..=values.nrows()).map(|number| number.to_string()).collect());
-        let features = names.into_iter().map(Feature::numeric).collect();
-        Ok(Self(Some(fs_data::Table::from_view(features, ids, values).map_err(value_error)?)))
-    }
-
-    #[staticmethod]
-    fn from_columns(
-        columns: Vec<(String, Column<'_>)>,
-        categories: Vec<String>,
-        ids: Option<Vec<String>>,
-    ) -> PyResult<Self> {
-        let owned = |(name, column)| match column {
-            Column::Numbers(numbers) => (name, ColumnValues::Numbers(numbers.as_array().to_vec())),
-            Column::Text(texts) if categories.contains(&name) => (name, ColumnValues::Categories(texts)),
-            Column::Text(texts) => (name, ColumnValues::Text(texts)),
+impl Frame<'_> {
+    pub fn memory(&self) -> Memory<'_> {
+        let values = |column: &Column<'_>| match column {
+            Column::Numbers(numbers) => ColumnValues::Numbers(numbers.as_array().to_vec()),
+            Column::Words(words, true) => ColumnValues::Categories(words.clone()),
+            Column::Words(words, false) => ColumnValues::Text(words.clone()),
         };
-        let table = fs_data::Table::from_columns(columns.into_iter().map(owned).collect(), ids);
-        Ok(Self(Some(table.map_err(value_error)?)))
+        Memory {
+            matrix: self.0.as_ref().map(|(names, values)| (names.clone(), values.as_array())),
+            columns: self.1.iter().map(|(name, column)| (name.clone(), values(column))).collect(),
+            sample_ids: self.2.clone(),
+        }
     }
 }
 
-impl Table {
-    /// Each table is made for one call, which takes it over to spare a copy.
-    pub fn take(&mut self) -> PyResult<fs_data::Table> {
-        self.0.take().ok_or_else(|| value_error("the table was used already"))
-    }
-}
-
-/// A table with a class for each sample, and where it came from.
+/// A table with an outcome for each sample, and where it came from.
 #[pyclass(module = "genesift._native", frozen)]
 pub struct Labelled {
     pub reading: Reading,
-    pub path: PathBuf,
+    pub paths: Vec<PathBuf>,
 }
 
 #[pymethods]
 impl Labelled {
-    #[new]
-    fn new(
-        mut table: PyRefMut<'_, Table>,
-        labels: Vec<String>,
-        label: String,
-        groups: Option<Vec<String>>,
-        positive: Option<String>,
-    ) -> PyResult<Self> {
-        let mut data = Dataset::new(table.take()?, &labels).map_err(value_error)?;
-        if let Some(groups) = groups {
-            data = data.with_groups(&groups).map_err(value_error)?;
-        }
-        if let Some(positive) = positive {
-            data = data.with_positive(&positive).map_err(value_error)?;
-        }
-        let reading = Reading {
-            data,
-            label,
-            annotations: None,
-            format: "array",
-            checksum: String::new(),
-            notes: Vec::new(),
-        };
-        Ok(Self { reading, path: "a table in Python".into() })
+    #[staticmethod]
+    fn from_file(py: Python<'_>, path: PathBuf, read_options: &str, threads: usize) -> PyResult<Self> {
+        let read_options = options(read_options)?;
+        let reading = work::run(py, threads, |_| fs_data::read(&path, &read_options).map_err(explained))?;
+        Ok(Self { reading, paths: vec![path] })
     }
 
     #[staticmethod]
-    fn read(py: Python<'_>, path: PathBuf, read_options: &str) -> PyResult<Self> {
-        let read_options = options(read_options)?;
-        let reading = work::run(py, 0, |_| fs_data::read(&path, &read_options).map_err(value_error))?;
-        Ok(Self { reading, path })
+    fn from_frame(py: Python<'_>, frame: Frame<'_>, read_options: &str, threads: usize) -> PyResult<Self> {
+        let (memory, read_options) = (frame.memory(), options(read_options)?);
+        let reading =
+            work::run(py, threads, |_| fs_data::read_memory(memory, &read_options).map_err(explained))?;
+        Ok(Self { reading, paths: vec!["a table in Python".into()] })
+    }
+
+    #[staticmethod]
+    fn join(py: Python<'_>, cohorts: Vec<(String, PyRef<'_, Self>)>, threads: usize) -> PyResult<Self> {
+        let paths = cohorts.iter().map(|(name, _)| name.into()).collect();
+        let readings = cohorts.iter().map(|(name, own)| (name.clone(), own.reading.clone())).collect();
+        Ok(Self { reading: work::run(py, threads, |_| Reading::join(readings).map_err(explained))?, paths })
     }
 
     /// The numbers; a category is its index among its feature's levels.
@@ -120,11 +93,46 @@ impl Labelled {
         self.reading.data.labels()
     }
 
+    /// Each sample's number or time; empty for classes.
+    fn numbers<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray1<f64>> {
+        numbers(self.reading.data.outcome()).to_pyarray(py)
+    }
+
+    fn events(&self) -> Option<Vec<bool>> {
+        self.reading.data.outcome().survival().map(|survival| survival.event.clone())
+    }
+
     fn groups(&self) -> Option<&[usize]> {
         self.reading.data.groups()
     }
 
     fn notes(&self) -> Vec<String> {
-        self.reading.notes.iter().map(with_keywords).collect()
+        self.reading.notes.iter().map(|note| note.worded(&keyword)).collect()
     }
+}
+
+impl Labelled {
+    /// The same samples, for a panel to predict.
+    pub fn as_new_samples(&self) -> NewSamples {
+        let (data, n_rows) = (&self.reading.data, self.reading.data.table().n_samples());
+        let events =
+            data.outcome().survival().into_iter().flat_map(|survival| survival.event.iter().copied());
+        NewSamples {
+            table: data.table().clone(),
+            labels: padded(data.labels().iter().map(|&label| data.classes()[label].clone()), n_rows),
+            numbers: padded(numbers(data.outcome()).iter().copied(), n_rows),
+            events: padded(events, n_rows),
+            groups: data.groups().map(|groups| groups.iter().map(usize::to_string).collect()),
+            subgroups: None,
+            notes: self.reading.notes.clone(),
+        }
+    }
+}
+
+fn numbers(outcome: &Outcome) -> &[f64] {
+    outcome.numbers().or(outcome.survival().map(|survival| &survival.time[..])).unwrap_or_default()
+}
+
+fn padded<T: Clone>(values: impl Iterator<Item = T>, length: usize) -> Vec<Option<T>> {
+    values.map(Some).chain(std::iter::repeat(None)).take(length).collect()
 }

@@ -21,9 +21,9 @@ fn run_command(py: Python<'_>, arguments: Vec<std::ffi::OsString>) -> PyResult<u
 mod _native {
     #[pymodule_export]
     use super::{
-        data::{Labelled, Table},
+        data::Labelled,
         minimize::{minimize_point, minimize_subset},
-        panel::Panel,
+        panel::{Panel, Predicted, Validation},
         run_command,
         select::{Answer, choose, select},
     };

@@ -5,7 +5,7 @@ use fs_meta::{Budget, ContinuousProblem, Improvement, SearchError, SubsetProblem
 use numpy::PyArray1;
 use pyo3::prelude::*;
 
-use crate::wording::value_error;
+use crate::wording::explained;
 
 /// The best argument, its value, the evaluations used, and each improvement.
 type Found<T> = (Vec<T>, f64, usize, Vec<(usize, f64)>);
@@ -28,7 +28,7 @@ impl Callback<'_> {
     }
 
     fn finish<T>(self, outcome: Result<T, SearchError>) -> PyResult<T> {
-        self.raised.map_or_else(|| outcome.map_err(value_error), Err)
+        self.raised.map_or_else(|| outcome.map_err(explained), Err)
     }
 }
 
@@ -46,7 +46,7 @@ pub fn minimize_subset(
     evaluations: Option<usize>,
     seed: u64,
 ) -> PyResult<Found<usize>> {
-    let optimizer = fs_meta::registry().parse(optimizer).map_err(value_error)?;
+    let optimizer = fs_meta::registry().parse(optimizer).map_err(explained)?;
     let (n_features, min_size, max_size) = sizes;
     let problem = SubsetProblem { min_size, max_size, forced, ..SubsetProblem::new(n_features) };
     let budget = evaluations.or_else(|| optimizer.natural_budget(&problem)).unwrap_or(USUAL_EVALUATIONS);
@@ -68,7 +68,7 @@ pub fn minimize_point(
     evaluations: Option<usize>,
     seed: u64,
 ) -> PyResult<Found<f64>> {
-    let optimizer = fs_meta::registry().parse(optimizer).map_err(value_error)?;
+    let optimizer = fs_meta::registry().parse(optimizer).map_err(explained)?;
     let problem = ContinuousProblem::new(bounds.into_iter().map(|(low, high)| low..=high));
     let budget = Budget::Evaluations(evaluations.unwrap_or(USUAL_EVALUATIONS));
     let mut callback = Callback { function, raised: None };

@@ -4,10 +4,13 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::Duration;
 
+use fs_core::Explain;
+use fs_report::{File, FolderError};
 use fs_select::{Toolbox, Watcher};
+use pyo3::exceptions::PyOSError;
 use pyo3::prelude::*;
 
-use crate::wording::value_error;
+use crate::wording::{keyword, value_error};
 
 const SIGNAL_CHECKS: Duration = Duration::from_millis(50);
 
@@ -51,4 +54,14 @@ pub fn run<T: Send>(
 /// Options arrive as JSON, so that serde checks them as it does those in files.
 pub fn options<T: serde::de::DeserializeOwned>(json: &str) -> PyResult<T> {
     serde_json::from_str(json).and_then(serde_json::from_value).map_err(value_error)
+}
+
+/// Saves a result without the GIL.
+pub fn saved(py: Python<'_>, save: impl FnOnce() -> Result<(), FolderError> + Send) -> PyResult<()> {
+    py.detach(save).map_err(|error| PyOSError::new_err(error.worded(&keyword)))
+}
+
+/// The page among the `files` of a report.
+pub fn page(files: Vec<File>) -> String {
+    files.into_iter().find(|file| file.name == "report.html").map(|file| file.contents).unwrap_or_default()
 }
