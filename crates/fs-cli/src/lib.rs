@@ -30,7 +30,8 @@ Examples:
   genesift select example:wdbc                     try it on a built-in data set
   genesift inspect data.csv                        check how a file is read
   genesift select data.csv --out panel             panel, held-out estimate and report
-  genesift predict panel/panel.json new.csv        classify new samples";
+  genesift predict panel/panel.json new.csv        predict new samples
+  genesift validate panel new.csv --out check      test it on another cohort";
 
 /// Picks small feature panels from medical data, and says truthfully how well they will predict new patients.
 #[derive(Parser)]

@@ -70,7 +70,7 @@ def test_a_forgotten_log_transform_warns(colon):
         (lambda X, y: (X, y[:-1], {}), ValueError, "61 labels for 62"),
         (lambda X, y: (X, y[::-1], {}), ValueError, "another order"),
         (lambda X, y: (X, y.where(y.index > 0), {}), ValueError, "missing"),
-        (lambda X, y: (X, np.linspace(0, 1, 62), {}), ValueError, "continuous"),
+        (lambda X, y: (X, np.linspace(0, 1, 62), {"sensitivity": 0.9}), ValueError, "outcome `number`"),
         (lambda X, y: (X.iloc[:, :3].assign(bad=np.inf), y, {}), ValueError, "`bad`"),
         (lambda X, y: (X.iloc[:, :3].assign(bad=[*range(61), "oops"]), y, {}), ValueError, "oops"),
     ],

@@ -159,8 +159,9 @@ fn discrimination(page: &mut Page, validation: &Validation) {
             numbers::scatter(page, caption, &validation.label, points);
         }
         (Curves::Survival { risk_groups, times, log_rank_p }, _) => {
-            let test = log_rank_p.map(|p| format!(" The log-rank test gives p = {}.", p_value(p.max(1e-9))));
-            let test = test.map(|test| test.replace("= 0.000000001", "< 0.000000001")).unwrap_or_default();
+            let written = |p: f64| if p < 0.001 { "< 0.001".to_owned() } else { format!("= {}", p_value(p)) };
+            let test =
+                log_rank_p.map(|p| format!(" The log-rank test gives p {}.", written(p))).unwrap_or_default();
             let text =
                 format!("The cut points are those that parted the training samples into thirds.{test}");
             survival::kaplan_meier(

@@ -35,7 +35,9 @@ mod subsets;
 mod toolbox;
 pub mod validate;
 
-pub use answer::{Answer, AnyAnswer, Assess, Reportable, Request, Source, select, select_any, select_for};
+pub use answer::{
+    Answer, AnyAnswer, Assess, Reportable, Request, Source, choose, select, select_any, select_for,
+};
 pub use assess::scoring_folds;
 pub use assessment::{Assessment, FoldResult};
 pub use batches::{Batches, Comparison};

@@ -6,8 +6,8 @@ use anyhow::{Context, Result, ensure};
 use fs_core::Seed;
 use fs_data::Dataset;
 use fs_eval::{Cv, Metric};
-use fs_select::{Batches, Endpoint, Recipe, Toolbox, with_endpoint};
 use fs_select::validate::TestedScores;
+use fs_select::{Batches, Endpoint, Recipe, Toolbox, with_endpoint};
 
 use crate::flags::{FitFlags, ReadFlags, misuse};
 use crate::output::{print, print_json, remark};

@@ -23,6 +23,11 @@ pub struct Report {
 impl Report {
     pub fn run(self, toolbox: &Toolbox) -> Result<()> {
         ensure!(
+            !ResultKind::Validation.is_in(&self.dir),
+            "{} holds a validation\nhelp: to draw it again, repeat `genesift validate` with --force",
+            self.dir.display()
+        );
+        ensure!(
             ResultKind::Selection.is_in(&self.dir) || ResultKind::Experiment.is_in(&self.dir),
             "{} holds no results: it has no summary.json and no plan.json\n\
              help: name a folder that `select`, `run` or `compare` wrote to",

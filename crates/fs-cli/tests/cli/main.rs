@@ -10,3 +10,4 @@ mod select;
 mod slurm;
 mod stored;
 mod support;
+mod validate;

@@ -11,7 +11,7 @@ fn a_panel_is_named_assessed_saved_and_used() {
     assert!(["Hsa.", "eld-out", "optimistic"].iter().all(|part| text.contains(part)), "{text}");
 
     let (csv, notes) = desk.run("predict o/panel.json @colon");
-    assert_eq!(csv.lines().next(), Some("sample,predicted,p_normal,p_tumor"));
+    assert_eq!(csv.lines().next(), Some("sample,predicted,p_normal,p_tumor,score"));
     assert_eq!(csv.lines().count(), 63);
     assert!(notes.contains("external validation"), "{notes}");
 }

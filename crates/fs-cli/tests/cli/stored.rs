@@ -31,7 +31,9 @@ fn a_stored_panel_of_each_model_predicts_as_it_did() {
             desk.read(&format!("panels/{model}.csv")),
         );
         assert_eq!(now.lines().count(), then.lines().count(), "{model}");
-        for (now, then) in now.split([',', '\n']).zip(then.split([',', '\n'])) {
+        // Later versions add columns at the end.
+        let rows = now.lines().zip(then.lines());
+        for (now, then) in rows.flat_map(|(now, then)| now.split(',').zip(then.split(','))) {
             let is_close = now
                 .parse::<f64>()
                 .ok()

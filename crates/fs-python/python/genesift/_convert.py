@@ -60,11 +60,11 @@ def frame(
         if isinstance(columns[-1][1], tuple) and not is_new:
             options.setdefault("outcome", "classes")
     for option, usual in _ROLES.items():
-        if np.ndim(options.get(option)) > 0:
+        if np.ndim(options.get(option, 0)) > 0:
             options[option] = add(options[option], option, usual)
-    if hasattr(covariates := options.get("covariates"), "columns") or isinstance(covariates, Mapping):
+    if hasattr(covariates := options.get("covariates", ()), "columns") or isinstance(covariates, Mapping):
         names = getattr(covariates, "columns", covariates)
-        options["covariates"] = [add(options["covariates"][name], "covariates", str(name)) for name in names]
+        options["covariates"] = [add(covariates[name], "covariates", str(name)) for name in names]
     ids = list(map(str, X.index.tolist())) if hasattr(X, "iloc") else None
     return (matrix, columns, ids), options
 

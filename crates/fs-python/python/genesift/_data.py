@@ -102,7 +102,9 @@ def labelled(X: Any, y: Any, options: dict[str, Any], threads: int) -> _native.L
         return _native.Labelled.from_file(X, file_options(y, options), threads)
     if cohorts := _cohorts(X):
         parts = [_of_cohort({"y": y, **options}, place, name, len(cohorts)) for place, name in enumerate(cohorts)]
-        tables = [labelled(own, part.pop("y"), part, threads) for own, part in zip(cohorts.values(), parts, strict=True)]
+        tables = [
+            labelled(own, part.pop("y"), part, threads) for own, part in zip(cohorts.values(), parts, strict=True)
+        ]
         return _native.Labelled.join(list(zip(map(str, cohorts), tables, strict=True)), threads)
     frame, options = _convert.frame(X, y, options)
     return _native.Labelled.from_frame(frame, as_json(options), threads)
@@ -110,7 +112,7 @@ def labelled(X: Any, y: Any, options: dict[str, Any], threads: int) -> _native.L
 
 def file_options(y: Any, options: Mapping[str, Any]) -> str:
     """The options for a file, which can only name its columns."""
-    if y is not None or any(np.ndim(options.get(name)) > 0 for name in ("time", "event", "group", "batch")):
+    if y is not None or any(np.ndim(options.get(name, 0)) > 0 for name in ("time", "event", "group", "batch")):
         raise TypeError("a file brings its own values; name their columns with label, time, event, group and batch")
     return as_json(options)
 

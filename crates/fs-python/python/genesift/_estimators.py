@@ -160,7 +160,7 @@ class PanelClassifier(ClassifierMixin, _Recipe):
         check_is_fitted(self)
         X = self._checked(X, reset=False)
         if hasattr(self, "feature_names_in_") and not hasattr(X, "columns"):
-            return np.rec.fromarrays(list(X.T), names=list(self.feature_names_in_))
+            return np.rec.fromarrays(list(X.T), dtype=[(name, X.dtype) for name in self.feature_names_in_])
         is_unnamed = hasattr(X, "columns") and self.panel_.features[0] not in _convert.feature_names(X, 0)
         return np.asarray(X) if is_unnamed and not hasattr(self, "feature_names_in_") else X
 

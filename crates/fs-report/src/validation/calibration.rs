@@ -1,5 +1,6 @@
 //! Whether the predictions can be taken at their word, and whether acting on them would do good.
 
+use fs_eval::NetBenefit;
 use fs_select::validate::{Calibration, TestedScores, Validation};
 use fs_select::{OutcomeKind, Rate};
 
@@ -121,12 +122,10 @@ fn decision_curve(page: &mut Page, id: &str, subject: &str, own: &Calibration) {
     let y = Axis::between("Net benefit", -HARM_SHOWN * top, 1.05 * top);
     let floor = y.low;
     let mut chart = Chart::new(Axis::percentages("Threshold"), y, HALF).with_height(240.0);
-    let lines: [(_, _, fn(&fs_eval::NetBenefit) -> f64); 3] = [
-        ("Treat nobody", BLACK, |_| 0.0),
-        ("Treat all", GREY, |point| point.everybody),
-        ("Panel", BLUE, |point| point.panel),
-    ];
-    for (name, colour, benefit) in lines {
+    for (line, (name, colour)) in
+        [("Treat nobody", BLACK), ("Treat all", GREY), ("Panel", BLUE)].into_iter().enumerate()
+    {
+        let benefit = |point: &NetBenefit| [0.0, point.everybody, point.panel][line];
         let points =
             Vec::from_iter(own.net_benefit.iter().map(|point| [100.0 * point.threshold, benefit(point)]));
         for visible in points.split(|&[_, benefit]| benefit < floor).filter(|run| run.len() > 1) {
@@ -134,7 +133,7 @@ fn decision_curve(page: &mut Page, id: &str, subject: &str, own: &Calibration) {
         }
         chart.key(name, Ink::solid(colour), Swatch::Line);
     }
-    let row = |point: &fs_eval::NetBenefit| {
+    let row = |point: &NetBenefit| {
         vec![
             Value::number(point.threshold, 2),
             Value::number(point.panel, 4),

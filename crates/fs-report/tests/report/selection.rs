@@ -114,9 +114,9 @@ fn the_users_names_stay_text() {
         assert!(csv_rows(sheet).concat().iter().all(|cell| !cell.starts_with('=')));
     }
     let rows = csv_rows(&new);
-    assert_eq!(rows[0], ["sample", "predicted", "p_-1", &format!("p_{AWKWARD}")]);
+    assert_eq!(rows[0], ["sample", "predicted", "p_-1", &format!("p_{AWKWARD}"), "score"]);
     assert_eq!(rows[1][..2], [&format!("'{AWKWARD}0"), "-1"]);
-    assert!((rows[1][2..].iter().map(|cell| cell.parse::<f64>().unwrap()).sum::<f64>() - 1.0).abs() < 1e-7);
+    assert!((rows[1][2..4].iter().map(|cell| cell.parse::<f64>().unwrap()).sum::<f64>() - 1.0).abs() < 1e-7);
 }
 
 #[test]

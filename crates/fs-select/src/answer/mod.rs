@@ -141,7 +141,7 @@ pub fn select_for<E: Reportable>(
     let (given, batches) = (data, Batches::of(data));
     let data = &*Batches::arrange(batches.as_ref(), given);
     let seed = Seed(request.seed);
-    let rows = if recipe.reads_ranks() { data.all_rows() } else { data.all_rows().with_reference() };
+    let rows = rows_for(recipe, data);
     let limits = Limits::new(recipe, &rows)?;
     let (cv, permutations) = (request.assess.cv(&rows), request.permutations.unwrap_or(0));
     let outer_fits =
@@ -221,6 +221,16 @@ pub fn select_for<E: Reportable>(
     answer.rule = panel.in_words();
     answer.details.iter_mut().for_each(|details| details.formula = panel.formula());
     Ok((answer, panel))
+}
+
+/// The selection that [`select_for`] would make, with no estimate and no fitted panel.
+pub fn choose(data: &Dataset, recipe: &Recipe, toolbox: &Toolbox, seed: Seed) -> Result<Selection> {
+    let recipe = recipe.resolve(toolbox, data.outcome().kind())?;
+    recipe.choose(&rows_for(&recipe, &Batches::arrange(Batches::of(data).as_ref(), data)), toolbox, seed)
+}
+
+fn rows_for<'a>(recipe: &ResolvedRecipe, data: &'a Dataset) -> View<'a> {
+    if recipe.reads_ranks() { data.all_rows() } else { data.all_rows().with_reference() }
 }
 
 fn outer_folds(rows: &View<'_>, cv: Cv, seed: Seed) -> Result<fs_data::Folds> {

@@ -26,7 +26,8 @@ use crate::recipe::check_share;
 use crate::{Panel, Predictions, SelectError};
 
 /// What [`Panel::validate`] is asked to do.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Deserialize)]
+#[serde(default)]
 pub struct Question {
     /// The name of the new data, for the record.
     pub name: String,

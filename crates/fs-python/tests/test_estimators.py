@@ -10,10 +10,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from genesift import PanelSelector
+from genesift import PanelClassifier, PanelSelector
 
 
-@parametrize_with_checks([PanelSelector()])
+@parametrize_with_checks([PanelSelector(), PanelClassifier()])
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
 
@@ -52,3 +52,28 @@ def test_groups_reach_the_inner_folds(colon):
     _, X, y = colon
     with pytest.raises(ValueError, match="only 3"):
         PanelSelector(search="de", inner=5).fit(X, y, groups=np.arange(len(y)) % 3)
+
+
+def test_the_classifier_is_the_commands_panel(study, command, tmp_path):
+    (X, y), (new, _) = study(0), study(1)
+    X.assign(label=y).to_csv(tmp_path / "old.csv", index=False)
+    new.to_csv(tmp_path / "new.csv", index=False)
+    command("select", tmp_path / "old.csv", "--assess", 5, "--specificity", 0.9, "--out", tmp_path / "panel")
+    expected = command("predict", tmp_path / "panel", tmp_path / "new.csv")["predictions"]
+    classifier = PanelClassifier(specificity=0.9).fit(X, y)
+    assert list(classifier.predict(new)) == [row["predicted"] for row in expected]
+    np.testing.assert_allclose(classifier.predict_proba(new), [list(row["probabilities"].values()) for row in expected])
+
+
+def test_the_classifier_gives_back_the_users_own_classes(study):
+    X, y = study(0)
+    for classes in ([10, 9], [True, False], [2.0, -1.0]):
+        labels = np.where(y == "tumor", *classes)
+        classifier = PanelClassifier(size=3).fit(X, labels)
+        assert classifier.predict(X).dtype == labels.dtype and classifier.score(X, labels) > 0.75
+        assert np.mean(classifier.classes_[classifier.predict_proba(X).argmax(1)] == labels) > 0.75
+
+
+@pytest.mark.parametrize("outcome", ["number", "survival"])
+def test_the_selector_takes_any_outcome(study, outcome):
+    assert list(PanelSelector(size=3).fit(*study(0, outcome, 400)).get_feature_names_out()) == ["g0", "g1", "g2"]
