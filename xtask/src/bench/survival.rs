@@ -100,6 +100,8 @@ fn read(record: &Record, file: &Path) -> Result<Dataset> {
         time: name_for(OutcomeKind::Survival, "time"),
         event: name_for(OutcomeKind::Survival, "event"),
         id: Some("sample".to_owned()),
+        // The rivals' scores weigh every sample the same, near-twins too.
+        group: Some("sample".to_owned()),
         drop: record.clinical.clone(),
         ..ReadOptions::default()
     };

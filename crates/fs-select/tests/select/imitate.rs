@@ -44,6 +44,26 @@ fn two_lone_genes_that_a_dense_model_misses_are_found_and_little_else() {
 }
 
 #[test]
+fn neither_the_seed_nor_the_order_of_rows_changes_the_panel() {
+    let (recipe, toolbox) = (Recipe::preset("auto").unwrap(), Toolbox::default());
+    for kind in [OutcomeKind::Survival, OutcomeKind::Number] {
+        let data = Planted { effect: 0.5, ..SOURCE }.generate_for(kind, None, Seed(4)).unwrap();
+        let backwards = recipe.choose(&data.rows((0..150).rev().collect()), &toolbox, Seed(9)).unwrap();
+        assert_eq!(backwards.features, panel("auto", None, &data));
+    }
+}
+
+#[test]
+fn a_tall_table_keeps_the_features_that_matter_and_no_others() {
+    let source = Planted { samples: 3000, features: 12, informative: 3, ..SOURCE };
+    for kind in [OutcomeKind::Survival, OutcomeKind::Number] {
+        let mut found = panel("auto", None, &source.generate_for(kind, None, Seed(5)).unwrap());
+        found.sort_unstable();
+        assert_eq!(found, [0, 1, 2], "{kind}");
+    }
+}
+
+#[test]
 fn every_size_can_be_filled_even_beyond_the_rows() {
     let data = Planted { samples: 20, features: 120, ..SOURCE }
         .generate_for(OutcomeKind::Survival, None, Seed(3))

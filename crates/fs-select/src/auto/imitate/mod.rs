@@ -1,61 +1,44 @@
 //! The default method for survival and for numbers: a small panel that imitates a model of every gene.
 //!
-//! With a few hundred patients, ridge regression on all genes predicts better than any panel chosen against the
-//! noisy outcome. So genes are chosen to follow that [dense model](dense) instead (Paul et al. 2008). When a few
-//! genes carry the whole signal the dense model misses them, so a choice against the outcome itself competes.
+//! With a few hundred patients, a model of all genes predicts better than any panel chosen against the noisy
+//! outcome. So genes are chosen to follow that [teacher] instead (Paul et al. 2008). Its predictions are those for
+//! left-out patients, so it also tells how many genes are worth having and how far to shrink them. No folds are
+//! drawn, and no seed has a say.
 //!
 //! All of it is least squares, on what the covariates leave of the outcome and of the genes.
 
 mod dense;
 mod pool;
-mod trial;
+mod teacher;
 
 use fs_core::{OutcomeKind, Spec};
 use fs_data::Scale;
-use rayon::prelude::*;
 
-use self::pool::{Aim, Pool};
-use self::trial::Trial;
+use self::pool::Pool;
+use self::teacher::Teacher;
 use super::plan::sizes;
 use crate::error::Result;
 use crate::{Choice, Task};
 
-/// Survival times say little about each patient, so the dense model alone is followed.
-const FOR_SURVIVAL: Aim = Aim { dense_share: 1.0, penalty: 1.5 };
-/// Measured numbers say more, and count as much as the dense model.
-const FOR_NUMBERS: Aim = Aim { dense_share: 0.5, penalty: 0.5 };
-const DIRECT_IF_WIDE: Aim = Aim { dense_share: 0.0, penalty: 0.3 };
-const DIRECT_IF_NARROW: Aim = Aim { dense_share: 0.0, penalty: 0.02 };
+/// Next to no ridge penalty, relative to the summed squares of a standardised column.
+const LIGHT_PENALTY: f32 = 0.02;
 
 pub fn select(task: &Task<'_>) -> Result<Choice> {
     let pool = Pool::new(task)?;
-    let aims: &[Aim] = match (pool.has_dense_model(), task.recipe.outcome) {
-        (true, OutcomeKind::Survival) => &[FOR_SURVIVAL, DIRECT_IF_WIDE],
-        (true, _) => &[FOR_NUMBERS, DIRECT_IF_WIDE],
-        (false, _) if pool.is_wide => &[DIRECT_IF_WIDE],
-        (false, _) => &[DIRECT_IF_NARROW],
+    task.toolbox.check_interrupt()?;
+    let teacher = Teacher::new(&pool);
+    // A survival time says little about one patient, but a measured number is worth following too.
+    let target = match task.recipe.outcome {
+        OutcomeKind::Survival => teacher.predictions.clone(),
+        _ => teacher.with_residuals(),
     };
     let sizes = sizes(task, pool.features.len());
-    let largest = sizes[sizes.len() - 1];
-    // With too few patients to split, there is no evidence, and the verdict takes the middle of each range.
-    let folds = if task.stage.inner.is_some() { Some(task.folds()?) } else { task.folds().ok() };
-    let tests =
-        Vec::from_iter(folds.iter().flat_map(|folds| (0..folds.n_folds()).map(|fold| folds.test(fold))));
-    let try_fold = |fold: usize| {
-        let held_out = tests[fold];
-        task.toolbox.check_interrupt()?;
-        let training = pool.training(held_out);
-        let try_aim = |&aim| Trial::new(&pool, held_out, &pool.rank(&training, aim, largest), &sizes);
-        Ok(Vec::from_iter(aims.iter().map(try_aim)))
-    };
-    let trials = (0..tests.len()).into_par_iter().map(try_fold).collect::<Result<Vec<_>>>()?;
-    let verdict = trial::judge(&trials, sizes.len(), task.train);
-
-    let ranking = pool.rank(&pool.training(&[]), aims[verdict.aim], largest);
+    let ranking = pool.rank(&target, &teacher.leading, sizes[sizes.len() - 1]);
+    let size = teacher.size(&ranking, &sizes);
     let panel = |&size: &usize| Vec::from_iter(ranking[..size].iter().map(|&place| pool.features[place]));
     Ok(Choice {
-        features: panel(&sizes[verdict.size]),
-        model: Some(model(task, verdict.penalty)),
+        features: panel(&size),
+        model: Some(model(task, teacher.penalty(&ranking[..size]).into())),
         preparation: Some(task.preparation()),
         other_sizes: sizes.iter().map(panel).collect(),
         ..Choice::default()

@@ -1,9 +1,9 @@
-//! The candidates, prepared once, and their ranking within any set of training rows.
+//! The candidates, prepared once, and their ranking.
 
 use fs_core::vectorized;
 use fs_data::{Preparation, Samples, Scale, View};
 
-use super::dense::DenseModel;
+use super::{LIGHT_PENALTY, dense};
 use crate::Task;
 use crate::adjust::Adjustment;
 use crate::auto::algebra::{dot, dot_in_lanes, padded};
@@ -14,42 +14,27 @@ use crate::auto::screen::SHORTLIST;
 use crate::auto::trust;
 use crate::error::Result;
 
-/// The dense model's cost grows with the cube of the rows, and beyond this many the outcome is guide enough.
-const MAX_ROWS_FOR_DENSE_MODEL: usize = 1000;
+/// The relative ridge penalty of a typical gene in a wide table. It makes a second, similar gene worth having. With
+/// fewer features than rows it falls in proportion.
+const HEAVY_PENALTY: f32 = 1.5;
 
-/// What a forward selection tries to follow.
-#[derive(Clone, Copy)]
-pub struct Aim {
-    /// The dense model's share of the target; the outcome has the rest.
-    pub dense_share: f32,
-    /// The ridge penalty of a typical gene. A heavy one makes a second, similar gene worth having.
-    pub penalty: f32,
-}
-
+/// Features are known by their place in [`features`](Self::features).
 pub struct Pool<'a> {
     rows: &'a View<'a>,
     /// Indices into the table, by name, so that the order of columns breaks no tie.
     pub features: Vec<usize>,
     /// Those features, standardised, less what the covariates tell of them.
-    pub samples: Samples,
-    /// What a model of the covariates leaves of the outcome, less the mean of each batch.
-    pub residuals: Vec<f32>,
-    pub is_wide: bool,
-    forced: Vec<usize>,
+    samples: Samples,
+    /// What a model of the covariates leaves of the outcome, less the mean of each batch, at unit length.
+    pub outcome: Vec<f32>,
+    pub forced: Vec<usize>,
+    pub n_patients: f32,
     trust: Vec<f32>,
-    dense: Option<DenseModel>,
-}
-
-/// Some rows, and two targets of unit length that are 0 in all other rows.
-pub struct Training {
-    rows: Vec<usize>,
-    outcome: Vec<f32>,
-    dense: Vec<f32>,
 }
 
 impl<'a> Pool<'a> {
     pub fn new(task: &Task<'a>) -> Result<Self> {
-        let (rows, is_wide) = (task.train, is_wide(task.train));
+        let rows = task.train;
         let mut features = [task.pool, &task.limits.forced].concat();
         features.sort_unstable_by_key(|&feature| (&rows.features()[feature].name, feature));
         features.dedup();
@@ -58,101 +43,116 @@ impl<'a> Pool<'a> {
         if let Some(adjustment) = Adjustment::new(rows, soft) {
             samples = adjustment.apply(samples);
         }
-        let trust = match is_wide {
+        let trust = match is_wide(rows) {
             true => trust::from_spread(&Vec::from_iter(transform.magnitudes())),
             false => vec![1.0; features.len()],
         };
-        let priors = (0..features.len()).flat_map(|place| {
-            let columns = samples.columns_of(place);
-            std::iter::repeat_n(trust[place].powi(2) / columns.len() as f32, columns.len())
-        });
-        let dense = (is_wide && rows.n_samples() <= MAX_ROWS_FOR_DENSE_MODEL)
-            .then(|| DenseModel::new(samples.matrix(), &Vec::from_iter(priors)));
         let is_forced = |place: &usize| task.limits.forced.binary_search(&features[*place]).is_ok();
         let forced = (0..features.len()).filter(is_forced).collect();
-
-        let residuals = fs_models::residuals(&soft.samples(rows, &rows.after_covariates(&[])))?;
-        let largest =
-            residuals.iter().fold(f64::MIN_POSITIVE, |largest, residual| residual.abs().max(largest));
-        let residuals = padded(residuals.iter().map(|residual| (residual / largest) as f32));
-        let residuals = centred(&residuals, &Vec::from_iter(0..rows.n_samples()), rows.batches());
-        Ok(Self { rows, features, samples, residuals, is_wide, forced, trust, dense })
+        let residuals = fs_models::residuals(&soft.samples(&rows.evened(), &rows.after_covariates(&[])))?;
+        let outcome = centred(residuals, rows.batches());
+        Ok(Self { rows, features, samples, outcome, forced, n_patients: rows.n_patients() as f32, trust })
     }
 
-    pub fn has_dense_model(&self) -> bool {
-        self.dense.is_some()
+    /// The padded columns of these features.
+    pub fn columns(&self, places: &[usize]) -> impl Iterator<Item = &[f32]> {
+        let columns = places.iter().flat_map(|&place| self.samples.columns_of(place));
+        columns.map(|column| self.samples.matrix().padded_column(column))
     }
 
-    /// All rows but those `held_out`, which are ascending.
-    pub fn training(&self, held_out: &[usize]) -> Training {
-        let rows =
-            Vec::from_iter((0..self.rows.n_samples()).filter(|row| held_out.binary_search(row).is_err()));
-        let outcome = centred(&self.residuals, &rows, self.rows.batches());
-        let dense = match &self.dense {
-            Some(model) => model.left_out(&outcome, &rows, held_out, self.rows.groups()),
-            None => vec![0.0; outcome.len()],
-        };
-        Training { dense: centred(&dense, &rows, self.rows.batches()), outcome, rows }
+    /// The ridge penalty that is `relative` times the summed squares of a standardised column.
+    pub fn penalty(&self, relative: f32) -> f32 {
+        relative * self.samples.n_rows() as f32
     }
 
-    /// The places of the best `size` features, in the order chosen, with those forced in first.
-    pub fn rank(&self, training: &Training, aim: Aim, size: usize) -> Vec<usize> {
-        let mixed =
-            |(dense, outcome): (&f32, &f32)| aim.dense_share * dense + (1.0 - aim.dense_share) * outcome;
-        let target = Vec::from_iter(training.dense.iter().zip(&training.outcome).map(mixed));
-        let shortlist = self.shortlist(&target, size);
-        let samples = self.samples.select(&training.rows, &shortlist);
-        let design = Design::of_target(samples, padded(training.rows.iter().map(|&row| target[row])));
-        let trust = match self.is_wide {
+    /// What the [dense] model predicts of each left-out patient, centred as the outcome is.
+    pub fn dense_predictions(&self) -> Vec<f32> {
+        let priors = (0..self.features.len()).flat_map(|place| {
+            let width = self.samples.columns_of(place).len();
+            std::iter::repeat_n(self.trust[place].powi(2) / width as f32, width)
+        });
+        let predictions = dense::left_out(
+            self.samples.matrix(),
+            &Vec::from_iter(priors),
+            &self.outcome,
+            self.rows.groups(),
+        );
+        centred(predictions.into_iter().map(f64::from).collect(), self.rows.batches())
+    }
+
+    /// The feature that is not `taken` and follows `target` best, and its column that does.
+    pub fn closest_to(&self, target: &[f32], taken: &[usize]) -> Option<(usize, &[f32])> {
+        let merits = self.squared_products(target);
+        let open = (0..merits.len()).rev().filter(|place| !taken.contains(place));
+        let place = open.max_by(|&a, &b| merits[a].total_cmp(&merits[b]))?;
+        let columns =
+            self.samples.columns_of(place).map(|column| self.samples.matrix().padded_column(column));
+        Some((place, columns.max_by(|a, b| dot(a, target).abs().total_cmp(&dot(b, target).abs()))?))
+    }
+
+    /// The `size` features that together follow `target` best, in the order chosen, with the `leading` ones first.
+    pub fn rank(&self, target: &[f32], leading: &[usize], size: usize) -> Vec<usize> {
+        let leading = &leading[..leading.len().min(size)];
+        let shortlist = self.shortlist(target, leading, size);
+        let design = Design::of_target(self.samples.select_features(&shortlist), target.to_vec());
+        let trust = match is_wide(self.rows) {
             true => {
                 trust::by_sharing(&design, &Vec::from_iter(shortlist.iter().map(|&place| self.trust[place])))
             }
             false => vec![1.0; design.n_columns()],
         };
-        let penalties = Vec::from_iter(trust.iter().map(|trust| aim.penalty / (trust * trust)));
-        let forced = Vec::from_iter(self.forced.iter().flat_map(|place| shortlist.binary_search(place)));
-        Forward::run(&design, &penalties, &forced, size)
+        let width = self.rows.features().len() as f32 / self.samples.n_rows() as f32;
+        let typical = (HEAVY_PENALTY * width).clamp(LIGHT_PENALTY, HEAVY_PENALTY);
+        let mut penalties = Vec::from_iter(trust.iter().map(|trust| typical / (trust * trust)));
+        let leading = Vec::from_iter(leading.iter().flat_map(|place| shortlist.binary_search(place)));
+        leading.iter().for_each(|&place| penalties[design.samples.columns_of(place)].fill(LIGHT_PENALTY));
+        Forward::run(&design, &penalties, &leading, size)
             .chosen
             .iter()
             .map(|&chosen| shortlist[chosen])
             .collect()
     }
 
-    /// The ascending places of the features that follow `target` best alone, `at_least` so many.
-    fn shortlist(&self, target: &[f32], at_least: usize) -> Vec<usize> {
+    /// The `leading` features and `at_least` so many that follow `target` best alone, ascending.
+    fn shortlist(&self, target: &[f32], leading: &[usize], at_least: usize) -> Vec<usize> {
         let (mut places, length) = (Vec::from_iter(0..self.features.len()), SHORTLIST.max(at_least));
         if places.len() > length {
-            let mut merits = vec![0.0_f32; places.len()];
-            vectorized!(simd => for (place, merit) in merits.iter_mut().enumerate() {
-                for column in self.samples.columns_of(place) {
-                    let product = dot_in_lanes(simd, self.samples.matrix().padded_column(column), target);
-                    *merit = merit.max(product * product * self.trust[place].max(trust::LEAST));
-                }
-            });
-            places.select_nth_unstable_by(length, |&a, &b| merits[b].total_cmp(&merits[a]).then(a.cmp(&b)));
+            let products = self.squared_products(target);
+            let merit = |place: usize| products[place] * self.trust[place].max(trust::LEAST);
+            places.select_nth_unstable_by(length, |&a, &b| merit(b).total_cmp(&merit(a)).then(a.cmp(&b)));
             places.truncate(length);
-            places.extend(&self.forced);
+            places.extend(leading);
             places.sort_unstable();
             places.dedup();
         }
         places
     }
+
+    /// For each feature, the greatest squared product of one of its columns with `target`.
+    fn squared_products(&self, target: &[f32]) -> Vec<f32> {
+        let mut squares = vec![0.0_f32; self.features.len()];
+        vectorized!(simd => for (place, square) in squares.iter_mut().enumerate() {
+            for column in self.samples.columns_of(place) {
+                let product = dot_in_lanes(simd, self.samples.matrix().padded_column(column), target);
+                *square = square.max(product * product);
+            }
+        });
+        squares
+    }
 }
 
-/// The `values` of these `rows` less their batch's mean, at unit length; and 0 in the other rows.
-fn centred(values: &[f32], rows: &[usize], batches: Option<&[usize]>) -> Vec<f32> {
+/// The `values` less their batch's mean, at unit length and padded.
+fn centred(mut values: Vec<f64>, batches: Option<&[usize]>) -> Vec<f32> {
     let batch = |row: usize| batches.map_or(0, |batches| batches[row]);
-    let mut totals = vec![(0.0, 0.0); rows.iter().map(|&row| batch(row) + 1).max().unwrap_or(0)];
-    for &row in rows {
+    let mut totals = vec![(0.0, 0.0); (0..values.len()).map(|row| batch(row) + 1).max().unwrap_or(0)];
+    for (row, value) in values.iter().enumerate() {
         let (sum, count) = &mut totals[batch(row)];
-        (*sum, *count) = (*sum + f64::from(values[row]), *count + 1.0);
+        (*sum, *count) = (*sum + value, *count + 1.0);
     }
-    let mut centred = vec![0.0; values.len()];
-    for &row in rows {
-        let (sum, count) = totals[batch(row)];
-        centred[row] = values[row] - (sum / count) as f32;
-    }
-    let length = dot(&centred, &centred).sqrt().max(f32::MIN_POSITIVE);
-    centred.iter_mut().for_each(|value| *value /= length);
-    centred
+    values
+        .iter_mut()
+        .enumerate()
+        .for_each(|(row, value)| *value -= totals[batch(row)].0 / totals[batch(row)].1);
+    let length = values.iter().map(|value| value * value).sum::<f64>().sqrt().max(f64::MIN_POSITIVE);
+    padded(values.iter().map(|value| (value / length) as f32))
 }
