@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use fs_data::{Dataset, ReadOptions};
+use fs_select::Batches;
 use toml::{Spanned, Table};
 
 use super::cell;
@@ -136,6 +137,7 @@ fn read(spec: &DataSpec, chosen: &Candidate, experiment: &Experiment) -> Result<
     let in_set =
         |mistake: Mistake| Mistake { cause: format!("data set {}: {}", spec.name, mistake.cause), ..mistake };
     let data = derive(reading.data, chosen).map_err(in_set)?;
+    let data = Batches::arrange(Batches::of(&data).as_ref(), &data).into_owned();
     let facts = DataFacts {
         name: spec.name.clone(),
         published_as: spec.published_as.clone().unwrap_or_else(|| spec.name.clone()),

@@ -70,7 +70,8 @@ impl<'a> Teacher<'a> {
         };
         let gains: Vec<f32> = ranking.iter().map(gain).collect();
         let explained = self.r_squared();
-        let standard_error = 2.0 * (1.0 - explained) * (explained / self.pool.n_patients).sqrt();
+        let standard_error =
+            2.0 * (1.0 - explained).max(LIGHT_PENALTY) * (explained / self.pool.n_patients).sqrt();
         let is_enough = |&size: &usize| gains[size..].iter().sum::<f32>() <= NEGLIGIBLE_GAIN * standard_error;
         sizes.iter().copied().find(is_enough).unwrap_or(ranking.len())
     }
