@@ -212,6 +212,5 @@ fn level_where_seen(column: &[f64]) -> f64 {
 /// The value with this share of the finite `values` below it.
 fn quantile(values: impl Iterator<Item = f64>, share: f64) -> Option<f64> {
     let mut values = Vec::from_iter(values.filter(|value| value.is_finite()));
-    let place = (share * values.len() as f64) as usize;
-    (place < values.len()).then(|| *values.select_nth_unstable_by(place, f64::total_cmp).1)
+    (!values.is_empty()).then(|| fs_core::numeric::quantile(&mut values, share))
 }

@@ -19,6 +19,11 @@ const MODEST_COUNT: f64 = 3000.0;
 const MAX_MISFIT_SHARE: f64 = 0.25;
 /// Estimated counts are whole wherever no read was shared between genes; rounded measurements are so less often.
 const MIN_WHOLE_SHARE: f64 = 0.25;
+/// Other estimates still lie near whole numbers where they are low. A third of any measurements would.
+const NEARLY_WHOLE: f64 = 0.2;
+const LOW_ESTIMATE: f64 = 2.5;
+const MIN_NEARLY_WHOLE_SHARE: f64 = 0.8;
+const MIN_LOW_ESTIMATES: usize = 50;
 /// The noise that faint columns have beyond bright ones, where 1 is what counting adds. Real genes may have more.
 const COUNTING_EXCESS: std::ops::Range<f64> = 0.5..2.0;
 /// How sure that excess must be. Whole numbers are evidence themselves, and need less.
@@ -43,7 +48,7 @@ pub fn depths_if_counts(columns: &[&[f64]]) -> Option<Vec<f64>> {
     probes.sort_by(|a, b| a.mean.total_cmp(&b.mean));
     let n_noisy = probes.iter().filter(|probe| !probe.is_too_steady()).count();
     let fits = probes.len() >= MIN_PROBES && are_most(n_noisy, probes.len()) && !have_a_ceiling(&probes);
-    (fits && have_counting_noise(&probes)).then_some(depths)
+    (fits && have_counting_noise(&probes, || come_in_steps(&unsigned))).then_some(depths)
 }
 
 /// Each sample's depth, around 1. Counts are taken relative to their gene's mean, so that a strong gene weighs
@@ -121,14 +126,24 @@ fn have_a_ceiling(probes: &[Probe]) -> bool {
     high == highest || highest <= Some(HIGHEST_CODE)
 }
 
+/// Whether the lowest positive values gather at both 1 and 2.
+fn come_in_steps(columns: &[&[f64]]) -> bool {
+    let low = columns.iter().copied().flatten().copied().filter(|&value| value > 0.0 && value < LOW_ESTIMATE);
+    let low = Vec::from_iter(low);
+    let [ones, twos] =
+        [1.0, 2.0].map(|step| low.iter().filter(|&value| (value - step).abs() < NEARLY_WHOLE).count());
+    ones.min(twos) >= MIN_LOW_ESTIMATES / 2
+        && (ones + twos) as f64 > MIN_NEARLY_WHOLE_SHARE * low.len() as f64
+}
+
 /// Whole numbers are counts unless their noise rules that out. Fractions must show the noise. `probes` ascend.
-fn have_counting_noise(probes: &[Probe]) -> bool {
+fn have_counting_noise(probes: &[Probe], come_in_steps: impl Fn() -> bool) -> bool {
     let total = |term: fn(&Probe) -> f64| probes.iter().map(term).sum::<f64>();
     let (n_positive, is_targeted) = (total(|probe| probe.n_positive), probes.len() <= MAX_TARGETED_PROBES);
     let reaches_low =
         probes.iter().filter(|probe| probe.least_positive <= LOW_COUNT).count() * 100 > probes.len();
     let (excess, error) = excess_noise(probes);
-    let has_whole = total(|probe| probe.n_whole) >= MIN_WHOLE_SHARE * n_positive;
+    let has_whole = total(|probe| probe.n_whole) >= MIN_WHOLE_SHARE * n_positive || come_in_steps();
     let standard_errors = if has_whole { STANDARD_ERRORS_IF_WHOLE } else { STANDARD_ERRORS };
     let is_shown = excess > COUNTING_EXCESS.start.max(standard_errors * error);
     if is_shown && excess < COUNTING_EXCESS.end {

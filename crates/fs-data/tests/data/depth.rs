@@ -36,6 +36,11 @@ fn estimated_count(stream: &mut Stream, mean: f64) -> f64 {
     count(stream, mean) * stream.random_range(0.9..1.0)
 }
 
+fn noisy_estimate(stream: &mut Stream, mean: f64) -> f64 {
+    let mean = mean * log_normal(stream, 0.0, 0.8);
+    estimated_count(stream, mean)
+}
+
 fn level(stream: &mut Stream, mean: f64) -> f64 {
     mean * log_normal(stream, 0.0, 0.3)
 }
@@ -72,6 +77,7 @@ fn bulk_counts_of_every_kind_lose_their_depth() {
     for (kind, values) in [
         ("genes", simulate(400, (4.0, 1.5), count)),
         ("estimated", simulate(400, (4.0, 1.5), estimated_count)),
+        ("estimated and noisy", simulate(600, (4.0, 1.5), noisy_estimate)),
         ("targeted", simulate(50, (5.0, 1.2), count)),
         ("targeted and bright", simulate(60, (6.0, 0.2), count)),
         ("wide and bright", simulate(800, (5.5, 0.7), count)),

@@ -174,7 +174,13 @@ fn two_labels_that_split_the_rows_alike_are_one() {
 #[test]
 fn alike_rows_show_patients_under_any_heading() {
     type Id = fn(usize, usize) -> String;
-    let cases: [(&str, Id); 9] = [
+    let cases: [(&str, Id); 13] = [
+        ("tube", |patient, visit| format!("V{visit}P{patient:02}")),
+        ("tube", |patient, visit| format!("S{patient:03}{visit}")),
+        ("sample", |patient, visit| format!("{}{visit}", 101 + patient * 17 % 53)),
+        ("tube", |patient, visit| {
+            format!("an{}{}", char::from(b'a' + patient as u8), ["Pre", "Mid", "Post"][visit])
+        }),
         ("Pt", |patient, _| (100 + patient * 17 % 53).to_string()),
         ("Tier", |patient, _| (patient + 1).to_string()),
         ("who", |patient, visit| format!("{}{patient}", ["ab", "AB"][visit % 2])),
@@ -190,6 +196,14 @@ fn alike_rows_show_patients_under_any_heading() {
         assert_sets_of(3, &data);
         assert_eq!(data.table().n_features(), 12, "{heading}");
     }
+}
+
+#[test]
+fn a_few_donors_with_many_cells_are_patients_but_tissues_are_not() {
+    let read = |id: fn(usize, usize) -> String| reading(replicates("origin", id, [8, 40, 30], 1.5)).data;
+    assert_sets_of(40, &read(|donor, _| format!("D{donor}")));
+    assert_sets_of(40, &read(|donor, cell| format!("D{donor}_{cell}")));
+    assert_eq!(read(|tissue, _| format!("{}ung", char::from(b'a' + tissue as u8))).groups(), None);
 }
 
 #[test]
@@ -281,7 +295,9 @@ fn batches_are_known_by_a_plain_heading_or_by_name() {
             &[("x", &measured), (heading, &|row| format!("b{}", row / 10)), ("class", &halves("a", "b"))],
         )
     };
-    for heading in ["batch", "Plate", "run_id", "seq_batch", "Centre", "sequencing run", "PlateNo"] {
+    for heading in
+        ["batch", "Plate", "run_id", "seq_batch", "Centre", "sequencing run", "PlateNo", "run date"]
+    {
         let data = reading(with(heading)).data;
         assert_eq!((names(&data), data.batch_names().len()), (vec!["x"], 4), "{heading}");
         assert_eq!(

@@ -1,5 +1,7 @@
 //! Which samples come from one patient. Grouping too much costs a little power, and too little gives false signal.
 
+mod stems;
+
 use std::cmp::Reverse;
 
 use foldhash::HashSet;
@@ -33,8 +35,8 @@ const ROWS_PER_REPEAT: usize = 4;
 const MOST_PROBES: usize = 300;
 const MOST_PROBED_SETS: usize = 200;
 const PROBED_ROWS: usize = 4;
-/// Ids are cut at up to this many places, in as many columns.
-const MOST_CUTS: usize = 6;
+/// Ids are cut into stems in up to this many columns.
+const MOST_ID_COLUMNS: usize = 6;
 
 /// A way to sort the rows into sets: by a column, or by a part of the ids in it.
 struct Candidate {
@@ -96,14 +98,21 @@ impl Inference<'_> {
     fn group_by_values(&mut self, patients: &mut Option<Vec<usize>>, least_sets: usize) {
         let (grid, literal) = (self.grid, self.options.literal);
         let mut candidates = self.candidates();
-        candidates
-            .retain(|Candidate { sets, .. }| are_many_small_sets(sets) && sets.levels.len() >= least_sets);
+        // A few donors may give many cells each. Codes like `D3` tell them from tissues, which are alike too.
+        let are_donors = |sets: &Coded| {
+            let is_code = |level: &String| level.contains(char::is_alphabetic);
+            !literal && sets.has_repeats() && are_codes(sets, false) && sets.levels.iter().all(is_code)
+        };
+        candidates.retain(|Candidate { sets, .. }| {
+            sets.levels.len() >= least_sets.max(LEAST_SETS) && (are_many_small_sets(sets) || are_donors(sets))
+        });
         candidates.sort_by_key(|candidate| Reverse(candidate.sets.levels.len()));
         for candidate in candidates {
             let Candidate { column, is_stem, ref sets } = candidate;
             let known = self.columns[column];
             let (n_sets, n_rows) = (sets.levels.len(), sets.n_present());
             let are_codes = !is_stem
+                && are_many_small_sets(sets)
                 && are_codes(sets, known.is_whole)
                 && (n_sets >= MANY_SETS || column == 0)
                 && n_rows <= MOST_ROWS_PER_CODE * n_sets
@@ -142,13 +151,13 @@ impl Inference<'_> {
             }
         }
         let names_rows = |&index: &usize| match self.columns[index] {
-            known if known.kind == Kind::Numbers || self.options.literal => false,
+            _ if self.options.literal => false,
             known => known
                 .verdict
                 .map_or(known.kind == Kind::Text, |(role, _)| matches!(role, Role::Sample | Role::Patient)),
         };
-        for column in (0..grid.columns.len()).filter(names_rows).take(MOST_CUTS) {
-            let stems = stems(&grid.coded(&grid.columns[column]));
+        for column in (0..grid.columns.len()).filter(names_rows).take(MOST_ID_COLUMNS) {
+            let stems = stems::of(&grid.coded(&grid.columns[column]));
             candidates.extend(stems.into_iter().map(|sets| Candidate { column, is_stem: true, sets }));
         }
         candidates
@@ -260,31 +269,6 @@ fn filled_down(ids: &Coded) -> Option<Coded> {
     });
     (!ids.has_repeats() && 4 * longest_run <= ids.codes.len())
         .then(|| Coded { levels: ids.levels.clone(), codes: codes.collect() })
-}
-
-/// The sets that parts of the ids make: their first fields, one field, all but the first, or all but an ending such as
-/// the `b` of `12b` and the `V1` of `P01V1`.
-fn stems(ids: &Coded) -> Vec<Coded> {
-    let lower: Vec<String> = ids.levels.iter().map(|id| id.to_lowercase()).collect();
-    let cut = |parts: &[Vec<&str>], keep: &dyn Fn(usize) -> std::ops::Range<usize>| {
-        let stem = |code: u32| {
-            let parts = &parts[code as usize];
-            parts.get(keep(parts.len())).filter(|stem| !stem.is_empty()).unwrap_or(parts)
-        };
-        Coded::new(ids.codes.iter().map(|&code| code.map(stem)), |stem| stem.map(|_| String::new()))
-    };
-    let fields: Vec<Vec<&str>> =
-        lower.iter().map(|id| id.split(|c: char| !c.is_alphanumeric()).collect()).collect();
-    let runs: Vec<Vec<&str>> = lower.iter().map(|id| crate::dates::runs(id)).collect();
-    let most = |parts: &[Vec<&str>]| parts.iter().map(Vec::len).max().unwrap_or(0).min(MOST_CUTS);
-    let mut stems = Vec::new();
-    for k in 1..most(&fields) {
-        stems.extend([cut(&fields, &|_| 0..k), cut(&fields, &|_| k..k + 1), cut(&fields, &|n| k..n)]);
-    }
-    stems.extend((1..most(&runs)).map(|k| cut(&runs, &|_| 0..k)));
-    stems.sort_by(|a, b| a.codes.cmp(&b.codes));
-    stems.dedup_by(|a, b| a.codes == b.codes);
-    stems
 }
 
 /// Each row's set. A row with a gap is a set of its own.
