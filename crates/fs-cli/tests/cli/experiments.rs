@@ -221,10 +221,16 @@ fn survival_and_numbers_are_compared_with_patients_kept_whole() {
 #[test]
 fn a_comparison_still_runs_after_it_moves_with_its_data() {
     let desk = Desk::new();
-    desk.write("here/data.csv.gz", std::fs::read(bundled("hepatitis")).unwrap());
-    desk.run("compare here/data.csv.gz --methods hho --runs 5 --evaluations 10 --out here/out");
+    desk.write("here/data.csv", cohort());
+    desk.write("here/genes.txt", "g0\ng1\ng2\n");
+    let flags = "--label dose --drop months,died --candidates here/genes.txt";
+    desk.run(&format!(
+        "compare here/data.csv {flags} --methods hho --runs 5 --evaluations 10 --out here/out"
+    ));
     std::fs::rename(desk.path("here"), desk.path("there")).unwrap();
-    assert!(
-        desk.run("run there/out/experiment.toml --out there/out").1.contains("0 cells run, 3 already stored")
-    );
+    let again = || desk.run("run there/out/experiment.toml --out there/out").1;
+    assert!(again().contains("0 cells run, 3 already stored"));
+    // The list is part of the data, so its cells no longer serve once it changes.
+    desk.write("there/genes.txt", "g1\ng2\ng3\n");
+    assert!(again().contains("3 cells run, 0 already stored"));
 }

@@ -75,6 +75,8 @@ pub(crate) struct ReadingSpec {
     /// What ends the names of the methods that follow this reading.
     #[serde(default)]
     pub suffix: String,
+    /// What ends the names of the rivals, if not the same.
+    pub rival_suffix: Option<String>,
     /// The data sets that it puts in place of others.
     #[serde(default)]
     pub data: BTreeMap<String, String>,
@@ -101,8 +103,12 @@ impl ClaimSpec {
         let renamed = |name: &String| format!("{name}{}", reading.suffix);
         // A rival that the reading does not touch has no variant of its own.
         let rival = |name: &String| {
-            let variant = Names::one(&renamed(name));
-            if methods.iter().any(|method| variant.picks(method)) { renamed(name) } else { name.clone() }
+            let variant = format!("{name}{}", reading.rival_suffix.as_ref().unwrap_or(&reading.suffix));
+            if methods.iter().any(|method| Names::one(&variant).picks(method)) {
+                variant
+            } else {
+                name.clone()
+            }
         };
         let data = |name| reading.data.get(name).unwrap_or(name).clone();
         Self {

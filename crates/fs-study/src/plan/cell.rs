@@ -95,12 +95,22 @@ pub(super) fn checksum(data: &Dataset) -> String {
                 data.covariates(),
             )));
         }
+        if let Some(roles) = feature_roles(data) {
+            hasher.update(json(&roles));
+        }
         for feature in 0..table.n_features() {
             let values =
                 table.column(feature).iter().map(|&value| if value.is_nan() { f64::NAN } else { value });
             hasher.update(Vec::from_iter(values.flat_map(f64::to_le_bytes)));
         }
     })
+}
+
+/// The features that may be chosen, and those that are counts; `None` for a table of plain candidates.
+pub(super) fn feature_roles(data: &Dataset) -> Option<[Vec<usize>; 2]> {
+    let (table, candidates) = (data.table(), data.all_rows().candidates());
+    let counts = Vec::from_iter((0..table.n_features()).filter(|&feature| table.is_count(feature)));
+    (candidates.len() < table.n_features() || !counts.is_empty()).then_some([candidates, counts])
 }
 
 fn json(value: &impl serde::Serialize) -> Vec<u8> {

@@ -3,20 +3,27 @@
 use fs_data::{DataError, Dataset, Table};
 use ndarray::Axis;
 
+use super::cell::feature_roles;
 use crate::Mistake;
 use crate::experiment::file::Candidate;
 use crate::experiment::layout::Names;
 
 /// The data with the source's choice of classes, and with its number in each gap.
 pub(super) fn derive(mut data: Dataset, source: &Candidate) -> Result<Dataset, Mistake> {
+    let roles = feature_roles(&data);
     if !source.classes.is_empty() {
         let classes = Names(source.classes.clone());
         classes.check("class", &Vec::from_iter(data.classes().iter().map(String::as_str)))?;
         data = of_classes(&data, &classes).map_err(|error| Mistake::of(&error))?;
     }
-    source
-        .fill_gaps
-        .map_or(Ok(data.clone()), |filler| filled(&data, filler).map_err(|error| Mistake::of(&error)))
+    if let Some(filler) = source.fill_gaps {
+        data = filled(&data, filler).map_err(|error| Mistake::of(&error))?;
+    }
+    if feature_roles(&data) != roles {
+        let cause = "`classes` and `fill-gaps` cannot go with raw counts or a list of candidates";
+        return Err(Mistake::new(cause).help("make the change in the file itself"));
+    }
+    Ok(data)
 }
 
 fn of_classes(data: &Dataset, classes: &Names) -> Result<Dataset, DataError> {

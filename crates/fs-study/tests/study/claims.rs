@@ -129,15 +129,17 @@ fn a_ranking_within_the_noise_is_inconclusive_and_a_steady_one_is_decided() {
 #[test]
 fn a_claim_is_not_reproduced_only_if_no_reading_meets_it() {
     let readings = "readings = [{ name = 'plain', basis = 'p. 1' }, { name = 'other', basis = 'p. 2', suffix = '2' }, \
-                    { name = 'printed', basis = 'p. 3', printed-rivals = true }]";
+                    { name = 'printed', basis = 'p. 3', printed-rivals = true }, \
+                    { name = 'rival', basis = 'p. 4', rival-suffix = '2' }]";
     let keys = [
         "kind = 'reaches', column = 'accuracy', control = 'b', readings = ['plain', 'other']",
         "kind = 'reaches', column = 'accuracy', value = 99, readings = ['plain', 'other']",
         "kind = 'improves', column = 'accuracy', rivals = ['b'], readings = ['plain', 'other', 'printed']",
+        "kind = 'improves', column = 'accuracy', rivals = ['b', 'a'], readings = ['rival']",
     ];
     let methods = [("a", 85), ("a2", 96), ("b", 80)].map(|(name, score)| (name, [right([score; 5]); 2]));
     let document = rigged_as(&format!("{readings}\n{}", claims(&keys)), methods);
-    let [met, unmet, gain] = &document.claims[..] else { panic!("three claims") };
+    let [met, unmet, gain, behind] = &document.claims[..] else { panic!("four claims") };
 
     assert_eq!((met.verdict, met.reading.as_str()), (Holds, "other"));
     let rows =
@@ -152,17 +154,23 @@ fn a_claim_is_not_reproduced_only_if_no_reading_meets_it() {
         Vec::from_iter(gain.readings.iter().map(|row| row.as_published.to_string())),
         ["5.0", "16.0", "-5.0"]
     );
+    // There is no b2, so the rivals are b and a2, with a mean of 88.
+    assert_eq!(behind.as_published.to_string(), "-3.0");
+    assert!(
+        document.overview[0]
+            .starts_with("Of its 4 claims, 2 reproduce (2 under some readings only; 2 also hold")
+    );
     assert_eq!(document.readings[1].basis, "p. 2");
 }
 
 #[test]
 fn the_overview_is_two_sentences_and_a_figure() {
     let document = judged(&[
-        "kind = 'reaches', column = 'accuracy', value = 94, headline = 'x'",
-        "kind = 'reaches', column = 'best accuracy', value = 100, headline = 'y'",
+        "kind = 'reaches', column = 'accuracy', value = 94, headline = 'x', control = 'b'",
+        "kind = 'reaches', column = 'best accuracy', value = 100, headline = 'y', control = 'b'",
     ]);
     let expected = [
-        "The study's headline accuracy is 94.0 to 100.0%; we get 94.0 to 98.0% by its protocol, and 84.0% on samples that the selection never saw.",
+        "The study's headline accuracy is 94.0 to 100.0%; we get 94.0 to 98.0% by its protocol (the control gets 80.0%), and 84.0% on samples that the selection never saw.",
         "Of its 2 claims, 1 reproduces (none holds on unseen samples), and 1 is inconclusive.",
     ];
     assert_eq!(document.overview, expected);
@@ -195,10 +203,16 @@ fn a_verdict_says_when_it_is_on_a_stand_in_and_absent_data_give_none() {
         claims(&keys.each_ref().map(String::as_str)),
         method("a", "de")
     );
-    let claims = Lab::new().plan(text).run(|_| {}).document().claims;
+    let Document { claims, overview, .. } = Lab::new().plan(text).run(|_| {}).document();
     assert_eq!(
         Vec::from_iter(claims.iter().map(|claim| claim.verdict)),
         [MetOnStandIn, NotRun, NotComparable, Holds]
+    );
+    assert_eq!(
+        overview,
+        [
+            "Of its 4 claims, 1 reproduces (1 also holds on unseen samples); on stand-in data 1 is met; 1 cannot be compared, and 1 lacks data or results."
+        ]
     );
     assert_eq!(Vec::from_iter(claims.iter().map(|claim| claim.absent_data.concat())), ["", "y", "y", ""]);
 }
@@ -238,4 +252,8 @@ fn a_source_can_keep_some_classes_and_fill_its_gaps() {
     let unknown =
         lab.plan_with(text.replace("'z'", "'w'"), &Choices::default(), &Toolbox::default()).err().unwrap();
     assert!(unknown.to_string().starts_with("data set d: there is no class `w`"), "{unknown}");
+    lab.write("genes.txt", "g1\n");
+    let listed = text.replace("fill-gaps = 100", "read.candidates = 'genes.txt'");
+    let refusal = lab.plan_with(listed, &Choices::default(), &Toolbox::default()).err().unwrap();
+    assert!(refusal.to_string().contains("a list of candidates"), "{refusal}");
 }

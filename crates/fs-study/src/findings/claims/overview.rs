@@ -2,7 +2,7 @@
 
 use fs_eval::Protocol;
 
-use crate::document::{BarSeries, Claim, Figure, Origin, Plot, Value, Verdict};
+use crate::document::{BarSeries, Claim, Figure, Origin, Plot, Support, Value, Verdict};
 use crate::experiment::claim::{ClaimKind, ClaimSpec};
 use crate::measure::Measure;
 use crate::record::Outline;
@@ -40,38 +40,46 @@ fn number(value: &Value) -> Option<f64> {
     if let Value::Number { value, .. } = value { Some(*value) } else { None }
 }
 
-fn figure_of(claim: &Claim, origin: Origin) -> Option<f64> {
-    number(match origin {
+fn figure_of(claim: &Claim, origin: Origin) -> &Value {
+    match origin {
         Origin::Published => &claim.published,
         Origin::Ours(Protocol::AsPublished) => &claim.as_published,
         Origin::Ours(Protocol::Nested) => &claim.nested,
         Origin::Ours(Protocol::Shuffled) => &claim.shuffled,
-    })
+    }
 }
 
 /// The span of the headline figures from each origin; on the study's own data, if we have any.
 fn figures(headlines: &[Headline<'_>], measure: Measure) -> String {
     let has_own_data = headlines.iter().any(|headline| !headline.is_on_stand_in);
-    let span = |origin| {
-        let counted = headlines.iter().filter(|headline| headline.is_on_stand_in != has_own_data);
-        let values = Vec::from_iter(counted.filter_map(|headline| figure_of(headline.claim, origin)));
+    let counted = Vec::from_iter(headlines.iter().filter(|headline| headline.is_on_stand_in != has_own_data));
+    let span = |figure: &dyn Fn(&Claim) -> &Value| {
+        let values = Vec::from_iter(counted.iter().filter_map(|headline| number(figure(headline.claim))));
         let end =
             |pick: fn(f64, f64) -> f64| Some(measure.cell(values.iter().copied().reduce(pick)?).to_string());
         let (low, high, unit) =
             (end(f64::min)?, end(f64::max)?, if measure.is_percentage() { "%" } else { "" });
         Some(if low == high { format!("{low}{unit}") } else { format!("{low} to {high}{unit}") })
     };
-    let settings =
-        ["by its protocol", "on samples that the selection never saw", "by its protocol on shuffled labels"];
-    let ours = Protocol::ALL.into_iter().zip(settings);
-    let ours =
-        ours.filter_map(|(protocol, setting)| Some(format!("{} {setting}", span(Origin::Ours(protocol))?)));
-    let published = span(Origin::Published).unwrap_or_default();
+    let ours = |protocol, setting: &str| {
+        Some(format!("{} {setting}", span(&|claim| figure_of(claim, Origin::Ours(protocol)))?))
+    };
+    let has_controls = counted.iter().all(|headline| number(&headline.claim.control).is_some());
+    let control = span(&|claim| &claim.control).filter(|_| has_controls);
+    let control = control.map(|control| format!(" (the control gets {control})")).unwrap_or_default();
+    let ours = [
+        ours(Protocol::AsPublished, &format!("by its protocol{control}")),
+        ours(Protocol::Nested, "on samples that the selection never saw"),
+        ours(Protocol::Shuffled, "by its protocol on shuffled labels"),
+    ];
     let place = if has_own_data { "" } else { "on stand-in data " };
+    let has_readings = counted.iter().any(|headline| !headline.claim.readings.is_empty());
     format!(
-        "The study's headline {} is {published}; {place}we get {}.",
+        "The study's headline {} is {}; {place}{}we get {}.",
         measure.in_words(),
-        listed(ours.collect())
+        span(&|claim| &claim.published).unwrap_or_default(),
+        if has_readings { "under the most favourable reading " } else { "" },
+        listed(ours.into_iter().flatten().collect())
     )
 }
 
@@ -85,6 +93,14 @@ fn tally(claims: &[Claim]) -> String {
         count => Some(format!("{count} {several}")),
     };
     let holding = part(&[Holds], "also holds", "also hold").unwrap_or_else(|| "none holds".to_owned());
+    let turns_on_reading = |claim: &&Claim| {
+        matches!(claim.verdict, Holds | AsPublishedOnly)
+            && claim.readings.iter().any(|reading| reading.support != Some(Support::Met))
+    };
+    let provisos = match claims.iter().filter(turns_on_reading).count() {
+        0 => holding,
+        count => format!("{count} under some readings only; {holding}"),
+    };
     let clause = |parts: &[Option<String>]| {
         Some(listed(parts.iter().flatten().cloned().collect())).filter(|clause| !clause.is_empty())
     };
@@ -92,7 +108,7 @@ fn tally(claims: &[Claim]) -> String {
     let clauses = [
         clause(&[
             part(&[Holds, AsPublishedOnly], "reproduces", "reproduce")
-                .map(|part| format!("{part} ({holding} on unseen samples)")),
+                .map(|part| format!("{part} ({provisos} on unseen samples)")),
             inconclusive(Inconclusive),
             part(&[NotReproduced], "is not reproduced", "are not reproduced"),
         ]),
@@ -120,7 +136,7 @@ fn bars(headlines: &[Headline<'_>], measure: Measure) -> Figure {
     let series = |origin: Origin| BarSeries {
         name: origin.label().to_owned(),
         origin: Some(origin),
-        values: headlines.iter().map(|headline| figure_of(headline.claim, origin)).collect(),
+        values: headlines.iter().map(|headline| number(figure_of(headline.claim, origin))).collect(),
     };
     let labelled = |headline: &Headline<'_>| {
         format!("{}{}", headline.label, if headline.is_on_stand_in { " (stand-in)" } else { "" })
