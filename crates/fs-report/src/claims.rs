@@ -36,12 +36,12 @@ impl<'a> Line<'a> {
     }
 
     /// Its words, its figures, its remark and its verdict. What the readings show is not repeated above them.
-    fn parts(&self) -> (&'a str, Vec<Option<&'a Value>>, &'a str, Verdict) {
+    fn parts(&self) -> (&'a str, Vec<Option<&'a Value>>, String, Verdict) {
         let (Self::Whole(claim) | Self::Heading(claim) | Self::Reading(claim)) = *self;
         let (text, shown, remark) = match self {
-            Self::Whole(_) => (&claim.text, 0..FIGURES.len(), claim.remark.as_str()),
-            Self::Heading(_) => (&claim.text, 0..1, ""),
-            Self::Reading(_) => (&claim.reading, 1..FIGURES.len(), claim.remark.as_str()),
+            Self::Whole(_) => (&claim.text, 0..FIGURES.len(), claim.remarks()),
+            Self::Heading(_) => (&claim.text, 0..1, claim.context.clone()),
+            Self::Reading(_) => (&claim.reading, 1..FIGURES.len(), claim.remark.clone()),
         };
         let figures = figures(claim).into_iter().enumerate();
         (
@@ -56,7 +56,7 @@ impl<'a> Line<'a> {
 pub(crate) fn claims_html(claims: &[Claim]) -> HtmlTable {
     let numbers = FIGURES.map(|heading| Cell::heading(heading).class("number"));
     let verdict = Cell::heading("Verdict").class("verdict-heading");
-    let headings = [Cell::heading("Claim, and its readings")].into_iter().chain(numbers).chain([verdict]);
+    let headings = [Cell::heading("Claim, and its readings"), verdict].into_iter().chain(numbers);
     let row = |line: Line<'_>| {
         let (text, figures, remark, verdict) = line.parts();
         let style = match verdict {
@@ -68,11 +68,11 @@ pub(crate) fn claims_html(claims: &[Claim]) -> HtmlTable {
             _ => "verdict",
         };
         let mut text = Cell::heading(text);
-        text.remark = remark.to_owned();
+        text.remark = remark;
         let numbers =
             figures.into_iter().map(|value| Cell::of(value.unwrap_or(&Value::text(""))).class("number"));
         let verdict = Cell::of(&Value::text(verdict.label())).class(style);
-        [text].into_iter().chain(numbers).chain([verdict]).collect()
+        [text, verdict].into_iter().chain(numbers).collect()
     };
     let mut table = HtmlTable::new("claims", headings, Line::all(claims).map(row));
     let rows = table.body.iter_mut().zip(Line::all(claims));
@@ -85,6 +85,12 @@ pub fn claims_markdown(studies: &[Document]) -> String {
     Vec::from_iter(studies.iter().map(study_markdown)).join("\n")
 }
 
+/// For pages that need not repeat byte for byte.
+pub(crate) fn claims_with_times(study: &Document) -> Vec<Claim> {
+    let timed = |claim: &Claim| study.timed_claims.iter().find(|timed| timed.text == claim.text);
+    study.claims.iter().map(|claim| timed(claim).unwrap_or(claim).clone()).collect()
+}
+
 fn study_markdown(study: &Document) -> String {
     let mut text =
         format!("### Claims of {}\n\n{}\n\n", escape_markdown(&study.name), escape_markdown(&study.summary));
@@ -92,10 +98,9 @@ fn study_markdown(study: &Document) -> String {
         text += &format!("- *{}*: {}\n", escape_markdown(&reading.name), escape_markdown(&reading.basis));
     }
     text += if study.readings.is_empty() { "" } else { "\n" };
-    text += &format!("| Claim, and its readings | {} | Verdict | Remark |\n", FIGURES.join(" | "));
-    text += &format!("| --- |{} --- | --- |\n", " ---: |".repeat(FIGURES.len()));
-    let timed = |claim: &Claim| study.timed_claims.iter().find(|timed| timed.text == claim.text);
-    for line in Line::all(study.claims.iter().map(|claim| timed(claim).unwrap_or(claim))) {
+    text += &format!("| Claim, and its readings | Verdict | {} | Remark |\n", FIGURES.join(" | "));
+    text += &format!("| --- | --- |{} --- |\n", " ---: |".repeat(FIGURES.len()));
+    for line in Line::all(&claims_with_times(study)) {
         let (words, figures, remark, verdict) = line.parts();
         let (words, verdict) = match line {
             Line::Reading(_) => (format!("↳ *{}*", escape_markdown(words)), verdict.label().to_owned()),
@@ -105,7 +110,7 @@ fn study_markdown(study: &Document) -> String {
             .into_iter()
             .map(|value| value.map(|value| escape_markdown(&value.to_string())).unwrap_or_default());
         let cells =
-            Vec::from_iter([words].into_iter().chain(figures).chain([verdict, escape_markdown(remark)]));
+            Vec::from_iter([words, verdict].into_iter().chain(figures).chain([escape_markdown(&remark)]));
         text += &format!("| {} |\n", cells.join(" | "));
     }
     text

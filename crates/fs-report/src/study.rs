@@ -2,7 +2,7 @@
 
 use crate::document::{Claim, Document, Section, Table};
 
-use crate::claims::claims_html;
+use crate::claims::{claims_html, claims_with_times};
 use crate::page::{Caption, Page, file_name};
 use crate::table::html::HtmlTable;
 use crate::words::sentence;
@@ -13,7 +13,8 @@ const TIMES: &str = "time.html";
 
 const PROTOCOLS: &str = "Each claim is set beside three results of ours. As published follows our reading of the \
     study's protocol, in which the samples that are scored also guide the selection. Nested scores only samples that \
-    the selection never saw. Shuffled labels repeats the study's protocol where there is nothing to find.";
+    the selection never saw. Shuffled labels repeats the study's protocol where there is nothing to find. \
+    A control, such as random search, runs under that protocol too.";
 
 /// An experiment's `report.html`, with `tables/<id>.csv`, `tables/<id>.tex` and `figures/<id>.svg`.
 ///
@@ -66,6 +67,7 @@ pub fn study_files(study: &Document) -> Vec<File> {
 /// named after the study.
 pub fn index_page(studies: &[Document]) -> File {
     let mut page = Page::new("Published claims, run again", None);
+    page.paragraph(PROTOCOLS);
     for study in studies {
         page.section(&study.title);
         page.styled("subtitle", study.citation.as_deref().unwrap_or_default());
@@ -79,7 +81,7 @@ pub fn index_page(studies: &[Document]) -> File {
         page.callout("caution", &study.warnings);
         add_readings(&mut page, study);
         let caption = Caption::new(format!("Claims of {}", study.name), with_profile("", study));
-        page.html_table(caption, claims_html(&study.claims));
+        page.html_table(caption, claims_html(&claims_with_times(study)));
     }
     let mut rules: Vec<&str> = studies.iter().map(|study| study.verdict_rule.as_str()).collect();
     rules.retain(|rule| !rule.is_empty());
@@ -87,7 +89,6 @@ pub fn index_page(studies: &[Document]) -> File {
     rules.dedup();
     if !rules.is_empty() {
         page.section("How verdicts are reached");
-        page.paragraph(PROTOCOLS);
         rules.into_iter().for_each(|rule| page.paragraph(rule));
     }
     page.finish("index.html").remove(0)

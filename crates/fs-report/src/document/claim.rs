@@ -41,6 +41,8 @@ pub struct Claim {
     pub verdict: Verdict,
     /// Why, where the numbers do not say; may be empty.
     pub remark: String,
+    /// What it should be read against, under any reading; may be empty.
+    pub context: String,
     /// The data sets that it needs, and that were absent or outside the profile.
     pub absent_data: Vec<String>,
     /// The same statement under each of its readings, if it has several.
@@ -126,13 +128,18 @@ impl Verdict {
 }
 
 impl Claim {
+    /// Its remark, and then its context.
+    pub fn remarks(&self) -> String {
+        format!("{} {}", self.remark, self.context).trim().to_owned()
+    }
+
     /// The claims as a table, one a row.
     pub fn table<'a>(id: &str, title: &str, claims: impl IntoIterator<Item = &'a Self>) -> Option<Table> {
         let row = |claim: &Self| {
-            let Self { text, published, as_published, nested, shuffled, verdict, remark, .. } = claim.clone();
+            let Self { text, published, as_published, nested, shuffled, verdict, .. } = claim.clone();
             let Self { reading, range, share, control, .. } = claim.clone();
             let [text, verdict, remark, reading] =
-                [&text, verdict.label(), &remark, &reading].map(Value::text);
+                [&text, verdict.label(), &claim.remarks(), &reading].map(Value::text);
             vec![
                 text,
                 published,

@@ -77,7 +77,8 @@ fn latex_and_markdown_escape_what_they_must() {
         contents(&files, "tables/accuracy.tex").lines().filter(|line| line.contains(" & ")).collect();
     let first = r#"colon & =$<$b$>$"A"\&B\_1,$|$50\%\textbackslash{}x & $-$1.0 & $2.0 \times 10^{-5}$ \\"#;
     assert_eq!(rows, [r"set & method & change & p \\", first, r" & -1 & \textbf{3} & -- \\"]);
-    let claim = r#"| =\<b\>"A"\&B\_1,\|50%\\x is best | 98.5 | 97.0 |  |  |  | 71.0 |  | **reproduces and"#;
+    let claim =
+        r#"| =\<b\>"A"\&B\_1,\|50%\\x is best | **reproduces and holds** | 98.5 | 97.0 |  |  |  | 71.0 |"#;
     assert!(claims_markdown(&[study]).lines().any(|line| line.starts_with(claim)));
 }
 

@@ -68,6 +68,7 @@ impl<'a> Hearing<'a> {
             support,
             verdict: self.verdict(support, nested_support),
             remark: self.remark(as_published.as_ref(), nested.as_ref()),
+            context: self.context().unwrap_or_default(),
             absent_data: self.absent_data(),
             readings: Vec::new(),
         };

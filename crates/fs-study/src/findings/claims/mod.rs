@@ -66,7 +66,7 @@ fn judge(results: &Results, spec: &ClaimSpec) -> Claim {
             Verdict::UnmetOnStandIn => Verdict::InconclusiveOnStandIn,
             other => other,
         };
-        claim.remark = format!("Not every reading was run. {}", claim.remark).trim_end().to_owned();
+        claim.context = format!("Not every reading was run. {}", claim.context).trim_end().to_owned();
     }
     Claim { readings, ..claim }
 }

@@ -22,7 +22,6 @@ impl Hearing<'_> {
             self.without_verdict(as_published, nested),
             details("As published", as_published),
             details("Nested", nested),
-            self.context(),
         ];
         Vec::from_iter(remarks.into_iter().flatten()).join(" ")
     }
@@ -56,7 +55,7 @@ impl Hearing<'_> {
     }
 
     /// What the figures should be read against: guessing, or the study's own tables where they disagree.
-    fn context(&self) -> Option<String> {
+    pub fn context(&self) -> Option<String> {
         match (self.spec.kind, self.spec.column.measure, &self.lens.data[..]) {
             (ClaimKind::Reaches, Measure::Accuracy, [facts]) => {
                 let (samples, largest) = (facts.n_samples(), facts.largest_class());
