@@ -2,9 +2,11 @@
 
 use std::ops::Range;
 
-/// How the months begin in English, and where that differs in German, French, Spanish and Italian.
-const MONTHS: &str = "jan feb mar apr may jun jul aug sep oct nov dec mrz mär mai okt dez fév avr jui aoû déc \
-                      ene abr ago dic gen mag giu lug set ott";
+/// The months in English, and where they differ in German, French, Spanish and Italian.
+const MONTHS: &str = "january february march april may june july august september october november december \
+                      märz mrz mai juni juli oktober dezember janvier février mars avril juin juillet août septembre \
+                      octobre novembre décembre enero febrero marzo abril mayo junio julio agosto septiembre octubre \
+                      noviembre diciembre gennaio febbraio aprile maggio giugno luglio settembre ottobre dicembre";
 const YEARS: Range<u64> = 1900..2100;
 /// The most days that a study is taken to span.
 const LONGEST_STUDY: f64 = 4000.0;
@@ -109,10 +111,10 @@ fn is_short_month(part: &str) -> bool {
     part.len() == 3 && is_month(part)
 }
 
+/// A month's name, or its first three letters or more.
 fn is_month(part: &str) -> bool {
-    const LONGEST: usize = "septiembre".len();
-    part.len() <= LONGEST && {
+    (3..="septiembre".len()).contains(&part.len()) && {
         let part = part.to_lowercase();
-        MONTHS.split(' ').any(|month| part.starts_with(month))
+        MONTHS.split(' ').any(|month| month.starts_with(&part))
     }
 }

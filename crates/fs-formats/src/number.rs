@@ -27,15 +27,25 @@ impl Decimal {
 /// A finite number with no ornament: the form that nearly every cell has.
 #[inline(always)]
 pub(crate) fn parse_plain(text: &[u8], decimal: Decimal) -> Option<f64> {
+    if decimal == Decimal::Comma {
+        return parse_with_comma(text);
+    }
+    parse_start(text).and_then(|(value, rest)| rest.is_empty().then_some(value))
+}
+
+/// The plain number with a decimal point that `text` starts with, and what follows it.
+#[inline(always)]
+pub(crate) fn parse_start(text: &[u8]) -> Option<(f64, &[u8])> {
     // Signs come at random, so a branch on one would often be mispredicted.
     let is_negative = *text.first()? == b'-';
     let text = &text[usize::from(is_negative)..];
-    if !matches!((*text.first()?, is_negative), (b'0'..=b'9' | b'.' | b',', _) | (b'+', false)) {
+    if !matches!((*text.first()?, is_negative), (b'0'..=b'9' | b'.', _) | (b'+', false)) {
         return None;
     }
-    let value: f64 =
-        if decimal == Decimal::Comma { parse_with_comma(text)? } else { fast_float2::parse(text).ok()? };
-    value.is_finite().then(|| f64::from_bits(value.to_bits() | u64::from(is_negative) << 63))
+    let (value, length) = fast_float2::parse_partial::<f64, _>(text).ok()?;
+    value
+        .is_finite()
+        .then(|| (f64::from_bits(value.to_bits() | u64::from(is_negative) << 63), &text[length..]))
 }
 
 fn parse_with_comma(text: &[u8]) -> Option<f64> {
@@ -48,7 +58,7 @@ fn parse_with_comma(text: &[u8]) -> Option<f64> {
             other => other,
         };
     }
-    fast_float2::parse(swapped).ok()
+    parse_plain(swapped, Decimal::Point)
 }
 
 /// Any number: also with thousands separators, a typographic minus, full-width digits or a per cent sign,

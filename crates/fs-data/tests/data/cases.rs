@@ -60,6 +60,10 @@ fn each_file_has_its_samples_and_only_its_features() {
 fn two_likely_labels_are_a_question() {
     let error = fs_data::read(case("nyha.csv"), &ReadOptions::default()).unwrap_err();
     assert_eq!(error.kind, ReadErrorKind::Ambiguous);
+    if cfg!(feature = "mat") {
+        let error = fs_data::read(case("tt2.mat"), &ReadOptions::default()).unwrap_err();
+        assert_mentions(&error.to_string(), &["--label Ytrain", "--label test_labels"]);
+    }
 }
 
 #[test]

@@ -180,17 +180,16 @@ mod r {
     }
 
     #[test]
-    fn long_integers_dates_and_levels_read_as_r_prints_them() {
+    fn long_integers_dates_and_levels_are_read_as_declared() {
         let file = witness("special.rds");
         let data = reading(&file).data;
         assert_eq!(describe_table(data.table()), "reads=5000000000,-2,?,0 region='NA','EU',?,'NA'");
         assert_eq!(data.table().sample_ids()[..2], ["9007199254740993", "9007199254740994"]);
 
-        let grid =
-            fs_formats::parse(fs_formats::Source::new(&file[..]).unwrap(), &Default::default()).unwrap();
-        let texts = |column: usize| Vec::from_iter(grid.texts(&grid.columns[column]));
-        assert_eq!(texts(2), ["2024-02-29", "1969-12-31", "2000-03-01", ""]);
-        assert_eq!(texts(3), ["2023-06-01", "2023-06-02", "2023-06-03", "2023-06-04"]);
+        let dates = reading(&file).schema().columns[2..4].to_vec();
+        assert!(dates.iter().all(|column| column.reason == fs_data::Reason::Dates));
+        let as_days = ReadOptions { as_feature: vec![dates[0].name.clone()], ..ReadOptions::default() };
+        assert_eq!(reading_with(&file, &as_days).data.table().column(1)[..3], [19_782.0, -1.0, 11_017.0]);
     }
 
     #[test]

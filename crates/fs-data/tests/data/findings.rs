@@ -20,8 +20,10 @@ fn each_kind_of_fault_is_found() {
             row % 5
         )
     });
-    let text =
-        format!("x,months,treatment,second dose,2-Sep,SEPT9,flat,blank,class\n{}", rows.collect::<String>());
+    let text = format!(
+        "x,months,treatment,second dose,2-Sep,gene_1999,flat,blank,class\n{}",
+        rows.collect::<String>()
+    );
     let expected = [
         Finding::GivesLabelAway(owned(&["months", "treatment", "second dose"])),
         Finding::DuplicateSamples(owned(&["41"])),

@@ -44,6 +44,11 @@ fn targets() -> Vec<Target> {
             as_data,
         ),
         texts("assays", &[MAXQUANT, DIA_NN, OLINK, QUANTSTUDIO], beside_a_sheet),
+        texts(
+            "schema",
+            &[&visits(), &visits().replace("class", "OS_STATUS,y").replace(",c", ",1,")],
+            as_data,
+        ),
         texts("predict", &[CLEAN, in_rows, LIBSVM], as_new_samples),
         texts("sheet", &["id,class,patient\nS3,b,P1\nS1,a,P2\nS2,b,P1\n", "3 2 1\n# a b\n0 1 1\n"], as_sheet),
         texts("arff", &[ARFF, SPARSE_ARFF, MIXED_ARFF, KEEL], as_data),
@@ -94,6 +99,21 @@ fn targets() -> Vec<Target> {
             read: as_data,
         },
     ]
+}
+
+/// A table with a column of every role.
+fn visits() -> String {
+    let row = |row: usize| {
+        let (patient, day) = (row / 2, 1 + row * 7 % 28);
+        format!(
+            "P{patient}_V{},{},202303{day:02},{day}.5,b{},<{day},{patient}.25,c{}\n",
+            row % 2,
+            100 + 3 * row,
+            row % 3,
+            patient % 2
+        )
+    };
+    format!("sample,Code,seen,OS_MONTHS,plate,crp,TP53,class\n{}", String::from_iter((0..24).map(row)))
 }
 
 fn as_data(bytes: &[u8], options: &ReadOptions) -> bool {

@@ -10,7 +10,7 @@ use fs_core::wording::count;
 
 /// How qPCR instruments say that nothing was amplified. An empty or omitted well is a gap.
 pub(super) const CYCLES: Rule = Rule {
-    words: "undetermined undet undet. undetected notdetected noct nocq noamp",
+    words: "undetermined undet undet. noct nocq noamp",
     includes_gaps: false,
     floor: Floor::LastCycle,
 };

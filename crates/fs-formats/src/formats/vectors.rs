@@ -93,7 +93,7 @@ pub(super) fn annotate(mut grid: Grid, vectors: Vec<Vector>, options: &ParseOpti
         grid.is_numbered = false;
     }
     if side.is_some() {
-        declare_label(&mut of_rows, options);
+        declare_label(&mut of_rows);
         let taken: HashSet<String> = grid.columns.iter().map(|column| column.name.clone()).collect();
         for mut vector in of_rows.into_iter().filter(|vector| !taken.contains(&vector.name)) {
             vector.texts = grid.by_stored_row(vector.texts);
@@ -164,12 +164,9 @@ fn side_of_samples(
     Ok(None)
 }
 
-/// A customary name declares the label, unless another vector is named like one too.
-fn declare_label(vectors: &mut [Vector], options: &ParseOptions<'_>) {
-    let is_rival = |vector: &Vector| {
-        (options.is_heading)(&vector.name) && !(options.holds_names)(&vector.name) && vector.holds_classes()
-    };
-    let sole = only(vectors.iter_mut().filter(|vector| vector.is_customary() || is_rival(vector)));
+/// A customary name declares the label, unless another vector holds classes too.
+fn declare_label(vectors: &mut [Vector]) {
+    let sole = only(vectors.iter_mut().filter(|vector| vector.is_customary() || vector.holds_classes()));
     if let Some(label) = sole.filter(|vector| vector.is_customary()) {
         label.declared = Declared::Label;
     }

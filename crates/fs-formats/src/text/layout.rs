@@ -5,6 +5,7 @@ use super::{Dialect, Fields, Records, line_length, unclosed_quote};
 use crate::cell::Cell;
 use crate::error::FormatError;
 use crate::number::{self, Decimal};
+use crate::words::Words;
 use fs_core::wording::count;
 
 /// What the rows of a table look like.
@@ -46,11 +47,18 @@ impl Layout {
         {
             return Err(Stop::AtTerminator);
         }
-        let n_lines = records.read(fields).ok_or(Stop::InQuotes)?;
-        if n_lines > 1 && fields.iter().any(|field| self.holds_rows(field)) {
-            return Err(Stop::AtError(unclosed_quote()));
-        }
-        let found = self.parse_cells(fields, body);
+        let first_line = &text[..line_length(text)];
+        let found = if self.parse_simple_line(first_line, body).is_some() {
+            records.skip_line(first_line.len());
+            self.width()
+        } else {
+            body.cells.truncate(first_cell);
+            let n_lines = records.read(fields).ok_or(Stop::InQuotes)?;
+            if n_lines > 1 && fields.iter().any(|field| self.holds_rows(field)) {
+                return Err(Stop::AtError(unclosed_quote()));
+            }
+            self.parse_cells(fields, body)
+        };
         let is_blank =
             found <= self.width() && body.cells[first_cell..].iter().all(|&cell| cell == Cell::GAP);
         if found == self.width() && !is_blank && !text.starts_with(b"# ") {
@@ -58,7 +66,7 @@ impl Layout {
             return Ok(());
         }
         if !is_blank {
-            if !is_comment(text[..line_length(text)].trim_ascii(), found) {
+            if !is_comment(first_line.trim_ascii(), found) {
                 return Err(Stop::AtError(self.ragged(found)));
             }
             body.skipped.push(line);
@@ -67,16 +75,47 @@ impl Layout {
         Ok(())
     }
 
+    /// Adds the cells of a line that has no quotes and fits the table; `None` for any other. A number shows where it
+    /// ends, so most fields need no search for their separator.
+    fn parse_simple_line(&self, line: &[u8], Body { cells, words, .. }: &mut Body) -> Option<()> {
+        let Dialect::Separated(separator @ (b',' | b'\t' | b';')) = self.dialect else { return None };
+        if self.decimal == Decimal::Comma || memchr::memchr(b'"', line).is_some() {
+            return None;
+        }
+        let (&last_may_be_name, others) = self.may_hold_names.split_last()?;
+        let mut rest = line;
+        for &may_be_name in others {
+            cells.push(match number::parse_start(rest) {
+                Some((value, [next, after @ ..])) if *next == separator && !may_be_name => {
+                    rest = after;
+                    Cell::number(value)
+                }
+                _ => {
+                    let (text, after) = rest.split_at(rest.iter().position(|&byte| byte == separator)?);
+                    rest = &after[1..];
+                    self.cell(text.trim_ascii(), may_be_name, words)
+                }
+            });
+        }
+        let mut fields = rest.split(|&byte| byte == separator).map(<[u8]>::trim_ascii);
+        cells.push(self.cell(fields.next()?, last_may_be_name, words));
+        fields.next().is_none_or(|extra| extra.is_empty() && fields.next().is_none()).then_some(())
+    }
+
+    #[inline(always)]
+    fn cell(&self, text: &[u8], may_be_name: bool, words: &mut Words) -> Cell {
+        match number::parse_plain(text, self.decimal) {
+            Some(value) if !may_be_name || number::is_shortest_form(text) => Cell::number(value),
+            _ => words.cell(text),
+        }
+    }
+
     /// Adds a record's cells and gives their number, not counting empty ones beyond the table's width.
     fn parse_cells(&self, fields: &Fields, Body { cells, words, .. }: &mut Body) -> usize {
         let mut texts = fields.iter();
         let n_fields = texts.len();
-        cells.extend(self.may_hold_names.iter().zip(&mut texts).map(|(&may_be_name, text)| {
-            match number::parse_plain(text, self.decimal) {
-                Some(value) if !may_be_name || number::is_shortest_form(text) => Cell::number(value),
-                _ => words.cell(text),
-            }
-        }));
+        let columns = self.may_hold_names.iter().zip(&mut texts);
+        cells.extend(columns.map(|(&may_be_name, text)| self.cell(text, may_be_name, words)));
         let last_filled =
             texts.zip(self.width() + 1..).filter(|(text, _)| !text.is_empty() || fields.is_cut_off()).last();
         last_filled.map_or(n_fields.min(self.width()), |(_, count)| count)

@@ -62,7 +62,7 @@ impl Fields {
         (index < self.count).then(|| &self[index])
     }
 
-    /// Takes a line that has no quotes. Searching it for separators is twice as fast as tokenizing it.
+    /// Takes a line that has no quotes. The tokenizer would pass over a blank one without counting it.
     fn split(&mut self, line: &[u8], separator: u8) -> usize {
         line.clone_into(&mut self.bytes);
         self.ends.clear();
@@ -108,6 +108,11 @@ impl<'a> Records<'a> {
 
     pub fn rest(&self) -> &'a [u8] {
         &self.text[self.position..]
+    }
+
+    /// Passes a line of this `length` that was read by other means.
+    pub fn skip_line(&mut self, length: usize) {
+        (self.position, self.lines) = (self.position + length, self.lines + 1);
     }
 
     /// Reads the next record into `fields`, and gives its number of lines. `None` at the end of the text, or if

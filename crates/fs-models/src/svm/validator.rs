@@ -256,7 +256,8 @@ impl Work {
     fn leave_out(&mut self, problem: Problem<'_>, row: usize, position: usize) -> Result<(), Unsolved> {
         let (full, dual) = (&self.full, &mut self.part.dual);
         let mut decision = full.dual.decision(row, full.bias.value);
-        // A row that is wrong with its own help is wrong without it.
+        // Leaving a row out can only move the boundary against it. So if the fit on all rows already misclassifies
+        // this one, its vote is known without another fit.
         let is_wrong = decision * full.dual.target(row) < -SAFETY * TOLERANCE;
         if !is_wrong || self.ballot.wants_odds() {
             dual.copy_from(&full.dual);

@@ -65,7 +65,14 @@ impl Panel {
             && about.scales.as_ref().is_none_or(|scales| scales.is_whole(n_features));
         let classes_fit =
             about.classes.len() == n_classes && about.positive.is_none_or(|class| class < n_classes);
-        if !features_fit || !classes_fit {
+        let counts = [
+            fitted["prevalence"].as_array().map(|shares| shares.len() as u64),
+            fitted["classifier"]["n_classes"].as_u64(),
+        ];
+        if !features_fit
+            || !classes_fit
+            || counts.into_iter().flatten().any(|count| count != n_classes as u64)
+        {
             return Err(damaged(&"its features or classes are not those that were fitted"));
         }
         Ok(Self { about, model, transform, rule })

@@ -10,7 +10,7 @@ const PATIENTS: &str =
 const SAMPLES: &str = "sample specimen record";
 const FEATURES: &str =
     "gene genes probe probeset feature ensembl entrez hugo symbol protein transcript otu idref";
-const BATCHES: &str = "batch plate run centre center flowcell";
+const BATCHES: &str = "batch plate run centre center flowcell lane sentrix";
 /// What may follow any of those nouns. The first two, and then the numbers, make an id of any other noun too.
 const IDS: &str = "id barcode";
 const NUMBERS: &str = "no nr nbr num number";
@@ -79,8 +79,12 @@ impl Says {
             () if is_one_of(SAMPLES, &joined) || is_in("id identifier name barcode accession", &joined) => {
                 Self::Sample
             }
-            () if has("batch") && words.len() <= 2 || is_one_of(BATCHES, noun) => Self::Batch,
-            () if is_one_of("site", noun) && !has(ANATOMY) => Self::Site,
+            () if words.len() <= 2 && joined.contains("batch")
+                || [noun, &joined].iter().any(|name| is_one_of(BATCHES, name)) =>
+            {
+                Self::Batch
+            }
+            () if is_one_of("site", noun) && !has(ANATOMY) || joined == "hospital" => Self::Site,
             () if ends_in(IDS) => Self::Id,
             () if ends_in(NUMBERS) || joined == "pid" || heading.ends_with('#') && !words.is_empty() => {
                 Self::Number

@@ -73,7 +73,8 @@ impl Inference<'_> {
     /// `tumour` or `normal`.
     fn holds_ids(&self, column: &Column, Evidence { kind, is_whole, says, .. }: Evidence) -> bool {
         if kind == Kind::Numbers && !is_whole {
-            return false;
+            // `1.1`, `1.2` and `2.1` number the visits of patients.
+            return says == Says::Sample && !self.grid.has_repeats(column);
         }
         let coded = self.grid.coded(column);
         let are_numbered = || coded.levels.iter().all(|id| id.len() <= 2 || id.contains(char::is_numeric));

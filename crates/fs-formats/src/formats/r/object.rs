@@ -7,7 +7,6 @@ use crate::column::Declared;
 use crate::formats::vectors::Vector;
 use crate::words::Words;
 
-const SECONDS_A_DAY: f64 = 86_400.0;
 /// Whole numbers from here on are ids, whose last digits a float would lose.
 const LEAST_LONG: u64 = 1_000_000_000_000_000;
 
@@ -126,7 +125,7 @@ impl Object {
         self.attribute("levels").filter(|_| self.is_a("factor"))?.texts()
     }
 
-    /// A vector as R would print it.
+    /// A vector as text. Dates are their days since 1970, or their seconds.
     pub fn texts(&self) -> Option<Vec<String>> {
         let levels = self.levels();
         let spell: &dyn Fn(f64) -> Option<String> = match (&*self.value, &levels) {
@@ -143,8 +142,6 @@ impl Object {
                 );
             }
             (Value::Numbers(_), Some(levels)) => &|code| levels.get((code as usize).wrapping_sub(1)).cloned(),
-            (Value::Numbers(_), _) if self.is_a("Date") => &|days| Some(date(days)),
-            (Value::Numbers(_), _) if self.is_a("POSIXct") => &|seconds| Some(date(seconds / SECONDS_A_DAY)),
             (Value::Numbers(_), _) => &|value| Some(value.to_string()),
             _ => return None,
         };
@@ -158,7 +155,6 @@ impl Object {
 
     /// Adds a vector's cells.
     pub fn push_cells(&self, cells: &mut Vec<Cell>, words: &mut Words) {
-        let is_coded = ["factor", "Date", "POSIXct"].iter().any(|class| self.is_a(class));
         match &*self.value {
             Value::Numbers(values) if self.is_a("integer64") => {
                 cells.extend(values.iter().map(|&bits| match integer64(bits) {
@@ -167,7 +163,9 @@ impl Object {
                     Some(value) => words.cell(value.to_string().as_bytes()),
                 }))
             }
-            Value::Numbers(values) if !is_coded => cells.extend(values.iter().copied().map(Cell::number)),
+            Value::Numbers(values) if !self.is_a("factor") => {
+                cells.extend(values.iter().copied().map(Cell::number))
+            }
             _ => cells.extend(self.texts().iter().flatten().map(|text| words.cell(text.as_bytes()))),
         }
     }
@@ -201,22 +199,4 @@ impl Object {
 /// The bit64 package keeps its integers in the bits of doubles, with the least one for `NA`.
 fn integer64(bits: f64) -> Option<i64> {
     Some(bits.to_bits().cast_signed()).filter(|&value| value != i64::MIN)
-}
-
-/// The date that is so many days after 1 January 1970. Years are counted from March, so that leap days come
-/// last, in eras of 400 years.
-fn date(days: f64) -> String {
-    const DAYS_AN_ERA: i64 = 146_097;
-    const MARCH_OF_YEAR_0: i64 = -719_468;
-    let days = i64::from(days.floor() as i32) - MARCH_OF_YEAR_0;
-    let (era, day) = (days.div_euclid(DAYS_AN_ERA), days.rem_euclid(DAYS_AN_ERA));
-    let year = (day - day / 1460 + day / 36_524 - day / 146_096) / 365;
-    let day = day - (365 * year + year / 4 - year / 100);
-    let month = (5 * day + 2) / 153;
-    format!(
-        "{}-{:02}-{:02}",
-        400 * era + year + month / 10,
-        (month + 2) % 12 + 1,
-        day - (153 * month + 2) / 5 + 1
-    )
 }
