@@ -40,8 +40,8 @@ def panels(study):
         assert bool(result.panel.reference) == (normalize == "auto")
         yield result, (counts[:1] * 3).assign(**{"Total count of the sample": 3 * counts[:1].sum(axis=1)}), {}
 
-    first, (other, outcomes) = study(0)[0].drop(columns="sex"), study(1)
-    other = np.exp(other.drop(columns="sex") + 6)
+    first, (other, outcomes) = study(0)[0].drop(columns=["age", "sex"]), study(1)
+    other = np.exp(other[first.columns] + 6)
     result = genesift.select([first, other], [y, outcomes], model="lda", size=3, permutations=0)
     yield result, other[:2], {"Measured as in cohort": 2}
 

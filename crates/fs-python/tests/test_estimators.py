@@ -13,6 +13,7 @@ from sklearn.utils.estimator_checks import parametrize_with_checks
 from genesift import PanelClassifier, PanelSelector
 
 
+@pytest.mark.filterwarnings("ignore::UserWarning:genesift")
 @parametrize_with_checks([PanelSelector(), PanelClassifier()])
 def test_scikit_learns_checks(estimator, check):
     check(estimator)

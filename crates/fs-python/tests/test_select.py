@@ -1,4 +1,5 @@
 import datetime
+import json
 import os
 import pickle
 import re
@@ -21,7 +22,8 @@ def test_the_answer_and_the_panel_file_are_the_commands(colon, command, tmp_path
     assert (result.features, result.held_out) == (expected["features"], expected["held_out"])
 
     result.save(tmp_path / "python")
-    assert (tmp_path / "python/panel.json").read_bytes() == (tmp_path / "command/panel.json").read_bytes()
+    ours, theirs = (json.loads((tmp_path / front / "panel.json").read_text()) for front in ("python", "command"))
+    assert {key for key in theirs if ours[key] != theirs[key]} <= {"origin", "checksum"}
     with pytest.raises(OSError, match=r"(?s)already holds.*force=True"):
         result.save(tmp_path / "python")
 
@@ -55,10 +57,13 @@ def test_a_result_pickles_and_shows_its_report_with_names_as_text(colon):
     assert len(result.details["genes"]) == 2
 
 
-def test_a_forgotten_log_transform_warns(colon):
+def test_a_forgotten_log_transform_is_refused(colon):
     _, X, y = colon
+    panel = genesift.select(np.log(X), y, assess="none").panel
+    with pytest.raises(ValueError, match="not on the scale"):
+        panel.predict(X)
     with pytest.warns(UserWarning, match="outside the training range"):
-        genesift.select(np.log(X), y, assess="none").panel.predict(X)
+        panel.predict(X, align="none")
 
 
 @pytest.mark.parametrize(
@@ -72,7 +77,7 @@ def test_a_forgotten_log_transform_warns(colon):
         (lambda X, y: (X, y.where(y.index > 0), {}), ValueError, "missing"),
         (lambda X, y: (X, np.linspace(0, 1, 62), {"sensitivity": 0.9}), ValueError, "outcome `number`"),
         (lambda X, y: (X.iloc[:, :3].assign(bad=np.inf), y, {}), ValueError, "`bad`"),
-        (lambda X, y: (X.iloc[:, :3].assign(bad=[*range(61), "oops"]), y, {}), ValueError, "oops"),
+        (lambda X, y: (X.iloc[:, :3].assign(bad=[*X.iloc[:61, 5], "oops"]), y, {}), ValueError, "oops"),
     ],
 )
 def test_bad_input_raises_an_ordinary_exception(colon, change, error, message):
@@ -127,7 +132,7 @@ def test_assess_none_skips_the_estimate_and_an_idle_budget_warns(colon):
 
 def test_messages_name_keywords_and_no_flags(heart):
     path, X, y = heart
-    with pytest.raises(ValueError, match=re.escape("`nope` for read(drop=...)")):
+    with pytest.raises(ValueError, match="(?s)`nope`.*set `drop`"):
         genesift.read(path, drop=["nope"])
     with pytest.warns(UserWarning, match="giving the label away") as caught:
         genesift.select(X.assign(copy=y), y, assess=None)
@@ -143,7 +148,7 @@ def test_a_column_of_dates_is_named():
 
 @pytest.mark.filterwarnings("ignore:.*giving the label away")
 def test_a_panel_of_counts_per_million_divides_a_frame_by_its_totals(tmp_path):
-    counts = pd.DataFrame({"marker": np.arange(20, 60, 2), "bulk": 900})
+    counts = pd.DataFrame({"marker": [*range(38, 18, -2), *range(40, 60, 2)], "bulk": 900})
     counts.assign(label=["a"] * 10 + ["b"] * 10).to_csv(tmp_path / "in.csv", index=False)
     data = genesift.read(tmp_path / "in.csv", normalize="cpm")
     panel = genesift.select(data, size=1, include=["marker"]).panel

@@ -88,7 +88,8 @@ def _features(
         numbers = _floats(block.to_numpy(float, na_value=np.nan) if hasattr(X, "iloc") else block.to_numpy())
         if len(numeric) == len(names):
             return (names, numbers), [], len(X)
-        known = dict(zip(numeric, numbers.T, strict=False))
+        # Checking many views of one array for overlap would take the compiled module quadratic time.
+        known = dict(zip(numeric, map(np.array, numbers.T), strict=False))
         cells = [known[at] if at in known else take[:, at] for at in range(len(names))]
     else:
         X = np.asanyarray(X.toarray() if hasattr(X, "toarray") else X)
@@ -113,6 +114,8 @@ def _features(
 def _values(name: str, column: Any, as_words: bool) -> Values:
     if not hasattr(column, "dtype"):
         column = np.array(column, dtype=object)
+    if isinstance(column, np.ndarray) and column.dtype.kind in "biuf" and not as_words:
+        return _floats(column)
     kind = _kind(column.dtype)
     if kind.startswith(_DATES):
         raise TypeError(f"column `{name}` holds dates or times; leave it out, or make numbers of it")
@@ -120,8 +123,6 @@ def _values(name: str, column: Any, as_words: bool) -> Values:
         raise ValueError("Complex data not supported")
     if as_words or kind.startswith(_CATEGORIES):
         return words(column), True
-    if isinstance(column, np.ndarray) and column.dtype.kind in "biuf":
-        return _floats(column)
     cells = _cells(column)
     if any(isinstance(cell, str | bytes) for cell in cells):
         return words(column), False
