@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use fs_core::Explain;
-use fs_data::{ColumnValues, Memory, NewSamples, Outcome, Reading};
+use fs_data::{ColumnValues, Memory, NewSamples, Outcome, Reading, Reason, Role};
 use numpy::{PyArray1, PyArray2, PyReadonlyArray1, PyReadonlyArray2, ToPyArray};
 use pyo3::prelude::*;
 
@@ -104,6 +104,17 @@ impl Labelled {
 
     fn groups(&self) -> Option<&[usize]> {
         self.reading.data.groups()
+    }
+
+    /// The columns that the reader by itself kept out of every model.
+    fn left_out(&self) -> Vec<&str> {
+        let columns = self.reading.schema().columns.iter();
+        let others =
+            columns.filter(|own| !matches!(own.role, Role::Feature | Role::Covariate | Role::Outcome));
+        others
+            .filter(|own| !matches!(own.reason, Reason::Asked | Reason::Declared))
+            .map(|own| &own.name[..])
+            .collect()
     }
 
     fn notes(&self) -> Vec<String> {

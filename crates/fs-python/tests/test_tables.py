@@ -57,3 +57,9 @@ def test_a_frame_is_predicted_with_the_gap_codes_of_training():
     panel = genesift.select(frame, Y, missing="9", size=2, assess=None).panel
     coded, empty = (panel.predict_proba(pd.DataFrame({"A": [value], "B": [0.5]})) for value in (9, np.nan))
     np.testing.assert_array_equal(coded, empty)
+
+
+def test_a_column_of_x_that_is_no_feature_is_named_in_a_warning():
+    frame = pd.DataFrame(X, columns=["A", "B", "C"]).assign(id=[f"S{row}" for row in range(40)])
+    with pytest.warns(UserWarning, match=r"no features: \['id'\]"):
+        assert genesift.read(frame, Y).features == ["A", "B", "C"]

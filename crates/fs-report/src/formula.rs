@@ -80,11 +80,7 @@ fn weight_headings(formula: &Formula) -> Vec<String> {
 }
 
 fn terms(formula: &Formula) -> Table {
-    let weight = |value: f64| {
-        let text = number(value);
-        let decimals = text.split_once('.').map_or(0, |(_, decimals)| decimals.len());
-        if text.contains('e') { Value::Text(text) } else { Value::number(value, decimals) }
-    };
+    let weight = |value: f64| Value::significant(value, DIGITS);
     let row = |name: &str, form: String, fill: Value, weights: Vec<f64>| {
         Vec::from_iter(
             [Value::text(name), Value::Text(form), fill].into_iter().chain(weights.into_iter().map(weight)),

@@ -70,6 +70,7 @@ pub(crate) fn p_value(p: f64) -> String {
 /// Messages made for a terminal, as they should read on a page.
 pub(crate) fn as_sentences(messages: &[String]) -> Vec<String> {
     let parts = |message: &String| {
+        let message = message.replacen("\n  ", ": ", 1).replace("\n  ", "; ");
         message.split("\nhelp: ").map(|part| sentence(&capitalised(part))).collect::<Vec<_>>().join(" ")
     };
     messages.iter().map(parts).collect()

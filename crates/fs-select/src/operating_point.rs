@@ -13,13 +13,12 @@ use ndarray::ArrayView1;
 use serde::{Deserialize, Serialize};
 
 use crate::error::Result;
-use crate::{Classes, ResolvedRecipe, SelectError, Selection, Toolbox, scoring_folds};
+use crate::{Classes, ResolvedRecipe, SelectError, Selection, Toolbox, five_folds, scoring_folds};
 
 /// Evidence is taken to be at least this, so that a unanimous vote has finite odds.
 pub const LEAST_EVIDENCE: f64 = 1e-30;
 /// Moves the threshold off a score that many samples share, to the side that keeps the wanted rate.
 const TIE_MARGIN: f64 = 1e-6;
-const FOLDS: usize = 5;
 
 /// The rate that the calls should have among new patients.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -80,8 +79,9 @@ impl ResolvedRecipe {
         })?;
         let (alike, toolbox, seed) =
             (self.repeating(selection), &toolbox.unwatched(), seed.named("threshold"));
-        let folds =
-            scoring_folds(train, Cv::KFold { folds: train.n_patients().clamp(2, FOLDS), repeats: 1 }, seed)?;
+        // The next patients may come from another cohort, so the scores do too wherever there are several.
+        let cohorts = train.has_cohorts().then(|| scoring_folds(train, Cv::Cohorts, seed).ok()).flatten();
+        let folds = cohorts.map_or_else(|| scoring_folds(train, five_folds(train, 1), seed), Ok)?;
         let held_out = match selection.stages.is_empty() {
             true => alike.evaluate::<Classes>(selection, train, &folds, toolbox, seed)?,
             false => alike.assess::<Classes>(train, &folds, toolbox, seed)?,

@@ -208,3 +208,16 @@ fn a_wanted_rate_sets_the_threshold_of_the_panel_and_of_every_fold() {
         assert!(calls.all(|(class, score)| (class == "tumor") == (Some(score) > threshold)));
     }
 }
+
+#[test]
+fn survival_that_cannot_be_scored_is_named_and_still_predicted() {
+    let desk = cohorts(OutcomeKind::Survival, "");
+    let new = desk.read("new.csv");
+    desk.write("censored.csv", new.replace(",1\n", ",0\n"));
+    assert!(desk.error("validate o censored.csv").contains("nobody outlasted an event"));
+    assert_eq!(desk.run("predict o censored.csv").0, desk.run("predict o new.csv").0);
+
+    desk.write("lone.csv", new.replacen(",f,", ",other,", 1));
+    assert!(desk.run("validate o lone.csv --by sex").1.contains("`other` has too few outcomes"));
+    assert_eq!(desk.json("validate o lone.csv --by sex")["subgroups"].as_array().map(Vec::len), Some(2));
+}

@@ -1,6 +1,7 @@
 """Reading tables."""
 
 import os
+import warnings
 from collections.abc import Mapping
 from functools import cached_property
 from pathlib import Path
@@ -107,7 +108,12 @@ def labelled(X: Any, y: Any, options: dict[str, Any], threads: int) -> _native.L
         ]
         return _native.Labelled.join(list(zip(map(str, cohorts), tables, strict=True)), threads)
     frame, options = _convert.frame(X, y, options)
-    return _native.Labelled.from_frame(frame, as_json(options), threads)
+    data = _native.Labelled.from_frame(frame, as_json(options), threads)
+    # Whoever parts X from y expects every column of X to be a feature.
+    if y is not None and (names := data.left_out()):
+        message = f"these columns of X are no features: {names}; `drop` or `as_feature` settles it"
+        warnings.warn("\n".join([message, *data.notes()]), stacklevel=3)
+    return data
 
 
 def file_options(y: Any, options: Mapping[str, Any]) -> str:

@@ -77,6 +77,13 @@ impl Value {
         finite.map_or(Self::Missing, |value| Self::Number { value, decimals })
     }
 
+    /// A number with the decimals that so many significant `digits` need.
+    pub fn significant(value: f64, digits: usize) -> Self {
+        let text = crate::words::significant(value, digits);
+        let decimals = text.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+        if text.contains('e') { Self::Text(text) } else { Self::number(value, decimals) }
+    }
+
     /// Whether it is a number of any kind, to be aligned right.
     pub fn is_numeric(&self) -> bool {
         matches!(self, Self::Count(_) | Self::Number { .. } | Self::P(_))

@@ -29,6 +29,10 @@ pub(super) fn paragraph<E: Shown>(answer: &Answer<E>, toolbox: &Toolbox) -> Stri
         count(answer.features.len(), "feature"),
         described(&answer.model, &toolbox.models).unwrap_or_else(|| answer.model.to_string())
     ));
+    sentences.extend(answer.resolved.aim.map(|aim| {
+        let aim = super::classes::aim_in_words(aim);
+        format!("Its threshold was set for a {aim}, from scores of samples that were held out of the selection too.")
+    }));
     sentences.extend(assessment(answer));
     sentences.push("Settings that are not stated had their default values.".to_owned());
     let checksum = format!(", and the SHA-256 checksum of the data file was {}", source.checksum);

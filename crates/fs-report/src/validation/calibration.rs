@@ -22,7 +22,12 @@ fn subject(validation: &Validation, own: &Calibration) -> String {
     }
 }
 
-pub(super) fn mean_in_words(outcome: OutcomeKind, mean: f64) -> String {
+/// A share to three decimals, or a number to four digits.
+pub(super) fn mean(outcome: OutcomeKind, mean: f64) -> Value {
+    if outcome == OutcomeKind::Number { Value::significant(mean, 4) } else { Value::number(mean, 3) }
+}
+
+fn mean_in_words(outcome: OutcomeKind, mean: f64) -> String {
     if outcome == OutcomeKind::Number { significant(mean, 3) } else { percent(mean) }
 }
 
@@ -84,26 +89,31 @@ pub(super) fn sections(page: &mut Page, validation: &Validation) {
 }
 
 fn table(page: &mut Page, validation: &Validation) {
-    let row = |own: &Calibration| {
-        let means =
-            [own.predicted, own.observed].map(|mean| Value::Text(mean_in_words(validation.outcome, mean)));
-        let ends = |rate: Option<Rate>| {
-            rate.map_or([None; 3], |own| [own.value, own.interval.low, own.interval.high].map(Some))
+    let rows = validation.calibration.iter().flat_map(|own| {
+        let of = own
+            .class
+            .as_ref()
+            .filter(|_| validation.calibration.len() > 1)
+            .map(|class| format!(" of “{class}”"));
+        let mean = |value: f64| [mean(validation.outcome, value), Value::Missing, Value::Missing];
+        let line = |rate: Option<Rate>| {
+            let ends =
+                rate.map_or([None; 3], |own| [own.value, own.interval.low, own.interval.high].map(Some));
+            ends.map(|value| Value::number(value, 3))
         };
-        let line = [own.intercept, own.slope].into_iter().flat_map(ends).map(|value| Value::number(value, 2));
-        [Value::Text(capitalised(&subject(validation, own)))].into_iter().chain(means).chain(line).collect()
-    };
-    let headings = [
-        "Of",
-        "Mean, predicted",
-        "Mean, observed",
-        "Intercept, estimate",
-        "Intercept, 95% low",
-        "Intercept, 95% high",
-        "Slope, estimate",
-        "Slope, 95% low",
-        "Slope, 95% high",
-    ];
+        [
+            ("Mean predicted", mean(own.predicted)),
+            ("Mean observed", mean(own.observed)),
+            ("Intercept", line(own.intercept)),
+            ("Slope", line(own.slope)),
+        ]
+        .map(|(name, cells)| {
+            [Value::Text(format!("{name}{}", of.as_deref().unwrap_or_default()))]
+                .into_iter()
+                .chain(cells)
+                .collect()
+        })
+    });
     let mut text = "The intercept is 0 if predictions are right on average, and above 0 if they are too low. The slope is 1 \
                     if they are as sure as they should be, and below 1 if they are too extreme."
         .to_owned();
@@ -111,7 +121,7 @@ fn table(page: &mut Page, validation: &Validation) {
         text +=
             " Probabilities assume the training prevalence, so another mix of classes moves the intercept.";
     }
-    let table = Table::of(headings, validation.calibration.iter().map(row));
+    let table = Table::of(["Measure", "Estimate", "95% low", "95% high"], rows);
     page.table("calibration-line", Caption::new("Calibration intercept and slope", text), &table);
 }
 

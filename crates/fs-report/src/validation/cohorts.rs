@@ -2,7 +2,7 @@
 
 use fs_select::validate::{Characteristic, Distribution, Subgroup, Validation};
 
-use super::calibration::mean_in_words;
+use super::calibration::mean;
 use crate::document::{Table, Value};
 use crate::measure::Units;
 use crate::page::{Caption, Page};
@@ -46,14 +46,13 @@ pub(super) fn subgroups(page: &mut Page, validation: &Validation) {
     }
     let row = |Subgroup { name, tested, means }: &Subgroup| {
         let rates = tested.scores.classes().map(|own| [own.auc, own.sensitivity, own.specificity]);
-        let mean = |side: usize| {
-            means.map_or(Value::Missing, |means| Value::Text(mean_in_words(validation.outcome, means[side])))
-        };
+        let means =
+            [0, 1].map(|side| means.map_or(Value::Missing, |means| mean(validation.outcome, means[side])));
         let about = [Value::text(name), Value::Count(tested.samples), Value::Count(tested.patients)];
         about
             .into_iter()
             .chain(rates.into_iter().flatten().map(|rate| Value::number(rate, 3)))
-            .chain([mean(0), mean(1)])
+            .chain(means)
             .collect()
     };
     let rates = validation.tested.scores.classes().map(|_| ["AUC", "Sensitivity", "Specificity"]);
@@ -68,44 +67,40 @@ pub(super) fn subgroups(page: &mut Page, validation: &Validation) {
 
 pub(super) fn characteristics(page: &mut Page, validation: &Validation) {
     page.section("The two cohorts");
-    let rows = validation.characteristics.iter().flat_map(|Characteristic { name, training, new }| {
-        let (new, training) = (cells(new), training.as_ref().map(cells).unwrap_or_default());
-        // A gap in either cohort gets a row in both.
-        let rows = new.into_iter().enumerate().map(move |(place, (part, new))| {
-            [Some(name.clone()), Some(part), training.get(place).map(|(_, own)| own.clone()), Some(new)]
-        });
-        rows.filter(|[_, part, training, new]| {
-            part.as_deref() != Some("missing")
-                || [training, new].into_iter().flatten().any(|share| *share != percent(0.0))
-        })
-    });
-    let rows = rows.map(|row| row.map(|cell| cell.map_or(Value::Missing, Value::Text)).into());
-    let table =
-        Table { key_columns: 2, ..Table::of(["Characteristic", "Summary", "Training", "This cohort"], rows) };
+    let mut rows = Vec::new();
+    for Characteristic { name, training, new } in &validation.characteristics {
+        let has_gaps = training.iter().chain([new]).any(|own| own.missing() > 0.0);
+        let mut training =
+            training.iter().flat_map(|own| cells(own, has_gaps)).map(|(_, text)| Value::Text(text));
+        rows.extend(cells(new, has_gaps).into_iter().map(|(part, text)| {
+            vec![Value::Text(format!("{name}{part}")), training.next().unwrap_or_default(), Value::Text(text)]
+        }));
+    }
+    let table = Table::of(["Characteristic", "Training", "This cohort"], rows);
     let aligned = if validation.is_aligned { " Values are as measured, before aligning." } else { "" };
     let text = format!(
-        "The outcome and the panel's features. Counts of reads are divided by each sample's depth.{aligned}"
+        "The outcome and the panel's features, as shares or as the median with its quartiles. Counts of reads are divided by each sample's depth.{aligned}"
     );
     page.table("cohorts", Caption::new("Characteristics", text), &table);
 }
 
-/// The name and text of each row that describes a distribution.
-fn cells(distribution: &Distribution) -> Vec<(String, String)> {
-    let (mut cells, missing) = match distribution {
-        Distribution::Count(number) => return vec![("number".to_owned(), grouped(*number))],
-        Distribution::Categories { shares, missing } => {
-            let shares =
-                shares.iter().take(MOST_LEVELS).map(|(level, share)| (format!("“{level}”"), percent(*share)));
-            (shares.collect(), missing)
-        }
-        Distribution::Numbers { quartiles, missing } => {
+/// For each row that describes a distribution: what follows the name, and the text.
+fn cells(distribution: &Distribution, with_gaps: bool) -> Vec<(String, String)> {
+    let mut cells = match distribution {
+        Distribution::Count(number) => vec![(String::new(), grouped(*number))],
+        Distribution::Categories { shares, .. } => shares
+            .iter()
+            .take(MOST_LEVELS)
+            .map(|(level, share)| (format!(": {level}"), percent(*share)))
+            .collect(),
+        Distribution::Numbers { quartiles, .. } => {
             let text = quartiles.map(|quartiles| {
                 let [low, median, high] = quartiles.map(|value| significant(value, 3));
                 format!("{median} ({low} to {high})")
             });
-            (vec![("median (quartiles)".to_owned(), text.unwrap_or_default())], missing)
+            vec![(String::new(), text.unwrap_or_default())]
         }
     };
-    cells.push(("missing".to_owned(), percent(*missing)));
+    cells.extend(with_gaps.then(|| (" is missing".to_owned(), percent(distribution.missing()))));
     cells
 }

@@ -4,16 +4,15 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use std::ops::Range;
 
 use fs_core::OutcomeKind;
-use fs_core::wording::{listed, quoted};
+use fs_core::wording::listed;
 use fs_data::{NewSamples, Outcome, Survival, find_name};
 use ndarray::{Array2, Axis};
 
 use super::{Tested, TestedScores};
 use crate::endpoint::prognosis::follow_up;
-use crate::error::Result;
-use crate::{Performance, Predictions, SelectError};
+use crate::{Performance, Predictions};
 
-/// Some rows of the `predictions`, at least one, with the truth about each.
+/// Some rows of the `predictions`, with the truth about each.
 pub(super) struct Cases<'a> {
     pub predictions: &'a Predictions,
     pub positive: Option<usize>,
@@ -25,13 +24,13 @@ pub(super) struct Cases<'a> {
 }
 
 impl<'a> Cases<'a> {
-    /// `None` if no sample has an outcome. Samples of one name are one patient, unless patients are named.
+    /// `None` unless they [can be scored](Self::can_be_scored). Samples of one name are one patient, unless patients are named.
     pub fn of(
         new: &NewSamples,
         predictions: &'a Predictions,
         positive: Option<usize>,
         warnings: &mut Vec<String>,
-    ) -> Result<Option<Self>> {
+    ) -> Option<Self> {
         let (rows, truth) = match predictions.outcome {
             OutcomeKind::Classes => true_classes(&new.labels, &predictions.classes, warnings),
             OutcomeKind::Number => {
@@ -39,14 +38,14 @@ impl<'a> Cases<'a> {
                     (0..).zip(&new.numbers).filter_map(|(row, &own)| Some((row, own?))).unzip();
                 (rows, Outcome::Numbers(numbers))
             }
-            OutcomeKind::Survival => true_survival(new)?,
+            OutcomeKind::Survival => true_survival(new, warnings),
         };
         let (names, mut numbers) = (new.groups.as_deref().unwrap_or(new.table.sample_ids()), HashMap::new());
         let patients = Vec::from_iter(rows.iter().map(|&row| *numbers.entry(&names[row]).or_insert(row)));
-        Ok((!rows.is_empty()).then_some(Self { predictions, positive, rows, truth, patients }))
+        Some(Self { predictions, positive, rows, truth, patients }).filter(Self::can_be_scored)
     }
 
-    /// Those whose row passes the `test`, which one must.
+    /// Those whose row passes the `test`.
     pub fn only(&self, test: impl Fn(usize) -> bool) -> Self {
         let places = Vec::from_iter((0..self.rows.len()).filter(|&at| test(self.rows[at])));
         let pick = |all: &[usize]| places.iter().map(|&at| all[at]).collect();
@@ -55,6 +54,15 @@ impl<'a> Cases<'a> {
             truth: self.truth.select(&places),
             patients: pick(&self.patients),
             ..*self
+        }
+    }
+
+    /// One class has a rate by itself, but numbers must differ, and somebody must outlast an event.
+    pub fn can_be_scored(&self) -> bool {
+        match &self.truth {
+            Outcome::Classes { labels, .. } => !labels.is_empty(),
+            Outcome::Numbers(numbers) => numbers.iter().any(|&number| number != numbers[0]),
+            Outcome::Survival(own) => fs_eval::survival::Concordance::new(own).of(&own.time).is_some(),
         }
     }
 
@@ -115,14 +123,14 @@ fn true_classes(
     (rows, Outcome::Classes { labels, n_classes: classes.len() })
 }
 
-fn true_survival(new: &NewSamples) -> Result<(Vec<usize>, Outcome)> {
-    let known = (0..).zip(new.numbers.iter().zip(&new.events));
-    let (rows, (time, event)): (Vec<usize>, (Vec<f64>, _)) =
-        known.filter_map(|(row, (&time, &event))| Some((row, (time?, event?)))).unzip();
-    if let Some(at) = time.iter().position(|&time| time < 0.0) {
-        let cause =
-            format!("sample {} has a negative time, {}", quoted(&new.table.sample_ids()[rows[at]]), time[at]);
-        return Err(SelectError::declined(cause, Some("correct it, or leave the cell empty".into())));
+fn true_survival(new: &NewSamples, warnings: &mut Vec<String>) -> (Vec<usize>, Outcome) {
+    let both = (0..).zip(new.numbers.iter().zip(&new.events));
+    let known = both.filter_map(|(row, (&time, &event))| Some((row, (time?, event?))));
+    let (negative, sound): (Vec<(usize, _)>, Vec<_>) = known.partition(|&(_, (time, _))| time < 0.0);
+    if !negative.is_empty() {
+        let names = listed(negative.iter().map(|&(row, _)| &new.table.sample_ids()[row]));
+        warnings.push(format!("the validation leaves out samples with a negative time: {names}"));
     }
-    Ok((rows, Outcome::Survival(Survival { time, event })))
+    let (rows, (time, event)) = sound.into_iter().unzip();
+    (rows, Outcome::Survival(Survival { time, event }))
 }

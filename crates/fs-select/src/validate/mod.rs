@@ -42,8 +42,8 @@ pub struct Question {
 }
 
 impl Panel {
-    /// Compares the `predictions` that this panel made for `new` samples with their outcomes. `None` if no sample
-    /// has an outcome that it could have predicted.
+    /// Compares the `predictions` that this panel made for `new` samples with their outcomes. `None` if those are
+    /// absent or too alike to score; [`no_outcomes`](Self::no_outcomes) then says why.
     pub fn validate(
         &self,
         new: &NewSamples,
@@ -55,14 +55,16 @@ impl Panel {
         let positive = positive.map(|name| self.class_named(name)).transpose()?;
         check_prevalence(question.prevalence, self.outcome(), positive)?;
         let mut warnings = predictions.warnings.clone();
-        let Some(all) = Cases::of(new, predictions, positive, &mut warnings)? else { return Ok(None) };
+        let Some(all) = Cases::of(new, predictions, positive, &mut warnings) else { return Ok(None) };
 
         let (training, ids) = (self.training(), new.table.sample_ids());
         let known =
             training.map(|training| training.fingerprints.find(&predictions.measured, ids, &all.rows));
         let (same_values, same_name) = known.unwrap_or_default();
-        let is_left_out = !question.keeps_known && same_values.len() < all.rows.len();
-        let cases = all.only(|row| !is_left_out || same_values.binary_search(&row).is_err());
+        let others = Some(all.only(|row| same_values.binary_search(&row).is_err()));
+        let others = others.filter(|others| !question.keeps_known && others.can_be_scored());
+        let (without_outcome, is_left_out) = (ids.len() - all.rows.len(), others.is_some());
+        let cases = others.unwrap_or(all);
         let names = |rows: &[usize]| rows.iter().map(|&row| ids[row].clone()).collect();
         let in_training = training.map(|_| Overlap {
             same_values: names(&same_values),
@@ -92,14 +94,17 @@ impl Panel {
             features: self.features().iter().map(|feature| feature.name.clone()).collect(),
             model: self.model().clone(),
             is_aligned: predictions.is_aligned,
-            without_outcome: ids.len() - all.rows.len(),
+            without_outcome,
             held_out: self.held_out().cloned(),
             predictive_values: question
                 .prevalence
                 .zip(classes)
                 .and_then(|(share, own)| own.predictive_values(share)),
             by: question.by.clone(),
-            subgroups: new.subgroups.as_deref().map_or(Ok(Vec::new()), |by| subgroups::score(&cases, by))?,
+            subgroups: new
+                .subgroups
+                .as_deref()
+                .map_or(Ok(Vec::new()), |by| subgroups::score(&cases, by, &mut warnings))?,
             characteristics: profile::side_by_side(self, &cases),
             curves: curves_of(&cases),
             notes: Vec::new(),
@@ -127,6 +132,10 @@ impl Panel {
                 cause,
                 Some(format!("rename them to {}", listed(self.classes())).into()),
             );
+        }
+        if new.numbers.iter().any(Option::is_some) {
+            let cause = "the outcomes cannot be scored: they are all alike, or nobody outlasted an event";
+            return SelectError::declined(cause, None);
         }
         let remedy = match self.outcome() {
             OutcomeKind::Survival => {

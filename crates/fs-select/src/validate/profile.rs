@@ -36,6 +36,16 @@ pub enum Distribution {
     Numbers { quartiles: Option<[f64; 3]>, missing: f64 },
 }
 
+impl Distribution {
+    /// The share of samples that have no value.
+    pub fn missing(&self) -> f64 {
+        match *self {
+            Self::Count(_) => 0.0,
+            Self::Categories { missing, .. } | Self::Numbers { missing, .. } => missing,
+        }
+    }
+}
+
 impl Training {
     /// Describes `features` of the rows of `train`, which are on their own scales.
     pub fn of(train: &View<'_>, features: &[usize], ids: &[String]) -> Self {

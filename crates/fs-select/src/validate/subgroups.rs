@@ -1,7 +1,7 @@
 //! A validation, broken down by one column.
 
 use fs_core::numeric::quantile;
-use fs_core::wording::listed;
+use fs_core::wording::{listed, quoted};
 use fs_data::natural_order;
 
 use super::{Cases, Subgroup, calibration};
@@ -14,7 +14,11 @@ const MOST_SUBGROUPS: usize = 50;
 const MISSING: &str = "not recorded";
 
 /// The scores of each value in `column`, which has a cell for every row of the predictions.
-pub(super) fn score(cases: &Cases<'_>, column: &[Option<String>]) -> Result<Vec<Subgroup>> {
+pub(super) fn score(
+    cases: &Cases<'_>,
+    column: &[Option<String>],
+    warnings: &mut Vec<String>,
+) -> Result<Vec<Subgroup>> {
     let present = || cases.rows.iter().filter_map(|&row| column.get(row)?.as_deref());
     let mut names = Vec::from_iter(present().map(str::to_owned));
     names.sort_by(|a, b| natural_order(a, b).then_with(|| a.cmp(b)));
@@ -41,11 +45,14 @@ pub(super) fn score(cases: &Cases<'_>, column: &[Option<String>]) -> Result<Vec<
     let places =
         Vec::from_iter((0..cases.predictions.samples.len()).map(|row| column.get(row).and_then(place)));
     let subgroup = |(place, name): (Option<usize>, &str)| {
-        let own = cases
-            .rows
-            .iter()
-            .any(|&row| places[row] == place)
-            .then(|| cases.only(|row| places[row] == place))?;
+        let own = cases.only(|row| places[row] == place);
+        if !own.can_be_scored() {
+            let is_present = !own.rows.is_empty();
+            warnings.extend(
+                is_present.then(|| format!("the subgroup {} has too few outcomes to score", quoted(name))),
+            );
+            return None;
+        }
         let means = match &calibration::of(&own)[..] {
             [only] => Some([only.predicted, only.observed]),
             _ => None,

@@ -23,7 +23,7 @@ pub(crate) fn rates(
         "Sensitivity is the share of the class that was recognised, and specificity the share of the rest that \
          was not mistaken for it. The predictive values are the shares of calls for the class (PPV, or \
          precision) and against it (NPV) that were right; they hold only where the class is as common as in \
-         this table. The Matthews correlation is {:.2}{}.",
+         this table, which counts samples and not patients. The Matthews correlation is {:.2}{}.",
         scores.mcc,
         brier.map(|brier| format!(" and the Brier score {brier:.3}")).unwrap_or_default()
     );

@@ -3,6 +3,7 @@
 use fs_select::answer::ClassCurves;
 
 use super::class_name;
+use crate::document::{Table, Value};
 use crate::page::{Caption, Page};
 use crate::plot::{Axis, Chart, Drawing, Ink, Point, Swatch, THIRD};
 
@@ -18,26 +19,31 @@ pub(crate) fn discrimination(page: &mut Page, classes: &[String], auc: Option<f6
         _ => (format!("Each class against the rest; the mean AUC is {auc}."), String::new()),
     };
     let plot = Curves { classes, curves };
-    page.figure(
+    let caption = Caption::new("ROC curve", format!("{roc} Guessing follows the diagonal."));
+    let caption = page.with_csv(
         "roc",
-        Caption::new("ROC curve", format!("{roc} Guessing follows the diagonal.")),
-        plot.roc(),
+        caption,
+        &plot.table(["false positive rate", "sensitivity"], |own| own.roc.clone()),
     );
-    page.figure(
-        "precision-recall",
-        Caption::new("Precision against sensitivity", precision),
-        plot.precision_recall(),
-    );
+    page.figure("roc", caption, plot.roc());
+    let table = plot.table(["sensitivity", "precision"], |own| own.precision_recall.clone());
+    let caption =
+        page.with_csv("precision-recall", Caption::new("Precision against sensitivity", precision), &table);
+    page.figure("precision-recall", caption, plot.precision_recall());
 }
 
 pub(super) fn calibration(page: &mut Page, classes: &[String], curves: &[ClassCurves]) {
     let text = "Samples are grouped by their predicted probability. Good calibration follows the diagonal.";
     if !curves.is_empty() {
-        page.figure(
+        let plot = Curves { classes, curves };
+        let bins =
+            |own: &ClassCurves| own.calibration.iter().map(|bin| [bin.predicted, bin.observed]).collect();
+        let caption = page.with_csv(
             "calibration",
             Caption::new("Calibration", text),
-            Curves { classes, curves }.calibration(),
+            &plot.table(["predicted", "observed"], bins),
         );
+        page.figure("calibration", caption, plot.calibration());
     }
 }
 
@@ -47,6 +53,16 @@ struct Curves<'a> {
 }
 
 impl Curves<'_> {
+    fn table(&self, [x, y]: [&str; 2], points: fn(&ClassCurves) -> Vec<Point>) -> Table {
+        let rows = self.curves.iter().flat_map(|own| {
+            let name = class_name(self.classes, own.class);
+            points(own)
+                .into_iter()
+                .map(move |[x, y]| vec![Value::text(name), Value::number(x, 4), Value::number(y, 4)])
+        });
+        Table::of(["class", x, y], rows)
+    }
+
     fn roc(&self) -> Drawing {
         let mut chart = self.square("False positive rate", "Sensitivity");
         chart.guide(0.0, 1.0);

@@ -105,7 +105,7 @@ fn tested(answer: &Answer, scores: &Performance) -> TestedClasses {
     TestedClasses::new(scores.clone(), &answer.data.classes, answer.data.positive)
 }
 
-fn aim_in_words(aim: Aim) -> String {
+pub(super) fn aim_in_words(aim: Aim) -> String {
     let (rate, share) = match aim {
         Aim::Sensitivity(share) => ("sensitivity", share),
         Aim::Specificity(share) => ("specificity", share),
