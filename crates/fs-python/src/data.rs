@@ -14,12 +14,12 @@ use crate::work::{self, options};
 #[derive(FromPyObject)]
 pub struct Frame<'py>(
     Option<(Vec<String>, PyReadonlyArray2<'py, f64>)>,
-    Vec<(String, Column<'py>)>,
+    Vec<(String, FrameColumn<'py>)>,
     Option<Vec<String>>,
 );
 
 #[derive(FromPyObject)]
-enum Column<'py> {
+enum FrameColumn<'py> {
     Numbers(PyReadonlyArray1<'py, f64>),
     /// With whether they are categories whatever they look like.
     Words(Vec<Option<String>>, bool),
@@ -27,10 +27,10 @@ enum Column<'py> {
 
 impl Frame<'_> {
     pub fn memory(&self) -> Memory<'_> {
-        let values = |column: &Column<'_>| match column {
-            Column::Numbers(numbers) => ColumnValues::Numbers(numbers.as_array().to_vec()),
-            Column::Words(words, true) => ColumnValues::Categories(words.clone()),
-            Column::Words(words, false) => ColumnValues::Text(words.clone()),
+        let values = |column: &FrameColumn<'_>| match column {
+            FrameColumn::Numbers(numbers) => ColumnValues::Numbers(numbers.as_array().to_vec()),
+            FrameColumn::Words(words, true) => ColumnValues::Categories(words.clone()),
+            FrameColumn::Words(words, false) => ColumnValues::Text(words.clone()),
         };
         Memory {
             matrix: self.0.as_ref().map(|(names, values)| (names.clone(), values.as_array())),

@@ -50,7 +50,9 @@ pub fn validation_text(validation: &Validation) -> String {
 /// Reasons not to trust a validation, with any samples that were in training first.
 pub fn validation_warnings(validation: &Validation) -> Vec<String> {
     let overlap = validation.in_training.iter().flat_map(|overlap| overlap.warnings());
-    overlap.chain(validation.warnings.iter().cloned()).collect()
+    let unknown = "this panel is too old to recognise its training samples, so make sure that none is here";
+    let unknown = validation.in_training.is_none().then(|| unknown.to_owned());
+    overlap.chain(unknown).chain(validation.warnings.iter().cloned()).collect()
 }
 
 /// How the predictions compare with what was observed on average, if there is one thing to compare.
@@ -61,6 +63,7 @@ pub fn calibration_in_words(validation: &Validation) -> Option<String> {
 fn validation_verdict(validation: &Validation) -> Vec<String> {
     let (scores, units) = (&validation.tested.scores, Units(validation.outcome));
     let among = match is_external(validation) {
+        true if validation.in_training.is_none() => format!("In {}", tested(validation)),
         true => format!("In {} new to the panel", tested(validation)),
         false => {
             format!("This is no external validation: in {} that include training samples", tested(validation))

@@ -140,7 +140,12 @@ impl<L: Loss> Problem<'_, L> {
         while size > target && products < MAX_PRODUCTS {
             let product = self.hessian_times(point, &direction);
             products += 1;
-            let length = size / dot(direction.flat(), product.flat());
+            let curvature = dot(direction.flat(), product.flat());
+            // Cox's loss is level along the intercept, where only rounding gives it a gradient.
+            if curvature <= 0.0 {
+                break;
+            }
+            let length = size / curvature;
             add_scaled(step.flat_mut(), length, direction.flat());
             add_scaled(residual.flat_mut(), -length, product.flat());
             let mut next = precondition(preconditioner, &residual);
