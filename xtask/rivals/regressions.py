@@ -1,4 +1,4 @@
-"""Rivals for survival, numbers, the lasso's path and logistic regression on large tables."""
+"""Rivals for whole selections, the lasso's path and logistic regression on large tables."""
 
 import json
 from pathlib import Path
@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from sklearn.linear_model import LassoCV, LogisticRegression, enet_path
+from sklearn.linear_model import LassoCV, LogisticRegression, LogisticRegressionCV, enet_path
 from sklearn.model_selection import KFold
 from sklearn.preprocessing import scale
 from timing import seconds
@@ -46,6 +46,17 @@ def nested_lasso(path: str) -> float:
     x, y = load(path)
     model = LassoCV(eps=0.25, alphas=MOST_FEATURES, cv=FOLDS)
     return seconds(lambda: [model.fit(scale(x[rows]), y[rows]) for rows in training_sets(x)])
+
+
+def nested_logistic(path: str) -> float:
+    """The lasso by liblinear, at ten penalties down to a quarter of the first."""
+    x, y = load(path)
+
+    def tuned(x: NDArray, y: NDArray) -> LogisticRegressionCV:
+        least = 1 / np.abs(x.T @ (y - y.mean())).max()
+        return LogisticRegressionCV(Cs=least * np.geomspace(1, 4, 10), l1_ratios=[1], solver="liblinear", cv=FOLDS).fit(x, y)
+
+    return seconds(lambda: [tuned(scale(x[rows]), y[rows]) for rows in training_sets(x)])
 
 
 def training_sets(x: NDArray) -> list[NDArray]:

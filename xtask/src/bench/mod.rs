@@ -83,7 +83,7 @@ enum Group {
     Filters,
     /// Training a network, and classifying a fifth of a tall table
     Models,
-    /// Survival and numbers from table to estimate, the lasso's paths, and logistic regression on large tables
+    /// Each outcome from table to estimate, the lasso's paths, and logistic regression on large tables
     Regressions,
     /// An optimiser's own cost for each candidate, at 2,000 features with a free objective
     Optimizers,

@@ -1,12 +1,13 @@
-//! Whole selections for survival and numbers, the elastic net's paths, and logistic regression on large tables.
+//! Whole selections for each outcome, the elastic net's paths, and logistic regression on large tables.
 
 use std::path::Path;
 
 use anyhow::Result;
 use fs_core::OutcomeKind;
 use fs_data::{Dataset, Matrix, Outcome, Planted, Samples, Scale};
+use fs_eval::Cv;
 use fs_models::{ElasticNet, Logistic, Model};
-use fs_select::{Recipe, Request, Toolbox, select_any};
+use fs_select::{Assess, Recipe, Request, Toolbox, select_any};
 use rand::Rng;
 use serde_json::{Value, json};
 
@@ -45,7 +46,7 @@ pub fn cases(inputs: &Inputs) -> Result<Vec<Case>> {
                 target: 2.0,
             });
         }
-        cases.extend(whole_selection(data, path));
+        cases.push(whole_selection(data, path));
     }
     let many_classes = samples(&MANY_CLASSES.generate(SEED)?, Scale::Standard);
     for (name, prepared) in
@@ -66,21 +67,23 @@ pub fn cases(inputs: &Inputs) -> Result<Vec<Case>> {
     Ok(cases)
 }
 
-fn whole_selection(data: Dataset, path: Value) -> Option<Case> {
+fn whole_selection(data: Dataset, path: Value) -> Case {
     let (name, function) = match data.outcome().kind() {
         OutcomeKind::Survival => ("nested Coxnet", "regressions.nested_coxnet"),
         OutcomeKind::Number => ("nested LassoCV", "regressions.nested_lasso"),
-        OutcomeKind::Classes => return None,
+        OutcomeKind::Classes => ("nested lasso", "regressions.nested_logistic"),
     };
-    Some(Case {
-        name: format!("240 x 7399, {}, default selection with its estimate", data.outcome().kind()),
+    Case {
+        name: format!("240 x 7399, {}, default selection with a five-fold estimate", data.outcome().kind()),
         rival: Job { name, function, arguments: json!({ "path": path }) },
         ours: Box::new(move || {
-            let (request, toolbox) = (Request::new(Recipe::preset("auto")?), Toolbox::default());
+            // The rival's five folds, where the default would repeat them five times.
+            let request = Request { assess: Assess::With(Cv::k_fold(5)), ..Request::new(Recipe::preset("auto")?) };
+            let toolbox = Toolbox::default();
             timing::seconds(|| Ok(select_any(&data, &request, &toolbox)?))
         }),
         target: 10.0,
-    })
+    }
 }
 
 /// Sparse counts over about their standard deviation. One gene in twenty is twice as often seen in one type.

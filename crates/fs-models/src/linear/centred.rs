@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use fs_core::vectorized;
 use fs_data::Matrix;
 
 use super::algebra::dot;
@@ -40,6 +41,6 @@ impl Columns for Centred<'_> {
 
     fn read(&self, column: usize, rows: Range<usize>, out: &mut [f64]) {
         let (values, mean) = (&self.matrix.column(self.first + column)[rows], self.means[column]);
-        out.iter_mut().zip(values).for_each(|(out, &value)| *out = f64::from(value) - mean);
+        vectorized!(_ => out.iter_mut().zip(values).for_each(|(out, &value)| *out = f64::from(value) - mean));
     }
 }

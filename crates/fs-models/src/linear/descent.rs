@@ -19,8 +19,10 @@ use super::penalised::vanishing_penalties;
 use crate::FitError;
 
 /// A change that gains less than this share of the first loss is too small to go on for.
-const TOLERANCE: f64 = 1e-9;
+const TOLERANCE: f64 = 1e-8;
 const MAX_QUADRATICS: usize = 100;
+/// Curvatures change slowly along a path, and a new Gram matrix costs as much as several quadratics.
+const QUADRATICS_PER_GRAM: usize = 8;
 const MAX_SWEEPS: usize = 2000;
 const MAX_HALVINGS: usize = 30;
 /// The path ends when less than this share of the first loss is left.
@@ -31,6 +33,8 @@ const VALUES_PER_TASK: usize = 1 << 18;
 pub(super) struct Descent<'a, L: Loss> {
     samples: &'a Samples,
     centred: Centred<'a>,
+    /// The length of each centred column.
+    lengths: Vec<f64>,
     loss: L,
     mix: f64,
     blocks: Vec<Block>,
@@ -46,11 +50,15 @@ pub(super) struct Descent<'a, L: Loss> {
 struct Block {
     score: usize,
     terms: Vec<Term>,
-    /// The size of the loss's slope along each column of the table.
+    /// A bound on the size of the loss's slope along each column of the table, when the gradient was `by_row`.
     slopes: Vec<f64>,
+    by_row: Vec<f64>,
     is_working: Vec<bool>,
-    /// The Gram matrix of the terms, under the curvatures of some recent point.
+    /// The rows' curvatures at some recent point, or none if they are always 1; and the terms' Gram matrix under them.
+    curvatures: Vec<f64>,
     gram: Vec<Vec<f64>>,
+    /// The quadratics minimised so far.
+    age: usize,
 }
 
 struct Term {
@@ -97,13 +105,16 @@ impl<'a, L: Loss> Descent<'a, L> {
             let covariates = (0..n_free).map(|column| term(&centred, column, Some(penalties[column])));
             let terms = std::iter::once(intercept).chain(covariates).collect();
             let is_working = (0..matrix.n_columns()).map(|column| column < n_free).collect();
-            Block { score, terms, slopes: Vec::new(), is_working, gram: Vec::new() }
+            let (slopes, by_row) = (vec![f64::INFINITY; matrix.n_columns()], vec![0.0; matrix.stride()]);
+            Block { score, terms, slopes, by_row, is_working, curvatures: Vec::new(), gram: Vec::new(), age: 0 }
         };
         // Of two classes, the first keeps a score of 0.
         let blocks = (usize::from(loss.n_scores() == 2)..loss.n_scores()).map(block).collect();
         let now = loss.evaluate(&scores);
+        let length = |variance: f64| (variance * matrix.n_rows() as f64).sqrt();
         let mut descent = Self {
             samples,
+            lengths: centred.variances().into_iter().map(length).collect(),
             centred,
             mix,
             blocks,
@@ -118,7 +129,7 @@ impl<'a, L: Loss> Descent<'a, L> {
         Ok(descent)
     }
 
-    /// Solves for the working columns, and measures the slope along all.
+    /// Solves for the working columns.
     fn settle(&mut self, penalty: Penalty) -> Result<(), FitError> {
         for _ in 0..MAX_QUADRATICS {
             let gain: f64 = (0..self.blocks.len()).map(|block| self.improve(block, penalty)).sum();
@@ -126,20 +137,28 @@ impl<'a, L: Loss> Descent<'a, L> {
                 break;
             }
         }
+        if self.now.0.is_finite() { Ok(()) } else { Err(FitError::NotFinite) }
+    }
+
+    /// Brings the slopes up to date, exactly where they may exceed `floor`. A slope moves by no more than its
+    /// column's length times the move of the gradient, which spares most columns most of the time.
+    fn measure(&mut self, floor: f64) {
         let (gradient, matrix) = (self.loss.gradient(&self.now.1), self.samples.matrix());
-        for block in &mut self.blocks {
-            let mut by_row = gradient.get(block.score).to_vec();
-            let total: f64 = by_row.iter().sum();
-            by_row.resize(matrix.stride(), 0.0);
-            let (means, per_task) = (&self.centred.means, VALUES_PER_TASK.div_ceil(matrix.stride()));
-            block.slopes.resize(means.len(), 0.0);
-            block.slopes.par_chunks_mut(per_task).enumerate().for_each(|(task, slopes)| {
+        let (means, lengths, per_task) = (&self.centred.means, &self.lengths, VALUES_PER_TASK.div_ceil(matrix.stride()));
+        for Block { score, slopes, by_row, .. } in &mut self.blocks {
+            let now = gradient.get(*score);
+            add_scaled(by_row, -1.0, now);
+            let (moved, total) = (dot(by_row, by_row).sqrt(), now.iter().sum::<f64>());
+            by_row[..now.len()].copy_from_slice(now);
+            slopes.par_chunks_mut(per_task).enumerate().for_each(|(task, slopes)| {
                 vectorized!(simd => for (slope, column) in slopes.iter_mut().zip(task * per_task..) {
-                    *slope = (widened_dot(simd, matrix.padded_column(column), &by_row) - means[column] * total).abs();
+                    *slope += lengths[column] * moved;
+                    if *slope > floor {
+                        *slope = (widened_dot(simd, matrix.padded_column(column), by_row) - means[column] * total).abs();
+                    }
                 });
             });
         }
-        if self.now.0.is_finite() { Ok(()) } else { Err(FitError::NotFinite) }
     }
 
     /// Minimises one block's quadratic, moves as far that way as lowers the objective, and returns the fall.
@@ -147,7 +166,13 @@ impl<'a, L: Loss> Descent<'a, L> {
         let (block, tolerance) = (&mut self.blocks[block], TOLERANCE * self.first_loss);
         let gradient = self.loss.gradient(&self.now.1);
         let slopes = block.terms.iter().map(|term| dot(&term.values, gradient.get(block.score))).collect();
-        block.update_gram(self.loss.curvatures(&self.now.1, block.score));
+        if block.age.is_multiple_of(QUADRATICS_PER_GRAM)
+            && let Some(curvatures) = self.loss.curvatures(&self.now.1, block.score)
+        {
+            (block.curvatures, block.gram) = (curvatures, Vec::new());
+        }
+        block.age += 1;
+        block.extend_gram();
         let targets = vectorized!(_ => block.descend(slopes, penalty, tolerance));
         let mut change = vec![0.0; self.scores.len()];
         for (term, target) in
@@ -181,6 +206,7 @@ impl<'a, L: Loss> Descent<'a, L> {
 
     /// Takes in the columns whose slope outweighs the lasso, and tells whether there were any.
     fn admit(&mut self, lasso: f64) -> bool {
+        self.measure(lasso);
         let mut has_grown = false;
         for block in &mut self.blocks {
             for column in (0..block.slopes.len()).filter(|&column| block.slopes[column] > lasso) {
@@ -226,7 +252,8 @@ impl<L: Loss> PathSolver for Descent<'_, L> {
         Ok(PathPoint { penalty, columns, weights })
     }
 
-    fn pulls(&self) -> Vec<f64> {
+    fn pulls(&mut self) -> Vec<f64> {
+        self.measure(0.0);
         let steepest =
             |column: usize| self.blocks.iter().map(|block| block.slopes[column]).fold(0.0, f64::max);
         let mut pulls = Vec::from_iter(
@@ -242,16 +269,13 @@ impl<L: Loss> PathSolver for Descent<'_, L> {
 }
 
 impl Block {
-    /// With no `curvatures` they are all 1 for ever, and only the entries of new terms are needed.
-    fn update_gram(&mut self, curvatures: Option<Vec<f64>>) {
-        if curvatures.is_some() {
-            self.gram.clear();
-        }
+    /// Adds the entries of the terms that it lacks.
+    fn extend_gram(&mut self) {
         for new in self.gram.len()..self.terms.len() {
             let mut weighted = self.terms[new].values.clone();
             weighted
                 .iter_mut()
-                .zip(curvatures.iter().flatten())
+                .zip(&self.curvatures)
                 .for_each(|(value, curvature)| *value *= curvature);
             let mut row = Vec::with_capacity(self.terms.len());
             row.extend(self.terms[..=new].iter().map(|term| dot(&term.values, &weighted)));

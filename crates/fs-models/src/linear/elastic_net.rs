@@ -108,7 +108,7 @@ pub(super) trait PathSolver {
     fn solve(&mut self, penalty: f64) -> Result<PathPoint, FitError>;
 
     /// For each column, the lasso penalty below which it would now enter; 0 for a covariate.
-    fn pulls(&self) -> Vec<f64>;
+    fn pulls(&mut self) -> Vec<f64>;
 
     /// Whether next to nothing is left to explain.
     fn is_exhausted(&self) -> bool;

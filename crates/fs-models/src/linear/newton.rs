@@ -14,6 +14,9 @@ const MAX_STEPS: usize = 200;
 const MAX_PRODUCTS: usize = 250;
 /// A step that promises less than this share of the objective is the last.
 const TOLERANCE: f64 = 1e-8;
+/// The same for a design of more than so many values, where further digits cost seconds and change no prediction.
+const LARGE: usize = 1 << 22;
+const TOLERANCE_IF_LARGE: f64 = 1e-4;
 /// Conjugate gradients stop once the squared residual has shrunk by this factor.
 const STEP_TOLERANCE: f64 = 1e-2;
 /// A full preconditioner costs about as much as one product for one class for every so many columns.
@@ -44,6 +47,8 @@ impl<L: Loss> Problem<'_, L> {
     fn solve(&self) -> Option<Vectors> {
         let mut point = self.evaluate(self.zero_weights(), self.zero_scores());
         let (mut full, mut products) = (None, 0);
+        let (n_rows, n_columns) = self.design.shape();
+        let tolerance = if n_rows * n_columns > LARGE { TOLERANCE_IF_LARGE } else { TOLERANCE };
         for _ in 0..MAX_STEPS {
             let roots = self.loss.root_curvatures(&point.state);
             // A full preconditioner is computed once the products since the last one have cost as much as it would.
@@ -67,7 +72,7 @@ impl<L: Loss> Problem<'_, L> {
             };
             products += spent;
             let slope = dot(gradient.flat(), step.flat());
-            if slope <= TOLERANCE * point.objective {
+            if slope <= tolerance * point.objective {
                 add_scaled(point.weights.flat_mut(), -1.0, step.flat());
                 return Some(point.weights);
             }
