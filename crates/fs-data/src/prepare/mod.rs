@@ -74,7 +74,8 @@ fs_core::words!(Impute, "imputation", Mean = "mean", Median = "median", Adjacent
 #[serde(try_from = "String", into = "String")]
 pub enum Encode {
     /// A 0/1 column for each category, or one column for two categories. Only the soft scale changes these: it
-    /// gives them a standard deviation of 1, so that a penalty weighs on them as it does on numbers.
+    /// gives them a standard deviation of 1, so that a penalty weighs on them as it does on numbers. Beyond the 32
+    /// commonest, a category needs 20 training rows for a column, and there are at most 256.
     #[default]
     OneHot,
     /// One column of ranks in natural order, scaled like any number.

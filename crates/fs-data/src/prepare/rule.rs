@@ -8,6 +8,12 @@ use super::summary::{deviation, mean, range};
 use super::{Encode, FeatureValues, Impute, Preparation, Scale};
 use crate::{Feature, Table, View};
 
+/// Of a category with more levels than this, only those with [`ROWS_FOR_A_COLUMN`] earn further columns, up to a
+/// limit. Rarer levels would teach a model nothing, and their columns would outgrow the table.
+const USUAL_INDICATORS: usize = 32;
+const MAX_INDICATORS: usize = 256;
+const ROWS_FOR_A_COLUMN: usize = 20;
+
 /// What was learnt about one feature. Categories are indices into its levels.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "kebab-case")]
@@ -37,8 +43,18 @@ pub fn width(preparation: &Preparation, train: &View<'_>, feature: usize) -> usi
     if levels <= 2 || preparation.encode == Encode::Ordinal {
         return 1;
     }
-    let seen = counts(train.values(feature), levels).into_iter().filter(|&count| count > 0).count();
-    if seen > 2 { seen } else { 1 }
+    let columns = indicated(&counts(train.values(feature), levels)).len();
+    if columns > 2 { columns } else { 1 }
+}
+
+/// The ascending levels that get a column, given the rows of each: the commonest, and of equals the first.
+fn indicated(counts: &[usize]) -> Vec<usize> {
+    let common = counts.iter().filter(|&&count| count >= ROWS_FOR_A_COLUMN).count();
+    let mut levels = Vec::from_iter((0..counts.len()).filter(|&level| counts[level] > 0));
+    levels.sort_by_key(|&level| std::cmp::Reverse(counts[level]));
+    levels.truncate(common.clamp(USUAL_INDICATORS, MAX_INDICATORS));
+    levels.sort_unstable();
+    levels
 }
 
 impl Rule {
@@ -73,7 +89,10 @@ impl Rule {
     fn fit_category(preparation: &Preparation, feature: &Feature, column: &mut FeatureValues) -> Self {
         let (n_rows, mut counts) =
             (column.values.len(), counts(column.values.iter().copied(), feature.levels.len()));
-        let seen = Vec::from_iter((0..counts.len()).filter(|&level| counts[level] > 0));
+        let seen = match preparation.encode {
+            Encode::OneHot => indicated(&counts),
+            Encode::Ordinal => (0..counts.len()).filter(|&level| counts[level] > 0).collect(),
+        };
         let commonest = (0..counts.len()).rev().max_by_key(|&level| counts[level]).unwrap_or(0);
         counts[commonest] += n_rows - counts.iter().sum::<usize>();
         if preparation.encode == Encode::OneHot && seen.len() > 2 {

@@ -11,8 +11,8 @@ use crate::{Assessment, Endpoint, OutcomeKind, Recipe, SelectError, Selection, S
 
 /// Points of the size curve beyond this many would cost more than they show.
 const MAX_SIZES: usize = 12;
-/// One fold that holds out this many rows is precise enough for the size curve.
-const ROWS_FOR_ONE_FOLD: usize = 5000;
+/// One fold that holds out this many rows is precise enough for a comparison.
+const ROWS_FOR_ONE_FOLD: usize = 3000;
 
 type SizeCurve = Vec<(usize, f64)>;
 
@@ -22,6 +22,12 @@ pub fn compare<E: Endpoint>(
     assessment: &Assessment<E::Prediction>,
 ) -> Result<(Vec<Baseline>, SizeCurve)> {
     let (Task { train, recipe, toolbox, seed, .. }, folds) = (*task, &assessment.folds);
+    let folds = match folds.test(0) {
+        first if first.len() >= ROWS_FOR_ONE_FOLD && !train.has_cohorts() => {
+            &Folds::new(folds.n_rows(), vec![vec![first.to_vec()]])?
+        }
+        _ => folds,
+    };
     toolbox.watcher.planned(2 * folds.n_folds());
     let dense = Recipe { model: Some(recipe.dense_model()), impute: recipe.impute, ..Recipe::default() };
     let dense = dense.resolve(toolbox, E::KIND)?;
@@ -38,7 +44,7 @@ pub fn compare<E: Endpoint>(
         })
     };
     let (all, (filtered, curve)) =
-        both(train, all, || both(train, filtered, || size_curve::<E>(task, assessment)));
+        both(train, all, || both(train, filtered, || size_curve::<E>(task, assessment, folds)));
     let names = match E::KIND {
         OutcomeKind::Classes => {
             ["all features, logistic regression", "ANOVA filter, same size and classifier"]
@@ -73,12 +79,8 @@ fn best_alone(task: &Task<'_>, fold: &Fold<'_>, pool: &[usize], keep: usize) -> 
     Ok(task.recipe.best(filter.as_ref(), &fold.train, pool, keep))
 }
 
-fn size_curve<E: Endpoint>(task: &Task<'_>, assessment: &Assessment<E::Prediction>) -> Result<SizeCurve> {
-    let (sizes, folds) = (common_sizes(assessment), &assessment.folds);
-    let folds = match folds.test(0) {
-        first if first.len() >= ROWS_FOR_ONE_FOLD => &Folds::new(folds.n_rows(), vec![vec![first.to_vec()]])?,
-        _ => folds,
-    };
+fn size_curve<E: Endpoint>(task: &Task<'_>, assessment: &Assessment<E::Prediction>, folds: &Folds) -> Result<SizeCurve> {
+    let sizes = common_sizes(assessment);
     let by_size = each_rival(task.train, folds, |index| {
         let (fold, chosen) = (fold(task, folds, index), &assessment.results[index].selection);
         let ranking = best_alone(task, &fold, &chosen.features, usize::MAX)?;

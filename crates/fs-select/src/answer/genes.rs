@@ -8,6 +8,8 @@ use super::{Gene, HeatMap, substitutes};
 use crate::Assessment;
 
 const MAX_RUNNERS_UP: usize = 15;
+/// Of a category with more levels, only the commonest are described.
+const MAX_LEVELS: usize = 100;
 const HEAT_MAP_ROWS: usize = 50;
 const HEAT_MAP_COLUMNS: usize = 200;
 
@@ -56,7 +58,14 @@ pub fn measures(data: &Dataset, feature: usize) -> impl Iterator<Item = (Option<
     };
     let as_given = levels.is_empty().then(|| (None, column.to_vec()));
     // Of two levels, the second says all that the first does.
-    as_given.into_iter().chain((usize::from(levels.len() == 2)..levels.len()).map(indicator))
+    let mut codes = Vec::from_iter(usize::from(levels.len() == 2)..levels.len());
+    if codes.len() > MAX_LEVELS {
+        let mut counts = vec![0; levels.len()];
+        column.iter().filter(|value| !value.is_nan()).for_each(|&value| counts[value as usize] += 1);
+        codes.sort_by_key(|&code| std::cmp::Reverse(counts[code]));
+        codes.truncate(MAX_LEVELS);
+    }
+    as_given.into_iter().chain(codes.into_iter().map(indicator))
 }
 
 fn contrast(data: &Dataset, class: usize, level: Option<&str>, values: &[f64]) -> Gene {
