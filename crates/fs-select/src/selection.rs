@@ -89,7 +89,7 @@ impl ResolvedRecipe {
             Self { model: selection.model.clone(), scale: selection.preparation.scale, ..self.clone() };
         for (stage, choice) in run.stages.iter_mut().zip(&selection.stages) {
             stage.keep = stage.keep.or(choice.filtered_to.map(Keep::Count));
-            stage.inner = choice.search.is_some().then(|| stage.inner_cv(rows, toolbox));
+            stage.inner = choice.inner.or(choice.search.is_some().then(|| stage.inner_cv(rows, toolbox)));
             stage.evaluations = choice.budget;
             stage.model = choice.model.as_ref().unwrap_or(&stage.model).clone();
             stage.substitutions.clone_from(&choice.substitutions);

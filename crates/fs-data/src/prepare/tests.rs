@@ -104,6 +104,21 @@ fn a_category_is_one_feature_and_held_out_rows_add_no_column() {
 }
 
 #[test]
+fn of_very_many_categories_only_the_commonest_get_columns() {
+    let names = Vec::from_iter((0..500).map(|level| level.to_string()));
+    let names = Vec::from_iter(names.iter().map(String::as_str));
+    // Every level has one row, and the last few have twenty more.
+    for (common, columns) in [(3_i32, 32), (40, 40), (300, 256)] {
+        let levels = (0..500).chain((500 - common..500).cycle().take(20 * common as usize));
+        let data = one_column(&names, &Vec::from_iter(levels.map(f64::from)));
+        let samples = Preparation::default().samples(&data.all_rows(), &[0]);
+        let in_columns = 21 * common.min(columns) + (columns - common).max(0);
+        assert_eq!(samples.matrix().n_columns(), columns as usize);
+        assert_eq!(samples.matrix().view().sum(), in_columns as f32);
+    }
+}
+
+#[test]
 fn resampling_evens_the_classes() {
     let data =
         Planted { samples: 40, features: 3, informative: 0, ..Planted::default() }.generate(Seed(1)).unwrap();

@@ -302,7 +302,7 @@ fn search(task: &Task<'_>, selection: &Selection) -> Result<InnerScore> {
         balanced_accuracy,
         auc: last.auc(task.recipe.metric()),
         evaluations: last.evaluations + earlier.map(|score| score.evaluations).sum::<usize>(),
-        cv: task.cv(),
+        cv: selection.stages.last().and_then(|stage| stage.inner).unwrap_or_else(|| task.cv()),
     })
 }
 

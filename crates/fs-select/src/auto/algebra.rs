@@ -97,6 +97,33 @@ fn combine_tile<S: Simd, const N: usize, const TILE: usize>(
     }
 }
 
+/// One step of a Cholesky factorisation: takes from `row` each of the `earlier` rows, which lie end to end, times
+/// its own entry at `pivot`.
+#[inline(always)]
+pub fn eliminate<S: Simd>(simd: S, row: &mut [f32], earlier: &[f32], pivot: usize) {
+    const TILE: usize = 4;
+    let tiled = row.len() - row.len() % (TILE * LANES);
+    for start in (0..tiled).step_by(TILE * LANES) {
+        eliminate_tile::<_, TILE>(simd, row, earlier, pivot, start);
+    }
+    for start in (tiled..row.len()).step_by(LANES) {
+        eliminate_tile::<_, 1>(simd, row, earlier, pivot, start);
+    }
+}
+
+#[inline(always)]
+fn eliminate_tile<S: Simd, const TILE: usize>(simd: S, row: &mut [f32], earlier: &[f32], pivot: usize, start: usize) {
+    let mut sums = [f32x16::splat(simd, 0.0); TILE];
+    for other in earlier.chunks_exact(row.len()) {
+        for (sum, lanes) in sums.iter_mut().zip(other[start..][..TILE * LANES].chunks_exact(LANES)) {
+            *sum = f32x16::from_slice(simd, lanes).mul_add(other[pivot], *sum);
+        }
+    }
+    for (sum, lanes) in sums.into_iter().zip(row[start..].chunks_exact_mut(LANES)) {
+        (f32x16::from_slice(simd, lanes) - sum).store_slice(lanes);
+    }
+}
+
 /// A copy of `matrix` with every value squared.
 pub fn squared(matrix: &Matrix) -> Matrix {
     let mut squares = matrix.clone();

@@ -2,9 +2,11 @@
 
 use fs_core::{Seed, Spec};
 
+use super::design::Moments;
 use super::forward::Forward;
+use super::interactions;
+use super::left_out::Discriminant;
 use super::plan::{Plan, Shortlist, is_balanced};
-use super::{interactions, trust};
 use crate::error::Result;
 
 /// The heavy ridge penalty, for each feature of the panel, relative to a column's variance.
@@ -19,7 +21,9 @@ const FEW_ROWS: f64 = 120.0;
 const LIGHT_PENALTY_ROWS: f32 = 4.0;
 /// The inverse strength of logistic regression's penalty.
 const LOGISTIC_C: f64 = 0.2;
-/// The same where logistic regression stands in for the discriminant.
+/// A typical row's `p (1 - p)`, by which that penalty becomes one of least squares.
+const CURVATURE: f64 = 0.15;
+/// The inverse strength where logistic regression stands in for the discriminant.
 const CAUTIOUS_C: f64 = 0.05;
 /// Trees in the final forest, in the one that ranks features, and in each that only tries a size.
 const FINAL_TREES: usize = 200;
@@ -54,14 +58,7 @@ impl Approach {
             Self::Cautious if !plan.task.train.covariates().is_empty() => {
                 Spec::new("logistic").with("c", CAUTIOUS_C)
             }
-            Self::Cautious => {
-                // Shrinking would hide what all genes share, which the discriminant can otherwise cancel.
-                let own_share = if plan.is_wide { 1.0 - plan.screening.common_share.min(0.9) } else { 1.0 };
-                Spec::new("lda").with(
-                    "shrinkage",
-                    format!("{:.2}", (SHRINKAGE * caution(plan, n_rows) * own_share).max(0.01)),
-                )
-            }
+            Self::Cautious => Spec::new("lda").with("shrinkage", format!("{:.2}", shrinkage(plan, n_rows))),
             Self::Close => Spec::new("logistic").with("c", LOGISTIC_C),
             // Class weights do little in small leaves. Unweighted votes are divided by prevalence instead.
             Self::Flexible => {
@@ -71,51 +68,50 @@ impl Approach {
         if is_balanced(&plan.task) { model.with("weights", "balanced") } else { model }
     }
 
-    /// A panel of each of these ascending `sizes`.
+    /// The discriminant that is, or that stands in for, the classifier of a linear approach.
+    pub fn discriminant(self, plan: &Plan<'_>, n_rows: usize) -> Discriminant {
+        match self {
+            Self::Cautious => Discriminant { shrinkage: shrinkage(plan, n_rows) as f32, ridge: 0.0 },
+            _ => Discriminant { shrinkage: 0.0, ridge: (1.0 / (LOGISTIC_C * CURVATURE * n_rows as f64)) as f32 },
+        }
+    }
+
+    /// A panel of each of these ascending `sizes`, as places in the `shortlist`, whose `moments` are given.
     pub fn panels(
         self,
         plan: &Plan<'_>,
-        shortlist: &Shortlist,
+        (shortlist, moments): (&Shortlist, &dyn Moments),
         sizes: &[usize],
         seed: Seed,
     ) -> Result<Vec<Vec<usize>>> {
         let Shortlist { design, forced, .. } = shortlist;
+        if self == Self::Cautious {
+            let weight = if plan.task.train.has_cohorts() { COHORT_PENALTY } else { HEAVY_PENALTY };
+            // The penalty grows with the size, so each size has a search of its own.
+            let panel = |&size: &usize| {
+                let penalty = (weight * size as f64 * caution(plan, design.n_rows())) as f32;
+                let penalties = Vec::from_iter(shortlist.trust.iter().map(|trust| penalty / (trust * trust)));
+                Forward::run(moments, &penalties, forced, size).chosen
+            };
+            return Ok(sizes.iter().map(panel).collect());
+        }
         let light = vec![LIGHT_PENALTY_ROWS / design.effective_rows; design.n_columns()];
-        let close_fit = || Forward::run(design, &light, forced, sizes[sizes.len() - 1]);
-        let ranking = match self {
-            Self::Cautious => return Ok(cautious_panels(plan, shortlist, sizes)),
-            Self::Close => close_fit().chosen,
-            Self::Flexible => {
-                let forest =
-                    forest(RANKING_TREES, design.n_rows(), RANKING_LEAF_DIVISOR).with("weights", "balanced");
-                interactions::rank(
-                    design,
-                    &close_fit(),
-                    plan.task.toolbox.models.build(&forest)?.as_ref(),
-                    seed,
-                )?
-            }
+        let close_fit = Forward::run(moments, &light, forced, sizes[sizes.len() - 1]);
+        let mut ranking = if self == Self::Close {
+            close_fit.chosen
+        } else {
+            let forest = forest(RANKING_TREES, design.n_rows(), RANKING_LEAF_DIVISOR).with("weights", "balanced");
+            interactions::rank(design, &close_fit, plan.task.toolbox.models.build(&forest)?.as_ref(), seed)?
         };
-        let ranking = shortlist.in_table(&ranking);
-        Ok(sizes.iter().map(|&size| plan.task.limits.top(&ranking, size)).collect())
+        ranking.sort_by_key(|place| !forced.contains(place));
+        Ok(sizes.iter().map(|&size| ranking.iter().copied().take(size).collect()).collect())
     }
 }
 
-/// The penalty grows with the size, so each size has a search of its own.
-fn cautious_panels(plan: &Plan<'_>, shortlist: &Shortlist, sizes: &[usize]) -> Vec<Vec<usize>> {
-    let design = &shortlist.design;
-    let trust = match &shortlist.consistency {
-        Some(consistency) => consistency.clone(),
-        None if plan.is_wide => trust::of_columns(design, &shortlist.trust, plan.pool.len()),
-        None => vec![1.0; design.n_columns()],
-    };
-    let weight = if plan.task.train.has_cohorts() { COHORT_PENALTY } else { HEAVY_PENALTY };
-    let panel = |&size: &usize| {
-        let penalty = (weight * size as f64 * caution(plan, design.n_rows())) as f32;
-        let penalties: Vec<f32> = trust.iter().map(|trust| penalty / (trust * trust)).collect();
-        shortlist.in_table(&Forward::run(design, &penalties, &shortlist.forced, size).chosen)
-    };
-    sizes.iter().map(panel).collect()
+fn shrinkage(plan: &Plan<'_>, n_rows: usize) -> f64 {
+    // Shrinking would hide what all genes share, which the discriminant can otherwise cancel.
+    let own_share = if plan.is_wide { 1.0 - plan.screening.common_share.min(0.9) } else { 1.0 };
+    (SHRINKAGE * caution(plan, n_rows) * own_share).max(0.01)
 }
 
 /// More rows say nothing of how the next cohort will differ, so they do not lower the caution with cohorts.

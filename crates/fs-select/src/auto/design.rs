@@ -1,12 +1,15 @@
 //! One training set as a regression problem: class indicators on standardised columns.
 
-use std::cell::OnceCell;
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use fs_core::vectorized;
 use fs_data::{Matrix, Samples, View};
 
 use super::algebra::{combine, combine_each, padded, squared};
+
+/// A row with no weight gets this much, so that its values can be recovered from the weighted ones.
+const LEAST_SHARE: f32 = 1e-12;
 
 /// Columns and targets, centred and weighted so that every class counts the same. The squares of a column
 /// add up to 1, or to 0 if it is constant, so the inner product of two columns is their correlation.
@@ -22,8 +25,8 @@ pub struct Design {
     pub targets: Vec<Vec<f32>>,
     /// Each target's inner product with every column.
     pub covariances: Vec<Vec<f32>>,
-    /// The [correlations](Self::correlations) of each feature, once they have been needed.
-    correlations: Vec<OnceCell<Vec<Vec<f32>>>>,
+    /// The [correlations](Moments::correlations) of each feature, once they have been needed.
+    correlations: Vec<OnceLock<Vec<Vec<f32>>>>,
     /// The number of classes that have rows.
     pub n_classes: usize,
     /// How many equally weighted rows would be as informative as these.
@@ -33,7 +36,7 @@ pub struct Design {
 impl Design {
     /// `samples` are the prepared features of `rows`.
     pub fn new(rows: &View<'_>, samples: Samples) -> Self {
-        let shares: Vec<f32> = rows.balanced_shares().iter().map(|&share| share as f32).collect();
+        let shares: Vec<f32> = rows.balanced_shares().iter().map(|&share| (share as f32).max(LEAST_SHARE)).collect();
         let root_shares: Vec<f32> = shares.iter().map(|share| share.sqrt()).collect();
         let counts = rows.class_counts();
         let n_classes = counts.iter().filter(|&&count| count > 0).count();
@@ -48,7 +51,7 @@ impl Design {
             (weighted_profiles(samples.matrix(), &shares), Vec::from_iter(classes.iter().map(target)));
         Self {
             covariances: combine_each(&profiles, &targets, 0),
-            correlations: vec![OnceCell::new(); samples.n_features()],
+            correlations: vec![OnceLock::new(); samples.n_features()],
             profiles,
             targets,
             effective_rows: shares.iter().map(|share| share * share).sum::<f32>().recip(),
@@ -64,7 +67,7 @@ impl Design {
         let (profiles, targets) = (weighted_profiles(samples.matrix(), &shares), vec![target]);
         Self {
             covariances: combine_each(&profiles, &targets, 0),
-            correlations: vec![OnceCell::new(); samples.n_features()],
+            correlations: vec![OnceLock::new(); samples.n_features()],
             profiles,
             targets,
             effective_rows: shares.len() as f32,
@@ -87,13 +90,46 @@ impl Design {
         (0..self.samples.n_features()).map(|feature| self.samples.columns_of(feature))
     }
 
+    /// Each of the features' `values`, once for each of its columns.
+    pub fn per_column(&self, values: &[f32]) -> Vec<f32> {
+        self.features().zip(values).flat_map(|(columns, &value)| columns.map(move |_| value)).collect()
+    }
+
+    /// One row's centred and scaled values, before its weight.
+    pub fn unweighted_row(&self, row: usize) -> Vec<f32> {
+        let per_root = self.root_shares[row].recip();
+        self.profiles.padded_column(row).iter().map(|value| value * per_root).collect()
+    }
+
     /// One weighted column.
     pub fn column(&self, column: usize) -> Vec<f32> {
         padded(self.profiles.padded()[column..].iter().step_by(self.profiles.stride()).copied())
     }
 
+}
+
+/// All that a forward search reads of some rows.
+pub trait Moments {
+    /// The design whose columns these are.
+    fn design(&self) -> &Design;
+
+    /// Each target's inner product with every column.
+    fn covariances(&self) -> &[Vec<f32>];
+
     /// For each column of `feature`, its correlation with every column.
-    pub fn correlations(&self, feature: usize) -> &[Vec<f32>] {
+    fn correlations(&self, feature: usize) -> &[Vec<f32>];
+}
+
+impl Moments for Design {
+    fn design(&self) -> &Design {
+        self
+    }
+
+    fn covariances(&self) -> &[Vec<f32>] {
+        &self.covariances
+    }
+
+    fn correlations(&self, feature: usize) -> &[Vec<f32>] {
         self.correlations[feature].get_or_init(|| {
             let columns = Vec::from_iter(self.samples.columns_of(feature).map(|column| self.column(column)));
             combine_each(&self.profiles, &columns, 0)

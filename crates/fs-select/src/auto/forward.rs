@@ -8,10 +8,11 @@
 //! others, which searches on one design share.
 
 use fs_core::numeric::add_scaled;
+use fs_core::simd::Simd;
 use fs_core::vectorized;
 
-use super::algebra::{RidgeBasis, dot, first_greatest};
-use super::design::Design;
+use super::algebra::{RidgeBasis, dot, eliminate, first_greatest};
+use super::design::{Design, Moments};
 
 /// A column that correlates this well with a chosen one is a copy, and is taken only when nothing else is left.
 const COPY_CORRELATION: f32 = 0.9999;
@@ -19,13 +20,14 @@ const COPY_CORRELATION: f32 = 0.9999;
 /// A panel that grows one feature at a time.
 pub struct Forward<'a> {
     design: &'a Design,
+    moments: &'a dyn Moments,
     penalties: &'a [f32],
     /// The chosen features, in order.
     pub chosen: Vec<usize>,
     /// Features that have turned out to repeat a chosen one.
     copies: Vec<usize>,
-    /// For the new direction that each chosen column brought, its inner product with every column.
-    overlaps: Vec<Vec<f32>>,
+    /// For the new direction that each chosen column brought, its inner product with every column, end to end.
+    overlaps: Vec<f32>,
     /// Each column's inner product with what the chosen ones leave unexplained of each target.
     covariances: Vec<Vec<f32>>,
     /// The squared error that is left.
@@ -37,14 +39,16 @@ pub struct Forward<'a> {
 impl<'a> Forward<'a> {
     /// The panel of `size` features that starts with those `forced`. There is a penalty for each column. Ties
     /// go to the earlier feature.
-    pub fn run(design: &'a Design, penalties: &'a [f32], forced: &[usize], size: usize) -> Self {
+    pub fn run(moments: &'a dyn Moments, penalties: &'a [f32], forced: &[usize], size: usize) -> Self {
+        let design = moments.design();
         let mut panel = Self {
             design,
+            moments,
             penalties,
             chosen: Vec::new(),
             copies: Vec::new(),
-            overlaps: Vec::new(),
-            covariances: design.covariances.clone(),
+            overlaps: Vec::with_capacity(size * design.profiles.stride()),
+            covariances: moments.covariances().to_vec(),
             error: design.targets.iter().map(|target| dot(target, target)).sum(),
             novelties: vec![1.0; design.n_columns()],
         };
@@ -87,7 +91,7 @@ impl<'a> Forward<'a> {
     }
 
     fn is_copy(&self, feature: usize) -> bool {
-        let chosen = self.chosen.iter().flat_map(|&chosen| self.design.correlations(chosen));
+        let chosen = self.chosen.iter().flat_map(|&chosen| self.moments.correlations(chosen));
         let is_repeated = |column: usize| chosen.clone().any(|with| with[column].abs() > COPY_CORRELATION);
         self.design.samples.columns_of(feature).all(is_repeated)
     }
@@ -95,29 +99,28 @@ impl<'a> Forward<'a> {
     fn add(&mut self, feature: usize) {
         self.chosen.push(feature);
         for (column, correlations) in
-            self.design.samples.columns_of(feature).zip(self.design.correlations(feature))
+            self.design.samples.columns_of(feature).zip(self.moments.correlations(feature))
         {
-            vectorized!(_ => self.add_column(column, correlations));
+            vectorized!(simd => self.add_column(simd, column, correlations));
         }
     }
 
     #[inline(always)]
-    fn add_column(&mut self, column: usize, correlations: &[f32]) {
+    fn add_column<S: Simd>(&mut self, simd: S, column: usize, correlations: &[f32]) {
         let per_length = (self.novelties[column].max(0.0) + self.penalties[column]).sqrt().recip();
-        let mut overlaps = correlations.to_vec();
-        for earlier in &self.overlaps {
-            add_scaled(&mut overlaps, -earlier[column], earlier);
-        }
+        let done = self.overlaps.len();
+        self.overlaps.extend(correlations);
+        let (earlier, overlaps) = self.overlaps.split_at_mut(done);
+        eliminate(simd, overlaps, earlier, column);
         for (overlap, novelty) in overlaps.iter_mut().zip(&mut self.novelties) {
             *overlap *= per_length;
             *novelty -= *overlap * *overlap;
         }
         for covariances in &mut self.covariances {
             let explained = covariances[column] * per_length;
-            add_scaled(covariances, -explained, &overlaps);
+            add_scaled(covariances, -explained, overlaps);
             self.error -= explained * explained;
         }
-        self.overlaps.push(overlaps);
     }
 
     /// What the chosen features leave unexplained of each target.

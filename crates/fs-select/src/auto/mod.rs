@@ -10,6 +10,7 @@ mod design;
 mod forward;
 mod imitate;
 mod interactions;
+mod left_out;
 mod plan;
 mod screen;
 #[cfg(test)]
@@ -22,7 +23,7 @@ use approach::Approach;
 use fs_core::Entry;
 use fs_data::{Folds, Scale, View};
 use fs_eval::{Cv, Metric};
-use plan::{Plan, is_balanced};
+use plan::{Plan, Shortlist, is_balanced};
 use verdict::Referee;
 
 use crate::error::Result;
@@ -38,9 +39,6 @@ pub const ENTRY: Entry<dyn Selector> = Entry {
     build: |_| Ok(Box::new(Auto)),
 };
 
-/// A wide table needs this many rows before a forest is worth trying.
-const ROWS_FOR_A_WIDE_FOREST: usize = 300;
-
 struct Auto;
 
 impl Selector for Auto {
@@ -50,18 +48,20 @@ impl Selector for Auto {
         }
         let rows = plan::thinned(task);
         let plan = Plan::new(Task { train: &rows, ..*task })?;
-        let Winner { approach, mut sizes, size, score } = match &plan.folds {
-            Some(folds) => compete(&plan, folds)?,
+        let shortlist = plan.shortlist(None, &[&plan.sizes[..], &plan.larger_sizes].concat());
+        let Winner { approach, mut sizes, size, score } = match plan.folds.as_ref().or(plan.patients.as_ref()) {
+            Some(_) => compete(&plan, &shortlist)?,
             None => Winner { approach: Approach::Cautious, sizes: plan.sizes.clone(), size: 0, score: None },
         };
         sizes.truncate(plan.sizes.len().max(size + 1));
-        let panels =
-            approach.panels(&plan, &plan.shortlist(None, &sizes), &sizes, task.seed.named("ranking"))?;
+        let panels = approach.panels(&plan, (&shortlist, &shortlist.design), &sizes, task.seed.named("ranking"))?;
+        let panels = Vec::from_iter(panels.iter().map(|places| shortlist.in_table(places)));
         Ok(Choice {
             features: panels[size].clone(),
             model: Some(approach.model(&plan, task.train.n_samples(), false)),
             preparation: Some(plan.task.preparation()),
             search: score,
+            inner: plan.patients.as_ref().map(|_| Cv::LeaveOneOut),
             other_sizes: panels,
             ..Choice::default()
         })
@@ -90,25 +90,23 @@ struct Winner {
 }
 
 /// The approaches worth trying, with the favourite first.
-fn entrants(plan: &Plan<'_>) -> &'static [Approach] {
-    match (plan.is_wide, plan.task.train.n_samples()) {
-        // A forest would have to learn the covariates from few of its splits.
-        (false, _) if !plan.task.train.covariates().is_empty() => &[Approach::Close, Approach::Cautious],
-        (false, _) => &[Approach::Close, Approach::Cautious, Approach::Flexible],
-        (true, ROWS_FOR_A_WIDE_FOREST..) if plan.task.train.covariates().is_empty() => {
-            &[Approach::Cautious, Approach::Close, Approach::Flexible]
-        }
-        (true, _) => &[Approach::Cautious, Approach::Close],
-    }
+fn entrants(plan: &Plan<'_>) -> Vec<Approach> {
+    let linear: &[Approach] = match plan.is_wide {
+        true if plan::has_many_small_classes(plan.task.train) => &[Approach::Cautious],
+        true => &[Approach::Cautious, Approach::Close],
+        false => &[Approach::Close, Approach::Cautious],
+    };
+    linear.iter().copied().chain(plan::tries_forest(&plan.task).then_some(Approach::Flexible)).collect()
 }
 
-fn compete(plan: &Plan<'_>, folds: &Folds) -> Result<Winner> {
-    let mut trials = try_out(plan, folds, entrants(plan), &plan.sizes)?;
+fn compete(plan: &Plan<'_>, shortlist: &Shortlist) -> Result<Winner> {
+    let entrants = entrants(plan);
+    let mut trials = try_out(plan, shortlist, &entrants, &plan.sizes)?;
     let referee = Referee::new(&trials[0][0], is_balanced(&plan.task), plan.is_wide);
     let (place, mut size) = referee.winner(&trials);
-    let (approach, mut sizes) = (entrants(plan)[place], plan.sizes.clone());
+    let (approach, mut sizes) = (entrants[place], plan.sizes.clone());
     if size + 1 == sizes.len() && !plan.larger_sizes.is_empty() {
-        trials[place].extend(try_out(plan, folds, &[approach], &plan.larger_sizes)?.into_iter().flatten());
+        trials[place].extend(try_out(plan, shortlist, &[approach], &plan.larger_sizes)?.into_iter().flatten());
         size += referee.clearly_best(&trials[place][size..]);
         sizes.extend(&plan.larger_sizes);
     }
@@ -123,26 +121,40 @@ fn compete(plan: &Plan<'_>, folds: &Folds) -> Result<Winner> {
     Ok(Winner { approach, sizes, size, score: Some(score) })
 }
 
-/// The inner predictions of each approach, at each size.
+/// The inner predictions of each approach, at each size. The `shortlist` is that of all rows.
 fn try_out(
     plan: &Plan<'_>,
-    folds: &Folds,
+    shortlist: &Shortlist,
     approaches: &[Approach],
     sizes: &[usize],
 ) -> Result<Vec<Vec<Assessment>>> {
+    let is_solved = |approach: &Approach| plan.patients.is_some() && *approach != Approach::Flexible;
+    let (solved, refitted) = approaches.split_at(approaches.partition_point(is_solved));
+    let mut trials = Vec::new();
+    if let Some(patients) = plan.patients.as_ref().filter(|_| !solved.is_empty()) {
+        trials.extend(left_out::trials(plan, shortlist, patients, solved, sizes)?);
+    }
+    if let Some(folds) = plan.folds.as_ref().filter(|_| !refitted.is_empty()) {
+        trials.extend(refit(plan, folds, refitted, sizes)?);
+    }
+    let mut trials = trials.into_iter();
+    Ok(approaches.iter().map(|_| trials.by_ref().take(sizes.len()).collect()).collect())
+}
+
+/// Each approach at each size in turn, from a fresh start in each of the `folds`.
+fn refit(plan: &Plan<'_>, folds: &Folds, approaches: &[Approach], sizes: &[usize]) -> Result<Vec<Assessment>> {
     let Task { train, recipe, toolbox, seed, .. } = plan.task;
-    let try_fold = |index: usize| {
+    each_rival(train, folds, |index: usize| {
         let fold = Fold::new(train, (folds, index), recipe, toolbox, seed);
         let (shortlist, preparation) = (plan.shortlist(Some(index), sizes), plan.task.preparation());
         let mut panels = Vec::new();
         for approach in approaches {
             let model = approach.model(plan, shortlist.design.n_rows(), true);
-            for features in approach.panels(plan, &shortlist, sizes, fold.seed.named("ranking"))? {
+            for places in approach.panels(plan, (&shortlist, &shortlist.design), sizes, fold.seed.named("ranking"))? {
+                let features = shortlist.in_table(&places);
                 panels.push(Selection { features, model: model.clone(), preparation, stages: Vec::new() });
             }
         }
         fold.results::<Classes>(panels)
-    };
-    let mut trials = each_rival(train, folds, try_fold)?.into_iter();
-    Ok(approaches.iter().map(|_| trials.by_ref().take(sizes.len()).collect()).collect())
+    })
 }

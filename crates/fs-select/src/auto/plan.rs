@@ -6,7 +6,8 @@ use rand::seq::IndexedRandom;
 
 use super::consistency;
 use super::design::Design;
-use super::screen::Screening;
+use super::screen::{SHORTLIST, Screening};
+use super::trust;
 use crate::adjust::Adjustment;
 use crate::error::Result;
 use crate::stage::five_folds;
@@ -16,10 +17,12 @@ use crate::{Limits, Task};
 /// The largest panel tried when the user sets no limit, unless the classes need more.
 const USUAL_MAX_SIZE: usize = 30;
 const MAX_SIZE_PER_CLASS: usize = 4;
-/// No larger panel is tried unless its size is demanded.
+/// No larger panel is tried unless its size is demanded, or the classes need more.
 const MAX_SIZE: usize = 100;
 /// Every size up to this is tried; larger ones go up in steps.
 const EVERY_SIZE_UP_TO: usize = 5;
+/// Any gene may fail on the next cohort's platform, so a panel for several has at least this many.
+const FEWEST_FOR_COHORTS: usize = 5;
 /// With more features than this, and than rows, a table is wide.
 const NARROW_FEATURES: usize = 100;
 /// The choice is made on at most this many rows. The final classifier is fitted on all.
@@ -28,6 +31,12 @@ const MAX_ROWS: usize = 30_000;
 const MIN_ROWS_FOR_HOLD_OUT: usize = 8_000;
 /// On a small, narrow table the approaches run close, and repeating the folds is cheap.
 const MAX_ROWS_FOR_REPEATS: usize = 400;
+/// A wide table needs this many rows before a forest is worth trying.
+const ROWS_FOR_A_WIDE_FOREST: usize = 300;
+/// With more rows, or many classes, leaving out each patient costs much more than five folds.
+const MAX_ROWS_LEFT_OUT: usize = 2000;
+const MANY_CLASSES: usize = 16;
+const ROWS_OF_A_SMALL_CLASS: usize = 30;
 
 /// What every inner fold has in common.
 pub struct Plan<'a> {
@@ -38,8 +47,10 @@ pub struct Plan<'a> {
     pub sizes: Vec<usize>,
     /// Those to try as well if the largest is chosen.
     pub larger_sizes: Vec<usize>,
-    /// None if there are too few patients to split.
+    /// None if there are too few patients to split, or nothing is tried on them.
     pub folds: Option<Folds>,
+    /// Each patient in turn, if the linear approaches are tried on these instead.
+    pub patients: Option<Folds>,
     /// The training rows of each fold, and last of all every row.
     training_sets: Vec<Vec<usize>>,
     pub screening: Screening,
@@ -53,17 +64,23 @@ impl<'a> Plan<'a> {
         let mut pool = [task.pool, &task.limits.forced].concat();
         pool.sort_unstable();
         pool.dedup();
-        let folds = if task.stage.inner.is_some() { Some(task.folds()?) } else { task.folds().ok() };
+        let (is_wide, sizes) = (is_wide(train), sizes(&task, pool.len()));
+        let patients = leaves_patients_out(&task, &pool, sizes[sizes.len() - 1])
+            .then(|| Cv::LeaveOneOut.split_rows(train, task.seed).ok())
+            .flatten();
+        let folds = match (&patients, task.stage.inner) {
+            (Some(_), _) if !tries_forest(&task) => None,
+            (None, Some(_)) => Some(task.folds()?),
+            _ => usual_cv(train).split_rows(train, task.seed.named("folds")).ok(),
+        };
         let of_folds = folds.iter().flat_map(|folds| (0..folds.n_folds()).map(|fold| folds.train(fold)));
         let training_sets: Vec<Vec<usize>> = of_folds.chain([Vec::from_iter(0..n_rows)]).collect();
-        let is_wide = is_wide(train);
         let screening = Screening::new(train, &pool, &training_sets, is_wide);
-        let sizes = sizes(&task, pool.len());
         let (largest, may_grow) = (sizes[sizes.len() - 1], is_wide && task.limits.max.is_none());
         let larger_sizes =
             ladder(largest, if may_grow { MAX_SIZE.min(pool.len()).max(largest) } else { largest })
                 .split_off(1);
-        Ok(Self { sizes, larger_sizes, task, pool, folds, training_sets, screening, is_wide })
+        Ok(Self { sizes, larger_sizes, task, pool, folds, patients, training_sets, screening, is_wide })
     }
 
     /// The features to search for panels of these ascending `sizes`, in one fold or else in all rows.
@@ -84,10 +101,16 @@ impl<'a> Plan<'a> {
             samples = adjustment.apply(samples);
         }
         let design = Design::new(&rows, samples);
+        let by_spread = Vec::from_iter(places.iter().map(|&place| self.screening.trust[place]));
+        let trust = match self.is_wide {
+            _ if rows.has_cohorts() => consistency::of_columns(&design, &rows),
+            true => trust::of_columns(&design, &by_spread, self.pool.len()),
+            false => vec![1.0; design.n_columns()],
+        };
         Shortlist {
-            consistency: rows.has_cohorts().then(|| consistency::of_columns(&design, &rows)),
             design,
-            trust: places.iter().map(|&place| self.screening.trust[place]).collect(),
+            trust,
+            by_spread: (self.pool.len() > SHORTLIST).then_some(by_spread),
             forced: (0..features.len()).filter(|&place| is_forced(features[place])).collect(),
             features,
         }
@@ -99,10 +122,10 @@ pub struct Shortlist {
     pub design: Design,
     /// Each feature's index in the table.
     pub features: Vec<usize>,
-    /// What each feature's spread earned it.
+    /// How far each column is [trusted](trust::of_columns).
     pub trust: Vec<f32>,
-    /// With cohorts, how alike each column acts in them.
-    pub consistency: Option<Vec<f32>>,
+    /// What each feature's spread earned it in the screening; `None` if that passed every feature.
+    pub by_spread: Option<Vec<f32>>,
     /// The places of those that must be in.
     pub forced: Vec<usize>,
 }
@@ -114,6 +137,30 @@ impl Shortlist {
     }
 }
 
+/// A forest would have to learn any covariates from few of its splits.
+pub fn tries_forest(task: &Task<'_>) -> bool {
+    let rows = task.train;
+    rows.covariates().is_empty() && !has_many_small_classes(rows) && (!is_wide(rows) || rows.n_samples() >= ROWS_FOR_A_WIDE_FOREST)
+}
+
+/// Such classes have too few rows to show more than their means, and every class adds to the cost of looking.
+pub fn has_many_small_classes(rows: &View<'_>) -> bool {
+    rows.classes().len() > MANY_CLASSES && rows.n_samples() < ROWS_OF_A_SMALL_CLASS * rows.classes().len()
+}
+
+/// Whether each patient can be [left out](super::left_out) in turn, at about the cost of five folds.
+fn leaves_patients_out(task: &Task<'_>, pool: &[usize], largest: usize) -> bool {
+    let rows = task.train;
+    let levels: usize = pool.iter().map(|&feature| rows.features()[feature].levels.len().saturating_sub(2)).sum();
+    task.stage.chooses_model
+        && task.preparation().scale == Scale::Soft
+        && task.stage.inner.is_none_or(|cv| cv == Cv::LeaveOneOut)
+        && (is_wide(rows) || std::env::var("KNARROW").is_ok())
+        && rows.n_samples() <= MAX_ROWS_LEFT_OUT
+        && rows.classes().len() <= MANY_CLASSES
+        && largest + levels <= MAX_SIZE
+}
+
 /// Whether every class should count the same, rather than every sample.
 pub fn is_balanced(task: &Task<'_>) -> bool {
     !matches!(task.recipe.metric(), Metric::Accuracy | Metric::Error)
@@ -121,10 +168,14 @@ pub fn is_balanced(task: &Task<'_>) -> bool {
 
 pub fn sizes(task: &Task<'_>, n_features: usize) -> Vec<usize> {
     let Limits { min, max, forced } = task.limits;
-    let usual = USUAL_MAX_SIZE.max(MAX_SIZE_PER_CLASS * task.train.classes().len());
-    let most = max.unwrap_or(forced.len() + usual).min(forced.len() + MAX_SIZE).max(*min).min(n_features);
+    let for_classes = MAX_SIZE_PER_CLASS * task.train.classes().len();
+    let [usual, cap] = [USUAL_MAX_SIZE, MAX_SIZE].map(|size| forced.len() + size.max(for_classes));
+    let most = max.unwrap_or(usual).min(cap).max(*min).min(n_features);
     let mut sizes = ladder(most.min(*min), most);
     sizes.extend(*min..most.min(forced.len() + EVERY_SIZE_UP_TO));
+    if task.train.has_cohorts() && is_wide(task.train) {
+        sizes.retain(|&size| size >= FEWEST_FOR_COHORTS.min(most));
+    }
     sizes.sort_unstable();
     sizes.dedup();
     sizes

@@ -63,20 +63,25 @@ impl Screening {
         }
     }
 
-    /// The features that best mark each class in one training set, `at_least` so many in all, in any order and
-    /// perhaps repeated. Ties go by `name`.
+    /// The features that best mark each class in one training set, ascending, and `at_least` so many. Ties go by
+    /// `name`.
     pub fn shortlist<'n>(&self, set: usize, at_least: usize, name: impl Fn(usize) -> &'n str) -> Vec<usize> {
+        let quotas = std::iter::successors(Some(quota(self.sets[set].len(), at_least)), |quota| Some(2 * quota));
+        let mut lists = quotas.map(|quota| self.best_of_each_class(set, quota, &name));
+        lists.find(|list| list.len() >= at_least.min(self.trust.len())).unwrap_or_default()
+    }
+
+    fn best_of_each_class<'n>(&self, set: usize, quota: usize, name: &impl Fn(usize) -> &'n str) -> Vec<usize> {
         let n_features = self.trust.len();
-        let quota = SHORTLIST.div_ceil(self.sets[set].len()).max(at_least);
-        if n_features <= SHORTLIST.max(quota) {
+        if n_features <= SHORTLIST.max(quota) || self.sets[set].is_empty() {
             return (0..n_features).collect();
         }
         let mut shortlist = Vec::new();
         for contrast in self.sets[set].clone() {
             let scores = self.scores[contrast..].iter().step_by(self.scores.len() / n_features);
             // The bits of non-negative floats are in the same order as their values, and compare faster.
-            let merit = |(score, trust): (&f32, &f32)| (score * score * trust.max(trust::LEAST)).to_bits();
-            let merits = Vec::from_iter(scores.zip(&self.trust).map(merit));
+            let bits = |(&score, &trust): (&f32, &f32)| merit(score, trust).to_bits();
+            let merits = Vec::from_iter(scores.zip(&self.trust).map(bits));
             let bar = *merits.clone().select_nth_unstable(n_features - quota).1;
             let mut best = Vec::from_iter((0..n_features).filter(|&place| merits[place] >= bar));
             if best.len() > quota {
@@ -84,8 +89,21 @@ impl Screening {
             }
             shortlist.extend(&best[..quota]);
         }
+        shortlist.sort_unstable();
+        shortlist.dedup();
         shortlist
     }
+}
+
+/// How many features each of the contrasts puts on a shortlist from which `size` are to be chosen.
+pub fn quota(n_contrasts: usize, size: usize) -> usize {
+    SHORTLIST.max(2 * size).div_ceil(n_contrasts.max(1))
+}
+
+/// What a shortlist goes by, given how far a class lies from the others and what the feature's spread earned it.
+#[inline(always)]
+pub fn merit(score: f32, trust: f32) -> f32 {
+    score * score * trust.max(trust::LEAST)
 }
 
 impl Batch {

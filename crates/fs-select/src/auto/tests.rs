@@ -2,11 +2,13 @@
 
 use approx::assert_abs_diff_eq;
 use fs_core::Seed;
-use fs_data::{Planted, Preparation};
+use fs_data::{Matrix, Planted, Preparation, Samples};
+use fs_models::{Lda, Model, Weights};
 use ndarray::{Array2, Axis};
 
-use super::design::Design;
+use super::design::{Design, Moments};
 use super::forward::Forward;
+use super::left_out::{ClassMeans, Discriminant, LeftOut};
 use super::trust::communalities;
 
 /// A design with unequal classes, and its columns and targets as plain matrices.
@@ -86,5 +88,35 @@ fn communality_is_the_variance_that_survives_smoothing_over_samples() {
     let expected = (gram.dot(&solve(&gram + &ridge, columns.clone())) * &columns).sum_axis(Axis(0));
     for (found, expected) in communalities(&design).into_iter().zip(expected) {
         assert_abs_diff_eq!(f64::from(found), expected, epsilon = 1e-4);
+    }
+}
+
+#[test]
+fn leaving_rows_out_equals_refitting_with_their_classes_means_in_their_place() {
+    for (classes, held_out) in [(2, &[3][..]), (4, &[0, 4, 9])] {
+        let planted = Planted { samples: 43, features: 70, classes, informative: 9, effect: 1.0 };
+        let data = planted.generate(Seed(7)).unwrap();
+        let (rows, labels) = (data.all_rows(), data.labels());
+        let whole = Design::new(&rows, Preparation::default().samples(&rows, &Vec::from_iter(0..70)));
+        let values = whole.samples.matrix().view().mapv(f64::from);
+        let mut replaced = values.clone();
+        for &row in held_out {
+            let rest = Vec::from_iter((0..43).filter(|other| labels[*other] == labels[row] && !held_out.contains(other)));
+            replaced.row_mut(row).assign(&values.select(Axis(0), &rest).mean_axis(Axis(0)).unwrap());
+        }
+        let refitted = Design::new(&rows, Samples::new(Matrix::from_array(replaced.view()), labels.to_vec(), classes));
+        let solved = LeftOut::new(&ClassMeans::new(&whole), held_out);
+        for (ours, theirs) in [(solved.covariances(), refitted.covariances()), (solved.correlations(5), refitted.correlations(5))] {
+            assert_abs_diff_eq!(ours.concat()[..], theirs.concat()[..], epsilon = 1e-5);
+        }
+
+        let panel = Forward::run(&solved, &[1.0; 70], &[], 20).chosen;
+        assert_eq!(panel, Forward::run(&refitted, &[1.0; 70], &[], 20).chosen);
+        let lda = Lda { shrinkage: 0.6, weights: Weights::Balanced };
+        let fitted = lda.fit(&refitted.samples.select_features(&panel), Seed(0)).unwrap();
+        let expected = fitted.predict(&whole.samples.matrix().select(held_out, &panel)).probabilities;
+        let odds = solved.scores(&panel, Discriminant { shrinkage: 0.6, ridge: 0.0 }).mapv(libm::expf);
+        let probabilities = &odds / &odds.sum_axis(Axis(1)).insert_axis(Axis(1));
+        probabilities.iter().zip(&expected).for_each(|(ours, theirs)| assert_abs_diff_eq!(ours, theirs, epsilon = 1e-4));
     }
 }

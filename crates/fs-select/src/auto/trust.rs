@@ -36,8 +36,7 @@ pub fn from_spread(magnitudes: &[Option<Magnitude>]) -> Vec<f32> {
 
 /// The trust in each column of `design`, before the outcome is looked at. Its features earned `by_spread`.
 pub fn by_sharing(design: &Design, by_spread: &[f32]) -> Vec<f32> {
-    let mut trust: Vec<f32> =
-        design.features().zip(by_spread).flat_map(|(columns, &trust)| columns.map(move |_| trust)).collect();
+    let mut trust = design.per_column(by_spread);
     if design.n_rows() <= MAX_ROWS_FOR_PATTERNS {
         let shared = communalities(design);
         let typical =

@@ -27,9 +27,9 @@ const LEAST_PROBABILITY: f32 = 1e-3;
 
 /// Weighs inner predictions, which all concern the same rows.
 pub struct Referee {
-    /// Each prediction's weight; they add up to 1.
+    /// Each held-out row's weight; they add up to 1.
     shares: Vec<f64>,
-    /// Each prediction's patient. Repeats and further samples of one patient are not independent evidence.
+    /// Each one's patient. Further samples of one patient are not independent evidence.
     patients: Vec<usize>,
     is_wide: bool,
 }
@@ -37,13 +37,10 @@ pub struct Referee {
 impl Referee {
     /// For trials like this one. If `is_balanced`, every class counts the same.
     pub fn new(trial: &Assessment, is_balanced: bool, is_wide: bool) -> Self {
-        let weights = trial.fitting_weights(is_balanced);
-        let total: f64 = weights.iter().sum();
-        Self {
-            shares: weights.iter().map(|weight| weight / total).collect(),
-            patients: trial.folds.held_out().map(|row| trial.patient(row)).collect(),
-            is_wide,
-        }
+        let weights = trial.means_by_row(trial.fitting_weights(is_balanced).into_iter());
+        let total: f64 = weights.clone().map(|(_, weight)| weight).sum();
+        let (shares, patients) = weights.map(|(row, weight)| (weight / total, trial.patient(row))).unzip();
+        Self { shares, patients, is_wide }
     }
 
     /// The place of the winner in `trials`, which are approaches by sizes, with the favourite first.
@@ -116,7 +113,7 @@ impl Referee {
     }
 }
 
-/// For each prediction, from 0 for clearly right to 1 for clearly wrong. Near misses and narrow escapes count
+/// For each held-out row, from 0 for clearly right to 1 for clearly wrong. Near misses and narrow escapes count
 /// as part errors, which among a few dozen patients is far less noisy than counting mistakes.
 ///
 /// The error is what a sharpened softmax gives the wrong classes, so a guess among many classes earns no more
@@ -128,7 +125,8 @@ fn smooth_errors(trial: &Assessment, softness: f64) -> Vec<f64> {
     let margins = rows().map(|against| f64::from(against.fold(f32::MIN, f32::max).abs()));
     let width = ((softness * order_statistic(margins, 0.5)) as f32).max(f32::MIN_POSITIVE);
     let odds_against = rows().map(|against| against.map(|log| libm::expf(log / width)).sum::<f32>());
-    odds_against.map(|odds| 1.0 - 1.0 / (1.0 + f64::from(odds))).collect()
+    let errors = odds_against.map(|odds| 1.0 - 1.0 / (1.0 + f64::from(odds)));
+    trial.means_by_row(errors).map(|(_, error)| error).collect()
 }
 
 /// The log odds of each other class against the true one.

@@ -68,6 +68,8 @@ pub struct Choice {
     pub preparation: Option<Preparation>,
     /// How the features scored on the folds that chose them, if any did.
     pub search: Option<SearchScore>,
+    /// Those folds, if they are not the stage's usual ones.
+    pub inner: Option<Cv>,
     /// The panels that it would have chosen at other sizes, smallest first, if it knows them.
     pub other_sizes: Vec<Vec<usize>>,
     /// How many features a filter passed on to the search.

@@ -6,6 +6,7 @@ use fs_eval::{Confusion, Cv};
 use fs_select::{Recipe, Selection, Toolbox};
 use ndarray::{Array2, Axis};
 use rand::Rng;
+use rand::seq::SliceRandom;
 
 fn auto() -> Recipe {
     Recipe::preset("auto").unwrap()
@@ -163,6 +164,25 @@ fn the_order_of_columns_changes_nothing() {
         );
         assert_eq!(original.model, reversed.model);
     }
+}
+
+#[test]
+fn neither_the_seed_nor_the_order_of_rows_changes_a_panel_of_genes() {
+    for data in [packaged("colon"), packaged("brain")] {
+        let mut order = Vec::from_iter(0..data.labels().len());
+        order.shuffle(&mut Seed(1).stream());
+        let other = auto().choose(&data.rows(order), &Toolbox::default(), Seed(1)).unwrap();
+        assert_eq!(other.features, choose(&auto(), &data).features);
+    }
+}
+
+#[test]
+fn every_one_of_very_many_classes_gets_its_markers() {
+    let mut values = noise(480, 500, 13);
+    (0..480).for_each(|row| (0..4).for_each(|marker| values[[row, row % 40 * 4 + marker]] += 3.0));
+    let data = labelled(&values, |row| row % 40);
+    assert!(choose(&auto(), &data).features.len() > 100);
+    assert!(on_new_rows(&auto(), &data, 360) > 0.9);
 }
 
 #[test]
