@@ -78,7 +78,8 @@ fn whole_selection(data: Dataset, path: Value) -> Case {
         rival: Job { name, function, arguments: json!({ "path": path }) },
         ours: Box::new(move || {
             // The rival's five folds, where the default would repeat them five times.
-            let request = Request { assess: Assess::With(Cv::k_fold(5)), ..Request::new(Recipe::preset("auto")?) };
+            let request =
+                Request { assess: Assess::With(Cv::k_fold(5)), ..Request::new(Recipe::preset("auto")?) };
             let toolbox = Toolbox::default();
             timing::seconds(|| Ok(select_any(&data, &request, &toolbox)?))
         }),

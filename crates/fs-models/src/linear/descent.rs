@@ -106,7 +106,16 @@ impl<'a, L: Loss> Descent<'a, L> {
             let terms = std::iter::once(intercept).chain(covariates).collect();
             let is_working = (0..matrix.n_columns()).map(|column| column < n_free).collect();
             let (slopes, by_row) = (vec![f64::INFINITY; matrix.n_columns()], vec![0.0; matrix.stride()]);
-            Block { score, terms, slopes, by_row, is_working, curvatures: Vec::new(), gram: Vec::new(), age: 0 }
+            Block {
+                score,
+                terms,
+                slopes,
+                by_row,
+                is_working,
+                curvatures: Vec::new(),
+                gram: Vec::new(),
+                age: 0,
+            }
         };
         // Of two classes, the first keeps a score of 0.
         let blocks = (usize::from(loss.n_scores() == 2)..loss.n_scores()).map(block).collect();
@@ -144,7 +153,8 @@ impl<'a, L: Loss> Descent<'a, L> {
     /// column's length times the move of the gradient, which spares most columns most of the time.
     fn measure(&mut self, floor: f64) {
         let (gradient, matrix) = (self.loss.gradient(&self.now.1), self.samples.matrix());
-        let (means, lengths, per_task) = (&self.centred.means, &self.lengths, VALUES_PER_TASK.div_ceil(matrix.stride()));
+        let (means, lengths, per_task) =
+            (&self.centred.means, &self.lengths, VALUES_PER_TASK.div_ceil(matrix.stride()));
         for Block { score, slopes, by_row, .. } in &mut self.blocks {
             let now = gradient.get(*score);
             add_scaled(by_row, -1.0, now);
@@ -273,10 +283,7 @@ impl Block {
     fn extend_gram(&mut self) {
         for new in self.gram.len()..self.terms.len() {
             let mut weighted = self.terms[new].values.clone();
-            weighted
-                .iter_mut()
-                .zip(&self.curvatures)
-                .for_each(|(value, curvature)| *value *= curvature);
+            weighted.iter_mut().zip(&self.curvatures).for_each(|(value, curvature)| *value *= curvature);
             let mut row = Vec::with_capacity(self.terms.len());
             row.extend(self.terms[..=new].iter().map(|term| dot(&term.values, &weighted)));
             self.gram.iter_mut().zip(&row).for_each(|(earlier, &entry)| earlier.push(entry));

@@ -79,7 +79,11 @@ fn best_alone(task: &Task<'_>, fold: &Fold<'_>, pool: &[usize], keep: usize) -> 
     Ok(task.recipe.best(filter.as_ref(), &fold.train, pool, keep))
 }
 
-fn size_curve<E: Endpoint>(task: &Task<'_>, assessment: &Assessment<E::Prediction>, folds: &Folds) -> Result<SizeCurve> {
+fn size_curve<E: Endpoint>(
+    task: &Task<'_>,
+    assessment: &Assessment<E::Prediction>,
+    folds: &Folds,
+) -> Result<SizeCurve> {
     let sizes = common_sizes(assessment);
     let by_size = each_rival(task.train, folds, |index| {
         let (fold, chosen) = (fold(task, folds, index), &assessment.results[index].selection);

@@ -112,7 +112,13 @@ pub fn eliminate<S: Simd>(simd: S, row: &mut [f32], earlier: &[f32], pivot: usiz
 }
 
 #[inline(always)]
-fn eliminate_tile<S: Simd, const TILE: usize>(simd: S, row: &mut [f32], earlier: &[f32], pivot: usize, start: usize) {
+fn eliminate_tile<S: Simd, const TILE: usize>(
+    simd: S,
+    row: &mut [f32],
+    earlier: &[f32],
+    pivot: usize,
+    start: usize,
+) {
     let mut sums = [f32x16::splat(simd, 0.0); TILE];
     for other in earlier.chunks_exact(row.len()) {
         for (sum, lanes) in sums.iter_mut().zip(other[start..][..TILE * LANES].chunks_exact(LANES)) {

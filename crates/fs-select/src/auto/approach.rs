@@ -72,7 +72,10 @@ impl Approach {
     pub fn discriminant(self, plan: &Plan<'_>, n_rows: usize) -> Discriminant {
         match self {
             Self::Cautious => Discriminant { shrinkage: shrinkage(plan, n_rows) as f32, ridge: 0.0 },
-            _ => Discriminant { shrinkage: 0.0, ridge: (1.0 / (LOGISTIC_C * CURVATURE * n_rows as f64)) as f32 },
+            _ => Discriminant {
+                shrinkage: 0.0,
+                ridge: (1.0 / (LOGISTIC_C * CURVATURE * n_rows as f64)) as f32,
+            },
         }
     }
 
@@ -100,7 +103,8 @@ impl Approach {
         let mut ranking = if self == Self::Close {
             close_fit.chosen
         } else {
-            let forest = forest(RANKING_TREES, design.n_rows(), RANKING_LEAF_DIVISOR).with("weights", "balanced");
+            let forest =
+                forest(RANKING_TREES, design.n_rows(), RANKING_LEAF_DIVISOR).with("weights", "balanced");
             interactions::rank(design, &close_fit, plan.task.toolbox.models.build(&forest)?.as_ref(), seed)?
         };
         ranking.sort_by_key(|place| !forced.contains(place));

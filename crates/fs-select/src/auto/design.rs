@@ -36,7 +36,8 @@ pub struct Design {
 impl Design {
     /// `samples` are the prepared features of `rows`.
     pub fn new(rows: &View<'_>, samples: Samples) -> Self {
-        let shares: Vec<f32> = rows.balanced_shares().iter().map(|&share| (share as f32).max(LEAST_SHARE)).collect();
+        let shares: Vec<f32> =
+            rows.balanced_shares().iter().map(|&share| (share as f32).max(LEAST_SHARE)).collect();
         let root_shares: Vec<f32> = shares.iter().map(|share| share.sqrt()).collect();
         let counts = rows.class_counts();
         let n_classes = counts.iter().filter(|&&count| count > 0).count();
@@ -105,7 +106,6 @@ impl Design {
     pub fn column(&self, column: usize) -> Vec<f32> {
         padded(self.profiles.padded()[column..].iter().step_by(self.profiles.stride()).copied())
     }
-
 }
 
 /// All that a forward search reads of some rows.

@@ -34,12 +34,14 @@ pub fn trials(
     sizes: &[usize],
 ) -> Result<Vec<Assessment>> {
     let (rows, preparation) = (plan.task.train, plan.task.preparation());
-    let covariates = rows.covariates().first().map(|_| Design::new(rows, preparation.samples(rows, rows.covariates())));
+    let covariates =
+        rows.covariates().first().map(|_| Design::new(rows, preparation.samples(rows, rows.covariates())));
     let (genes, covariates) = (ClassMeans::new(&shortlist.design), covariates.as_ref().map(ClassMeans::new));
     let bars = bars(shortlist, sizes[sizes.len() - 1]);
     let log_prior = |&count: &usize| if is_balanced(&plan.task) { 0.0 } else { libm::logf(count as f32) };
     let log_priors = ndarray::Array1::from_iter(rows.class_counts().iter().map(log_prior));
-    let models = Vec::from_iter(approaches.iter().map(|approach| approach.model(plan, rows.n_samples(), true)));
+    let models =
+        Vec::from_iter(approaches.iter().map(|approach| approach.model(plan, rows.n_samples(), true)));
     each_rival(rows, patients, |fold| {
         plan.task.toolbox.check_interrupt()?;
         let mut rest = LeftOut::new(&genes, patients.test(fold));
@@ -83,7 +85,8 @@ fn bars(shortlist: &Shortlist, largest: usize) -> Vec<f32> {
 
 /// Turns scores into probabilities, and returns the first class with the most.
 fn softmax(mut scores: ArrayViewMut1<'_, f32>) -> usize {
-    let label = (0..scores.len()).fold(0, |best, class| if scores[class] > scores[best] { class } else { best });
+    let label =
+        (0..scores.len()).fold(0, |best, class| if scores[class] > scores[best] { class } else { best });
     let top = scores[label].max(f32::MIN);
     scores.mapv_inplace(|score| libm::expf(score.max(f32::MIN) - top));
     scores /= scores.sum();
@@ -110,10 +113,16 @@ impl<'a> ClassMeans<'a> {
     pub fn new(design: &'a Design) -> Self {
         let weights = |class: usize| {
             let rows = design.samples.labels().iter().zip(&design.root_shares);
-            Vec::from_iter(rows.map(|(&label, root)| f32::from(label == class) * root * design.n_classes as f32))
+            Vec::from_iter(
+                rows.map(|(&label, root)| f32::from(label == class) * root * design.n_classes as f32),
+            )
         };
         let weights = Vec::from_iter((0..design.samples.n_classes()).map(weights));
-        Self { design, means: combine_each(&design.profiles, &weights, 0), counts: design.samples.class_counts() }
+        Self {
+            design,
+            means: combine_each(&design.profiles, &weights, 0),
+            counts: design.samples.class_counts(),
+        }
     }
 }
 
@@ -136,7 +145,8 @@ impl<'a> LeftOut<'a> {
     pub fn new(classes: &ClassMeans<'a>, held_out: &[usize]) -> Self {
         let (design, mut means) = (classes.design, classes.means.clone());
         let class_weight = (design.n_classes as f32).recip();
-        let mut weights = Vec::from_iter(classes.counts.iter().map(|&count| f32::from(count > 0) * class_weight));
+        let mut weights =
+            Vec::from_iter(classes.counts.iter().map(|&count| f32::from(count > 0) * class_weight));
         let (mut changes, mut rows) = (Vec::new(), Vec::new());
         for &row in held_out {
             let (class, share) = (design.samples.labels()[row], design.root_shares[row].powi(2));
@@ -149,7 +159,9 @@ impl<'a> LeftOut<'a> {
         }
         let mut centre = vec![0.0; design.profiles.stride()];
         let is_left = |class: usize| weights[class] > LEAST_VARIANCE * class_weight;
-        for class in (0..means.len()).filter(|&class| classes.counts[class] > 0 && weights[class] < class_weight) {
+        for class in
+            (0..means.len()).filter(|&class| classes.counts[class] > 0 && weights[class] < class_weight)
+        {
             let factor = if is_left(class) { class_weight / weights[class] } else { 0.0 };
             means[class].iter_mut().for_each(|mean| *mean *= factor);
             changes.push((class_weight - weights[class], means[class].clone()));
@@ -177,7 +189,11 @@ impl<'a> LeftOut<'a> {
             changes,
             scales,
             covariances: contrasts(&classes.counts).into_iter().map(covariances).collect(),
-            means: means.into_iter().enumerate().map(|(class, mean)| is_left(class).then_some(mean)).collect(),
+            means: means
+                .into_iter()
+                .enumerate()
+                .map(|(class, mean)| is_left(class).then_some(mean))
+                .collect(),
             rows,
             correlations: vec![OnceCell::new(); design.samples.n_features()],
         }
@@ -199,20 +215,24 @@ impl<'a> LeftOut<'a> {
             let is_feature_kept = is_kept[own.start];
             is_kept[own].fill(is_feature_kept);
         }
-        for values in self.covariances.iter_mut().chain(self.means.iter_mut().flatten()).chain([&mut self.scales]) {
+        for values in
+            self.covariances.iter_mut().chain(self.means.iter_mut().flatten()).chain([&mut self.scales])
+        {
             values.iter_mut().zip(&is_kept).for_each(|(value, &is_kept)| *value *= f32::from(is_kept));
         }
     }
 
     /// For each row left out, the log likelihood of each class under a discriminant on these `features`.
     pub fn scores(&self, features: &[usize], Discriminant { shrinkage, ridge }: Discriminant) -> Array2<f32> {
-        let columns = Vec::from_iter(features.iter().flat_map(|&feature| self.design.samples.columns_of(feature)));
+        let columns =
+            Vec::from_iter(features.iter().flat_map(|&feature| self.design.samples.columns_of(feature)));
         let gathered = |values: &Vec<f32>| Vec::from_iter(columns.iter().map(|&column| values[column]));
         let means = Vec::from_iter(self.means.iter().flatten().map(gathered));
         // Each row of the Cholesky factor goes on with the class means and the rows left out, which whitens them.
         let (first_mean, first_row) = (columns.len(), columns.len() + means.len());
         let width = (first_row + self.rows.len()).next_multiple_of(LANES);
-        let (mut factor, class_weight) = (vec![0.0; columns.len() * width], (self.design.n_classes as f32).recip());
+        let (mut factor, class_weight) =
+            (vec![0.0; columns.len() * width], (self.design.n_classes as f32).recip());
         let correlations = Vec::from_iter(features.iter().flat_map(|&feature| self.correlations(feature)));
         vectorized!(simd => for (pivot, correlations) in correlations.into_iter().enumerate() {
             let (earlier, rest) = factor.split_at_mut(pivot * width);

@@ -1,7 +1,7 @@
 //! The default method: chooses features, their number and a classifier, all inside the training rows.
 //!
-//! One pass [screens](screen) the table. Each [approach] then builds a panel of every size in every inner
-//! fold, and the [verdict] goes to the smallest panel that predicts about as well as the best.
+//! One pass [screens](screen) the table. Each [approach] then builds a panel of every size without each
+//! [patient](left_out) in turn, or in every inner fold, and the [verdict] weighs their predictions.
 
 mod algebra;
 mod approach;
@@ -24,7 +24,7 @@ use fs_core::Entry;
 use fs_data::{Folds, Scale, View};
 use fs_eval::{Cv, Metric};
 use plan::{Plan, Shortlist, is_balanced};
-use verdict::Referee;
+use verdict::{Referee, Verdict};
 
 use crate::error::Result;
 use crate::fold::{Fold, each_rival};
@@ -49,12 +49,14 @@ impl Selector for Auto {
         let rows = plan::thinned(task);
         let plan = Plan::new(Task { train: &rows, ..*task })?;
         let shortlist = plan.shortlist(None, &[&plan.sizes[..], &plan.larger_sizes].concat());
-        let Winner { approach, mut sizes, size, score } = match plan.folds.as_ref().or(plan.patients.as_ref()) {
+        let Winner { approach, mut sizes, size, score } = match plan.folds.as_ref().or(plan.patients.as_ref())
+        {
             Some(_) => compete(&plan, &shortlist)?,
             None => Winner { approach: Approach::Cautious, sizes: plan.sizes.clone(), size: 0, score: None },
         };
         sizes.truncate(plan.sizes.len().max(size + 1));
-        let panels = approach.panels(&plan, (&shortlist, &shortlist.design), &sizes, task.seed.named("ranking"))?;
+        let panels =
+            approach.panels(&plan, (&shortlist, &shortlist.design), &sizes, task.seed.named("ranking"))?;
         let panels = Vec::from_iter(panels.iter().map(|places| shortlist.in_table(places)));
         Ok(Choice {
             features: panels[size].clone(),
@@ -103,10 +105,11 @@ fn compete(plan: &Plan<'_>, shortlist: &Shortlist) -> Result<Winner> {
     let entrants = entrants(plan);
     let mut trials = try_out(plan, shortlist, &entrants, &plan.sizes)?;
     let referee = Referee::new(&trials[0][0], is_balanced(&plan.task), plan.is_wide);
-    let (place, mut size) = referee.winner(&trials);
+    let Verdict { approach: place, mut size, is_improving } = referee.winner(&trials, &plan.sizes);
     let (approach, mut sizes) = (entrants[place], plan.sizes.clone());
-    if size + 1 == sizes.len() && !plan.larger_sizes.is_empty() {
-        trials[place].extend(try_out(plan, shortlist, &[approach], &plan.larger_sizes)?.into_iter().flatten());
+    if is_improving && !plan.larger_sizes.is_empty() {
+        trials[place]
+            .extend(try_out(plan, shortlist, &[approach], &plan.larger_sizes)?.into_iter().flatten());
         size += referee.clearly_best(&trials[place][size..]);
         sizes.extend(&plan.larger_sizes);
     }
@@ -142,7 +145,12 @@ fn try_out(
 }
 
 /// Each approach at each size in turn, from a fresh start in each of the `folds`.
-fn refit(plan: &Plan<'_>, folds: &Folds, approaches: &[Approach], sizes: &[usize]) -> Result<Vec<Assessment>> {
+fn refit(
+    plan: &Plan<'_>,
+    folds: &Folds,
+    approaches: &[Approach],
+    sizes: &[usize],
+) -> Result<Vec<Assessment>> {
     let Task { train, recipe, toolbox, seed, .. } = plan.task;
     each_rival(train, folds, |index: usize| {
         let fold = Fold::new(train, (folds, index), recipe, toolbox, seed);
@@ -150,7 +158,9 @@ fn refit(plan: &Plan<'_>, folds: &Folds, approaches: &[Approach], sizes: &[usize
         let mut panels = Vec::new();
         for approach in approaches {
             let model = approach.model(plan, shortlist.design.n_rows(), true);
-            for places in approach.panels(plan, (&shortlist, &shortlist.design), sizes, fold.seed.named("ranking"))? {
+            for places in
+                approach.panels(plan, (&shortlist, &shortlist.design), sizes, fold.seed.named("ranking"))?
+            {
                 let features = shortlist.in_table(&places);
                 panels.push(Selection { features, model: model.clone(), preparation, stages: Vec::new() });
             }

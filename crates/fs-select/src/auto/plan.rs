@@ -45,7 +45,7 @@ pub struct Plan<'a> {
     pub pool: Vec<usize>,
     /// The panel sizes to try, ascending.
     pub sizes: Vec<usize>,
-    /// Those to try as well if the largest is chosen.
+    /// Those to try as well if the error is still falling at the largest.
     pub larger_sizes: Vec<usize>,
     /// None if there are too few patients to split, or nothing is tried on them.
     pub folds: Option<Folds>,
@@ -140,7 +140,9 @@ impl Shortlist {
 /// A forest would have to learn any covariates from few of its splits.
 pub fn tries_forest(task: &Task<'_>) -> bool {
     let rows = task.train;
-    rows.covariates().is_empty() && !has_many_small_classes(rows) && (!is_wide(rows) || rows.n_samples() >= ROWS_FOR_A_WIDE_FOREST)
+    rows.covariates().is_empty()
+        && !has_many_small_classes(rows)
+        && (!is_wide(rows) || rows.n_samples() >= ROWS_FOR_A_WIDE_FOREST)
 }
 
 /// Such classes have too few rows to show more than their means, and every class adds to the cost of looking.
@@ -151,11 +153,11 @@ pub fn has_many_small_classes(rows: &View<'_>) -> bool {
 /// Whether each patient can be [left out](super::left_out) in turn, at about the cost of five folds.
 fn leaves_patients_out(task: &Task<'_>, pool: &[usize], largest: usize) -> bool {
     let rows = task.train;
-    let levels: usize = pool.iter().map(|&feature| rows.features()[feature].levels.len().saturating_sub(2)).sum();
+    let levels: usize =
+        pool.iter().map(|&feature| rows.features()[feature].levels.len().saturating_sub(2)).sum();
     task.stage.chooses_model
         && task.preparation().scale == Scale::Soft
         && task.stage.inner.is_none_or(|cv| cv == Cv::LeaveOneOut)
-        && (is_wide(rows) || std::env::var("KNARROW").is_ok())
         && rows.n_samples() <= MAX_ROWS_LEFT_OUT
         && rows.classes().len() <= MANY_CLASSES
         && largest + levels <= MAX_SIZE

@@ -66,12 +66,18 @@ impl Screening {
     /// The features that best mark each class in one training set, ascending, and `at_least` so many. Ties go by
     /// `name`.
     pub fn shortlist<'n>(&self, set: usize, at_least: usize, name: impl Fn(usize) -> &'n str) -> Vec<usize> {
-        let quotas = std::iter::successors(Some(quota(self.sets[set].len(), at_least)), |quota| Some(2 * quota));
+        let quotas =
+            std::iter::successors(Some(quota(self.sets[set].len(), at_least)), |quota| Some(2 * quota));
         let mut lists = quotas.map(|quota| self.best_of_each_class(set, quota, &name));
         lists.find(|list| list.len() >= at_least.min(self.trust.len())).unwrap_or_default()
     }
 
-    fn best_of_each_class<'n>(&self, set: usize, quota: usize, name: &impl Fn(usize) -> &'n str) -> Vec<usize> {
+    fn best_of_each_class<'n>(
+        &self,
+        set: usize,
+        quota: usize,
+        name: &impl Fn(usize) -> &'n str,
+    ) -> Vec<usize> {
         let n_features = self.trust.len();
         if n_features <= SHORTLIST.max(quota) || self.sets[set].is_empty() {
             return (0..n_features).collect();

@@ -101,12 +101,18 @@ fn leaving_rows_out_equals_refitting_with_their_classes_means_in_their_place() {
         let values = whole.samples.matrix().view().mapv(f64::from);
         let mut replaced = values.clone();
         for &row in held_out {
-            let rest = Vec::from_iter((0..43).filter(|other| labels[*other] == labels[row] && !held_out.contains(other)));
+            let rest = Vec::from_iter(
+                (0..43).filter(|other| labels[*other] == labels[row] && !held_out.contains(other)),
+            );
             replaced.row_mut(row).assign(&values.select(Axis(0), &rest).mean_axis(Axis(0)).unwrap());
         }
-        let refitted = Design::new(&rows, Samples::new(Matrix::from_array(replaced.view()), labels.to_vec(), classes));
+        let refitted =
+            Design::new(&rows, Samples::new(Matrix::from_array(replaced.view()), labels.to_vec(), classes));
         let solved = LeftOut::new(&ClassMeans::new(&whole), held_out);
-        for (ours, theirs) in [(solved.covariances(), refitted.covariances()), (solved.correlations(5), refitted.correlations(5))] {
+        for (ours, theirs) in [
+            (solved.covariances(), refitted.covariances()),
+            (solved.correlations(5), refitted.correlations(5)),
+        ] {
             assert_abs_diff_eq!(ours.concat()[..], theirs.concat()[..], epsilon = 1e-5);
         }
 
@@ -117,6 +123,9 @@ fn leaving_rows_out_equals_refitting_with_their_classes_means_in_their_place() {
         let expected = fitted.predict(&whole.samples.matrix().select(held_out, &panel)).probabilities;
         let odds = solved.scores(&panel, Discriminant { shrinkage: 0.6, ridge: 0.0 }).mapv(libm::expf);
         let probabilities = &odds / &odds.sum_axis(Axis(1)).insert_axis(Axis(1));
-        probabilities.iter().zip(&expected).for_each(|(ours, theirs)| assert_abs_diff_eq!(ours, theirs, epsilon = 1e-4));
+        probabilities
+            .iter()
+            .zip(&expected)
+            .for_each(|(ours, theirs)| assert_abs_diff_eq!(ours, theirs, epsilon = 1e-4));
     }
 }

@@ -1,4 +1,7 @@
 //! Choosing a size and an approach from their inner predictions.
+//!
+//! Among a few dozen patients the size with the least error is mostly luck, and predicts new patients worse than
+//! a fixed size would. So every size is weighted by how near it comes to the best, and the middle is taken.
 
 use ndarray::ArrayView1;
 
@@ -9,17 +12,17 @@ use crate::Assessment;
 /// classifiers, whose margins differ in shape, than between the sizes of one.
 const SOFTNESS_FOR_SIZES: f64 = 0.2;
 const SOFTNESS_FOR_APPROACHES: f64 = 0.1;
-/// A panel may lose this much to the best size.
-const TOLERANCE: f64 = 0.005;
-/// It may lose this much to the largest size, even allowing one standard error for luck. So when the patients
-/// are too few to show that features can be spared, they are kept.
-const NON_INFERIORITY: f64 = 0.01;
+/// The error that a panel must save to be worth making `e` times as large.
+const PRICE_OF_SIZE: f64 = 0.005;
+/// By how many standard errors the best size must lead the few largest to show that further features only dilute.
+const LEAD_TO_STOP: f64 = 2.5;
+const LARGEST_SIZES: usize = 3;
 /// By how many standard errors an approach must lead to displace the favourite. On wide tables the inner folds
 /// are noisier, and the favourite is more often right.
 const LEAD_IF_WIDE: f64 = 1.5;
 const LEAD_IF_NARROW: f64 = 0.5;
 /// By how many standard errors a panel beyond the usual sizes must lead.
-const LEAD_TO_GROW: f64 = 0.5;
+const LEAD_TO_GROW: f64 = 1.0;
 /// An approach is judged by the mean over this many sizes from its chosen one, since one alone may be lucky.
 const SIZES_AVERAGED: usize = 4;
 /// Keeps the margins of very confident predictions finite.
@@ -34,6 +37,15 @@ pub struct Referee {
     is_wide: bool,
 }
 
+/// The places of the chosen approach and size.
+#[derive(Default)]
+pub struct Verdict {
+    pub approach: usize,
+    pub size: usize,
+    /// Whether the error is still falling at the largest size.
+    pub is_improving: bool,
+}
+
 impl Referee {
     /// For trials like this one. If `is_balanced`, every class counts the same.
     pub fn new(trial: &Assessment, is_balanced: bool, is_wide: bool) -> Self {
@@ -43,13 +55,13 @@ impl Referee {
         Self { shares, patients, is_wide }
     }
 
-    /// The place of the winner in `trials`, which are approaches by sizes, with the favourite first.
-    pub fn winner(&self, trials: &[Vec<Assessment>]) -> (usize, usize) {
+    /// The winner among `trials`, which are approaches by ascending `sizes`, with the favourite first.
+    pub fn winner(&self, trials: &[Vec<Assessment>], sizes: &[usize]) -> Verdict {
         let standard_errors = if self.is_wide { LEAD_IF_WIDE } else { LEAD_IF_NARROW };
         let finalists = trials.iter().enumerate().map(|(approach, by_size)| {
-            let size = self.smallest_good_size(by_size);
+            let (size, is_improving) = self.size(by_size, sizes);
             let neighbours = &by_size[size..by_size.len().min(size + SIZES_AVERAGED)];
-            ((approach, size), self.mean_errors(neighbours))
+            (Verdict { approach, size, is_improving }, self.mean_errors(neighbours, SOFTNESS_FOR_APPROACHES))
         });
         let winner = finalists.reduce(|holder, challenger| {
             if self.cautious_excess(&challenger.1, &holder.1, standard_errors) < 0.0 {
@@ -58,14 +70,14 @@ impl Referee {
                 holder
             }
         });
-        winner.map_or((0, 0), |(place, _)| place)
+        winner.map(|(verdict, _)| verdict).unwrap_or_default()
     }
 
     /// The place of the best of these ascending sizes, where a larger one must earn its place.
     pub fn clearly_best(&self, by_size: &[Assessment]) -> usize {
         let errors = by_size.iter().map(|trial| smooth_errors(trial, SOFTNESS_FOR_SIZES)).enumerate();
         let best = errors.reduce(|holder, larger| {
-            if self.cautious_excess(&larger.1, &holder.1, LEAD_TO_GROW) < -TOLERANCE {
+            if self.cautious_excess(&larger.1, &holder.1, LEAD_TO_GROW) < -PRICE_OF_SIZE {
                 larger
             } else {
                 holder
@@ -74,24 +86,36 @@ impl Referee {
         best.map_or(0, |(place, _)| place)
     }
 
-    fn smallest_good_size(&self, by_size: &[Assessment]) -> usize {
-        let errors: Vec<_> = by_size.iter().map(|trial| smooth_errors(trial, SOFTNESS_FOR_SIZES)).collect();
-        let largest = errors.len() - 1;
-        let least = errors.iter().map(|errors| self.mean(errors)).fold(f64::INFINITY, f64::min);
-        let is_near_best = |&size: &usize| self.mean(&errors[size]) <= least + TOLERANCE;
-        let is_safe =
-            |&size: &usize| self.cautious_excess(&errors[size], &errors[largest], 1.0) <= NON_INFERIORITY;
-        // A small panel that passes while a larger one fails may be lucky. Only among genes, where a short
-        // panel is the point, is that worth the risk.
-        let last_failure = (0..largest).rfind(|size| !is_safe(size)).filter(|_| !self.is_wide);
-        let safe = (last_failure.map_or(0, |size| size + 1)..=largest).filter(is_safe);
-        safe.clone().find(is_near_best).or(safe.min()).unwrap_or(largest)
+    /// The place of the size to take, and whether a larger one than any might be better.
+    fn size(&self, by_size: &[Assessment], sizes: &[usize]) -> (usize, bool) {
+        let errors = Vec::from_iter(by_size.iter().map(|trial| smooth_errors(trial, SOFTNESS_FOR_SIZES)));
+        let (logs, last) =
+            (Vec::from_iter(sizes.iter().map(|&size| libm::log(size as f64))), sizes.len() - 1);
+        let cost = |place: usize| self.mean(&errors[place]) + PRICE_OF_SIZE * logs[place];
+        let best = (0..=last).min_by(|&a, &b| cost(a).total_cmp(&cost(b))).unwrap_or(0);
+        let first_large = sizes.len().saturating_sub(LARGEST_SIZES);
+        let of_large = || self.mean_errors(&by_size[first_large..], SOFTNESS_FOR_SIZES);
+        if best < first_large && self.cautious_excess(&errors[best], &of_large(), LEAD_TO_STOP) < 0.0 {
+            return (best, false);
+        }
+        // A size stands for all those around it that were not tried.
+        let noise = self.standard_error(&errors[best]).max(f64::EPSILON);
+        let weight = |place: usize| {
+            let (below, above) = (place.saturating_sub(1), last.min(place + 1));
+            let span = (sizes[above] - sizes[below]).max(1) as f64 / (above - below).max(1) as f64;
+            span * libm::exp((cost(best) - cost(place)) / noise)
+        };
+        let middle = (0..=last).map(|place| weight(place) * logs[place]).sum::<f64>()
+            / (0..=last).map(weight).sum::<f64>();
+        let distance = |place: &usize| (logs[*place] - middle).abs();
+        let nearest = (0..=last).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(best);
+        (nearest, best == last && nearest + 1 >= last)
     }
 
     /// Each row's error, averaged over `trials`.
-    fn mean_errors(&self, trials: &[Assessment]) -> Vec<f64> {
+    fn mean_errors(&self, trials: &[Assessment], softness: f64) -> Vec<f64> {
         let mut means = vec![0.0; self.shares.len()];
-        for errors in trials.iter().map(|trial| smooth_errors(trial, SOFTNESS_FOR_APPROACHES)) {
+        for errors in trials.iter().map(|trial| smooth_errors(trial, softness)) {
             means.iter_mut().zip(errors).for_each(|(mean, error)| *mean += error / trials.len() as f64);
         }
         means
@@ -103,13 +127,17 @@ impl Referee {
 
     /// By how much `errors` exceed `others`, plus so many standard errors of that paired difference.
     fn cautious_excess(&self, errors: &[f64], others: &[f64], standard_errors: f64) -> f64 {
-        let excess = self.mean(errors) - self.mean(others);
+        let differences = Vec::from_iter(errors.iter().zip(others).map(|(error, other)| error - other));
+        self.mean(&differences) + standard_errors * self.standard_error(&differences)
+    }
+
+    fn standard_error(&self, errors: &[f64]) -> f64 {
+        let mean = self.mean(errors);
         let mut by_patient = vec![0.0; self.patients.iter().max().map_or(0, |last| last + 1)];
-        for (index, &patient) in self.patients.iter().enumerate() {
-            by_patient[patient] += (errors[index] - others[index] - excess) * self.shares[index];
+        for ((&patient, error), share) in self.patients.iter().zip(errors).zip(&self.shares) {
+            by_patient[patient] += (error - mean) * share;
         }
-        let variance: f64 = by_patient.iter().map(|deviation| deviation * deviation).sum();
-        excess + standard_errors * variance.sqrt()
+        by_patient.iter().map(|deviation| deviation * deviation).sum::<f64>().sqrt()
     }
 }
 
