@@ -17,6 +17,8 @@ const SUMMARY_FILE: &str = "summary.json";
 const VALIDATION_FILE: &str = "validation.json";
 const FOLDS_FILE: &str = "folds.csv";
 const REPORT_FILE: &str = "report.html";
+/// The summary of a larger table leaves its samples to `predictions.csv` and `folds.csv`.
+const MOST_SAMPLES_LISTED: usize = 10_000;
 
 /// What a folder of results holds. Each kind has a `report.html`, so no two may share a folder.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -98,7 +100,8 @@ impl ResultFolder {
         toolbox: &Toolbox,
     ) -> Result<(), FolderError> {
         let _span = tracing::info_span!("save").entered();
-        let mut files = vec![File::new(PANEL_FILE, panel.to_json()), File::new(SUMMARY_FILE, json(answer)?)];
+        let mut files =
+            vec![File::new(PANEL_FILE, panel.to_json()), File::new(SUMMARY_FILE, summary(answer)?)];
         files.extend(selection_files(answer, toolbox));
         let formula =
             each_answer!(answer, answer => answer.details.as_ref().and_then(|own| own.formula.as_ref()));
@@ -122,6 +125,18 @@ impl ResultFolder {
     /// Draws a selection's report again, from its summary.
     pub fn redraw_selection(&self, toolbox: &Toolbox) -> Result<AnyAnswer, FolderError> {
         let answer = self.stored_answer()?;
+        let lacks_samples = each_answer!(&answer, answer => answer.held_out.is_some()
+            && answer.data.samples > MOST_SAMPLES_LISTED
+            && answer.details.as_ref().is_some_and(|details| details.own.samples.is_empty()));
+        if lacks_samples {
+            let why = format!(
+                "a summary of over {MOST_SAMPLES_LISTED} samples does not list them, so only a new selection can draw its report"
+            );
+            return Err(FolderError::Unreadable(
+                self.path.join(SUMMARY_FILE),
+                Box::new(SelectError::Inconsistent(why)),
+            ));
+        }
         self.replace(&selection_files(&answer, toolbox), None)?;
         Ok(answer)
     }
@@ -164,6 +179,17 @@ fn links(page: &str) -> impl Iterator<Item = &str> {
         *link == calculator::FILE || name.is_some_and(|name| crate::page::file_name(name) == name)
     };
     page.split("<a href=\"").skip(1).filter_map(|rest| rest.split('"').next()).filter(is_ours)
+}
+
+fn summary(answer: &AnyAnswer) -> io::Result<String> {
+    let mut brief = answer.clone();
+    each_answer!(&mut brief, brief => {
+        if let Some(details) = brief.details.as_mut().filter(|_| brief.data.samples > MOST_SAMPLES_LISTED) {
+            details.folds.clear();
+            details.own.samples.clear();
+        }
+    });
+    json(&brief)
 }
 
 fn json(document: &impl serde::Serialize) -> io::Result<String> {
