@@ -47,10 +47,11 @@ pub use endpoint::{
     Survival, SurvivalScores,
 };
 pub use error::SelectError;
-pub use fs_core::{Entry, Explain, OutcomeKind, Seed, Spec};
+pub use fs_core::{Entry, Explain, OutcomeKind, Remedy, Seed, Spec};
 pub use fs_data::{Balance, Dataset, Encode, Folds, Impute, Outcome, Preparation, Scale, Table, View};
 pub use fs_eval::{Confusion, Cv, Interval, Intervals, Metric, PredictiveValues, Rate};
 pub use held_out::{HeldOut, Performance};
+pub use ndarray;
 pub use operating_point::{Aim, LEAST_EVIDENCE, Threshold};
 pub use panel::{Drift, Filled, Panel, Predictions, Prognosis, formula};
 pub use predictor::Predictor;

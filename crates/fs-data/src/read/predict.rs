@@ -15,7 +15,7 @@ use super::names::{self, require};
 use super::{
     Arranged, Memory, Normalize, Probes, Purpose, ReadOptions, arrange, infer, layout, parse, target, values,
 };
-use crate::{Feature, Kind, Origin, Role, Schema, Table};
+use crate::{Feature, Kind, Origin, Reason, Role, Schema, Table};
 
 /// Samples to predict, and what the file says came of them.
 #[derive(Clone, Debug)]
@@ -290,7 +290,13 @@ fn take_features(
     let absent = wanted.iter().zip(&indices).filter(|&(feature, &index)| !is_given(feature, index));
     let absent: Vec<&str> = absent.map(|(feature, _)| feature.name.as_str()).collect();
     if !absent.is_empty() {
-        return Err(matching::lacking(grid, &absent, file));
+        let error = matching::lacking(grid, &absent, file);
+        let was_asked = |name: &&str| {
+            origin.schema.columns.iter().any(|column| column.name == *name && column.reason == Reason::Asked)
+        };
+        let by_sheet =
+            Remedy::new("add those columns, or give a sample sheet that has them with ").setting("labels");
+        return Err(if absent.iter().all(was_asked) { error.help(by_sheet) } else { error });
     }
     let given: Vec<_> =
         features.into_iter().zip(indices).filter(|(feature, index)| is_given(feature, *index)).collect();

@@ -109,6 +109,10 @@ fn a_column_of_the_sheet_becomes_a_feature_on_request() {
         let wanted = data.table().features();
         let new = fs_data::read_for_prediction(file(counts), &options, wanted, None, data.table().origin());
         assert_eq!(describe_table(&new.unwrap().table), describe_table(data.table()));
+        assert_mentions(
+            &as_in_training(&data, &["TP53", "age"], counts).unwrap_err(),
+            &["`age`", "--labels"],
+        );
     }
 }
 

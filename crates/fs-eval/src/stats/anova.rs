@@ -47,11 +47,6 @@ impl Anova {
         }
     }
 
-    /// The share of all variation that lies between groups.
-    pub fn eta_squared(&self) -> f64 {
-        self.between.sum_of_squares / self.total().sum_of_squares
-    }
-
     /// The group with the best mean, or all that share it.
     pub fn leaders(&self, better: Better) -> Vec<usize> {
         let ranks = ranks(&self.means, better).unwrap_or_default();

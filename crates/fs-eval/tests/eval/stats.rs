@@ -87,7 +87,7 @@ fn anova_names_every_leader_and_its_residuals() {
     let groups = [[1., 3.], [5., 7.], [4., 8.]];
     let table = anova(&groups).unwrap();
     assert_eq!((table.leaders(Better::Higher), table.leaders(Better::Lower)), (vec![1, 2], vec![0]));
-    assert_abs_diff_eq!(table.eta_squared(), 0.64, epsilon = 1e-12);
+    assert_abs_diff_eq!(table.between.sum_of_squares / table.total().sum_of_squares, 0.64, epsilon = 1e-12);
     assert_eq!(residuals(&groups)[4..], [[6., -2.], [6., 2.]]);
 }
 
