@@ -12,7 +12,7 @@ const MIN_FEATURES: usize = 128;
 const MAX_FEATURES: usize = 512;
 /// From this many features, a row's overall level is taken out: two runs of one sample may differ in depth.
 const MIN_FEATURES_TO_CENTRE: usize = 40;
-/// A column is ranked against this many of its values.
+/// A column is ranked against this many of its quantiles, which the order of rows cannot change.
 const MAX_RUNGS: usize = 48;
 /// A feature with fewer distinct ranks is a flag or a score, on which strangers often agree.
 const MIN_GRADES: usize = 8;
@@ -105,9 +105,11 @@ fn sample_of_features(table: &Table) -> Vec<usize> {
 
 /// The share of the column that lies below each value, with ties as halves.
 fn ranks(column: &[f64]) -> Vec<f32> {
-    let rungs = column.iter().step_by(column.len().div_ceil(MAX_RUNGS));
-    let rungs = Vec::from_iter(rungs.copied().filter(|value| !value.is_nan()));
-    // Counting takes more comparisons than sorting, but they run in lanes and never branch.
+    let mut sorted = Vec::from_iter(column.iter().copied().filter(|value| !value.is_nan()));
+    sorted.sort_unstable_by(f64::total_cmp);
+    let count = sorted.len().min(MAX_RUNGS);
+    let rungs = Vec::from_iter((0..count).map(|rung| sorted[(2 * rung + 1) * sorted.len() / (2 * count)]));
+    // Counting takes more comparisons than searching, but they run in lanes and never branch.
     let mut halves = vec![0_u64; column.len()];
     vectorized!(_ => for &rung in &rungs {
         for (count, &value) in halves.iter_mut().zip(column) {
