@@ -132,7 +132,7 @@ def test_assess_none_skips_the_estimate_and_an_idle_budget_warns(colon):
 
 def test_messages_name_keywords_and_no_flags(heart):
     path, X, y = heart
-    with pytest.raises(ValueError, match="(?s)`nope`.*set `drop`"):
+    with pytest.raises(ValueError, match=r"(?s)`nope`.*set `drop`"):
         genesift.read(path, drop=["nope"])
     with pytest.warns(UserWarning, match="giving the label away") as caught:
         genesift.select(X.assign(copy=y), y, assess=None)

@@ -63,3 +63,8 @@ def test_a_column_of_x_that_is_no_feature_is_named_in_a_warning():
     frame = pd.DataFrame(X, columns=["A", "B", "C"]).assign(id=[f"S{row}" for row in range(40)])
     with pytest.warns(UserWarning, match=r"no features: \['id'\]"):
         assert genesift.read(frame, Y).features == ["A", "B", "C"]
+
+
+def test_rows_whose_class_reads_as_a_gap_are_not_dropped_in_silence():
+    with pytest.warns(UserWarning, match="only 30 of the 40 rows"):
+        genesift.read(X, ["EU", "NA", "AS", "EU"] * 10)

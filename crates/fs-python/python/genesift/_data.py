@@ -109,11 +109,20 @@ def labelled(X: Any, y: Any, options: dict[str, Any], threads: int) -> _native.L
         return _native.Labelled.join(list(zip(map(str, cohorts), tables, strict=True)), threads)
     frame, options = _convert.frame(X, y, options)
     data = _native.Labelled.from_frame(frame, as_json(options), threads)
-    # Whoever parts X from y expects every column of X to be a feature.
-    if y is not None and (names := data.left_out()):
-        message = f"these columns of X are no features: {names}; `drop` or `as_feature` settles it"
-        warnings.warn("\n".join([message, *data.notes()]), stacklevel=3)
+    if y is not None:
+        _warn_of_losses(data, len(y))
     return data
+
+
+def _warn_of_losses(data: _native.Labelled, n_rows: int) -> None:
+    """Whoever parts `X` from `y` expects every row to be used, and every column to be a feature."""
+    losses = []
+    if names := data.left_out():
+        losses.append(f"these columns of X are no features: {names}; `drop` or `as_feature` settles it")
+    if (kept := len(data.labels()) or len(data.numbers())) < n_rows:
+        losses.append(f"only {kept} of the {n_rows} rows of X are used")
+    if losses:
+        warnings.warn("\n".join([*losses, *data.notes()]), stacklevel=4)
 
 
 def file_options(y: Any, options: Mapping[str, Any]) -> str:

@@ -84,7 +84,8 @@ def given(options: Mapping[str, Any], known: Collection[str]) -> dict[str, Any]:
 
 def as_json(options: Mapping[str, Any]) -> str:
     """Options as the compiled module takes them."""
-    return json.dumps({name.replace("_", "-"): _typed(name, value) for name, value in options.items()}, default=_plain)
+    typed = {name.replace("_", "-"): _typed(name, value) for name, value in options.items()}
+    return json.dumps(typed, default=_plain, allow_nan=False)
 
 
 def recipe_json(options: Mapping[str, Any]) -> str:

@@ -128,7 +128,9 @@ class Panel:
         """`options` may also have the column that a validation is broken down `by`."""
         if isinstance(X, Dataset):
             if y is not None or options.keys() - {"positive"}:
-                raise TypeError("a Dataset has been read already; give its reading options to genesift.read")
+                raise TypeError(
+                    "a Dataset has been read already; give `by` as values, and other options to genesift.read"
+                )
             return self._native.predict(X._native, "{}", align, None)
         if isinstance(X, str | os.PathLike):
             by = options.pop("by", None)
