@@ -2,7 +2,7 @@
 
 use fs_core::Seed;
 use fs_data::{Feature, Planted, Table};
-use fs_select::{Panel, Recipe, Toolbox};
+use fs_select::{Align, Panel, Recipe, SelectError, Toolbox};
 use ndarray::Axis;
 
 use crate::support::*;
@@ -66,7 +66,8 @@ fn a_forgotten_log_transform_is_noticed_in_either_direction() {
     for (train, other) in [(&raw, &logged), (&logged, &raw)] {
         let (_, panel) = run(train, recipe("size = 5\n[[stages]]\nfilter = 'anova'"), "none");
         assert_eq!(panel.predict(train.table()).unwrap().drift, []);
-        assert_eq!(panel.predict(other.table()).unwrap().drift.len(), 5);
+        assert!(matches!(panel.predict(other.table()), Err(SelectError::OtherScale { .. })));
+        assert_eq!(panel.predict_aligned(other.table(), Align::None).unwrap().drift.len(), 5);
     }
 }
 

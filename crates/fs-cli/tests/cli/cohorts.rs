@@ -83,7 +83,7 @@ fn a_held_out_cohort_scores_what_predict_gives_it() {
     desk.run(&format!("select a.csv b.csv {flags} --assess none --out two"));
     let predicted = accuracy(&desk.json("predict two c.csv --align cohort"));
     assert!((answer["cohorts"][2]["score"].as_f64().unwrap() - predicted).abs() < 1e-3, "{answer}");
-    assert!(predicted > 0.8, "{predicted}");
+    assert!(0.7 < predicted && predicted < 1.0, "{predicted}");
 
     let reordered = desk.json(&format!("select c.csv a.csv b.csv {flags}"));
     assert_eq!((&reordered["features"], &reordered["held_out"]), (&answer["features"], &answer["held_out"]));

@@ -116,3 +116,14 @@ fn a_stored_experiment_file_runs_and_its_results_are_reported() {
     let (ranking, _) = desk.run("report comparison");
     assert!(["gwo", "random", "anova"].iter().all(|method| ranking.contains(method)), "{ranking}");
 }
+
+#[test]
+fn a_panel_of_format_1_is_never_stopped_and_cannot_be_aligned() {
+    let desk = stored("1");
+    let shifted =
+        |cell: &str| cell.parse::<f64>().map_or(cell.to_owned(), |value| (value + 50.0).to_string());
+    let line = |line: &str| Vec::from_iter(line.split(',').map(shifted)).join(",") + "\n";
+    desk.write("shifted.csv", String::from_iter(desk.read("table.csv").lines().map(line)));
+    assert!(desk.run("predict panels/auto.json shifted.csv").1.contains("far outside the training range"));
+    assert!(desk.error("predict panels/auto.json shifted.csv --align cohort").contains("select it again"));
+}

@@ -187,7 +187,8 @@ impl Panel {
         let table = conform(self.origin(), table, self.features())?;
         let table = columns::take(&table, self.features())?;
         let filled = gaps::find(&table, &self.about.ranges)?;
-        let values = self.on_training_scale(&table, align)?;
+        let measured = Vec::from_iter((0..table.n_features()).map(|feature| table.column(feature).to_vec()));
+        let values = self.on_training_scale(measured.clone(), table.sample_ids(), align)?;
         let has_scale = !aligned && !self.transform.reads_ranks();
         let drift = if has_scale { drift::find(&table, &self.about.ranges) } else { Vec::new() };
         let samples = table.sample_ids().to_vec();
@@ -208,7 +209,7 @@ impl Panel {
             filled,
             warnings: warnings.into_iter().flatten().collect(),
             is_aligned: aligned,
-            measured: (0..table.n_features()).map(|feature| table.column(feature).to_vec()).collect(),
+            measured: predictions::Measured(measured),
             ..self.rule.predict(&self.transform.matrix_of_columns(&values), self.about.positive)
         })
     }

@@ -40,7 +40,20 @@ pub struct Predictions {
     /// Whether the samples were mapped onto the training scale as one cohort.
     pub is_aligned: bool,
     /// Each feature's values before that, divided by any depth.
-    pub(crate) measured: Vec<Vec<f64>>,
+    pub(crate) measured: Measured,
+}
+
+/// Columns of values, in which a gap equals a gap.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Measured(pub Vec<Vec<f64>>);
+
+impl PartialEq for Measured {
+    fn eq(&self, other: &Self) -> bool {
+        let present = |columns: &Self| {
+            Vec::from_iter(columns.0.iter().flatten().map(|value| (!value.is_nan()).then_some(*value)))
+        };
+        present(self) == present(other)
+    }
 }
 
 /// What risks mean for the samples that have them.

@@ -2,7 +2,6 @@
 
 use std::collections::HashSet;
 
-use fs_data::Table;
 use fs_eval::MIN_COHORT;
 
 use super::Panel;
@@ -10,21 +9,25 @@ use crate::error::Result;
 use crate::{Align, SelectError};
 
 impl Panel {
-    /// The columns of `table`, which are the panel's own, as its model reads them.
-    pub(super) fn on_training_scale(&self, table: &Table, align: Align) -> Result<Vec<Vec<f64>>> {
-        let columns = Vec::from_iter((0..table.n_features()).map(|feature| table.column(feature).to_vec()));
+    /// The panel's `columns` for these `samples`, as its model reads them.
+    pub(super) fn on_training_scale(
+        &self,
+        columns: Vec<Vec<f64>>,
+        samples: &[String],
+        align: Align,
+    ) -> Result<Vec<Vec<f64>>> {
         let Some(scales) = &self.about.scales else {
             let is_older = align == Align::Cohort && !self.transform.reads_ranks();
             return if is_older { Err(SelectError::NoScales) } else { Ok(columns) };
         };
         let model = |columns: &[Vec<f64>]| self.rule.calls(&self.transform.matrix_of_columns(columns));
         if align == Align::Cohort {
-            return match table.n_samples() {
+            return match samples.len() {
                 MIN_COHORT.. => Ok(scales.align(&columns, &model)),
                 samples => Err(SelectError::TooFewToAlign(samples)),
             };
         }
-        let shift = scales.shift(&columns, HashSet::<_>::from_iter(table.sample_ids()).len());
+        let shift = scales.shift(&columns, HashSet::<_>::from_iter(samples).len());
         if align == Align::Check && shift.is_evident && shift.could_change_calls(scales, &columns, &model) {
             let features = scales.measured.iter().map(|&place| &self.features()[place].name);
             let (feature, &deviations) = (features.zip(&shift.unexplained))
@@ -33,7 +36,7 @@ impl Panel {
             return Err(SelectError::OtherScale {
                 feature: feature.clone(),
                 deviations,
-                samples: table.n_samples(),
+                samples: samples.len(),
             });
         }
         Ok(scales.as_measured_in(shift.cohort, columns))

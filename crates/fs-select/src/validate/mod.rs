@@ -59,7 +59,7 @@ impl Panel {
 
         let (training, ids) = (self.training(), new.table.sample_ids());
         let known =
-            training.map(|training| training.fingerprints.find(&predictions.measured, ids, &all.rows));
+            training.map(|training| training.fingerprints.find(&predictions.measured.0, ids, &all.rows));
         let (same_values, same_name) = known.unwrap_or_default();
         let others = Some(all.only(|row| same_values.binary_search(&row).is_err()));
         let others = others.filter(|others| !question.keeps_known && others.can_be_scored());

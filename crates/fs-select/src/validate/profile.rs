@@ -78,7 +78,7 @@ pub(super) fn side_by_side(panel: &Panel, cases: &Cases<'_>) -> Vec<Characterist
     let features = panel.features().iter().take(MOST_FEATURES);
     let names =
         ["Samples", "Patients"].into_iter().chain(outcome).chain(features.clone().map(|own| &own.name[..]));
-    let of_features = features.zip(&cases.predictions.measured).map(|(feature, values)| {
+    let of_features = features.zip(&cases.predictions.measured.0).map(|(feature, values)| {
         describe(feature, &Vec::from_iter(cases.rows.iter().map(|&row| values[row])))
     });
     let counts =
