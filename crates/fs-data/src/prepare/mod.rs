@@ -143,7 +143,7 @@ impl Preparation {
         let widths: Vec<usize> = features.iter().map(|&feature| rule::width(self, train, feature)).collect();
         let mut matrix = Matrix::zeros(train.n_samples(), widths.iter().sum());
         let shares = if self.scale == Scale::Soft { train.balanced_shares() } else { Vec::new() };
-        let (stride, n_rows) = (matrix.stride(), train.n_samples());
+        let (stride, n_rows, n_classes) = (matrix.stride(), train.n_samples(), train.classes().len());
         let rules = tasks(&mut matrix, &widths).flat_map_iter(|(places, mut out)| {
             let (mut fetched, mut scratch, mut narrow) = (Vec::new(), Vec::new(), Vec::new());
             let mut rules = Vec::with_capacity(places.len());
@@ -152,7 +152,7 @@ impl Preparation {
                 features.iter().for_each(|&feature| fetched.extend(train.values(feature)));
                 for (place, &feature) in features.iter().enumerate() {
                     let values = &mut fetched[place * n_rows..][..n_rows];
-                    let mut column = FeatureValues { values, scratch: &mut scratch, shares: &shares, narrow: &mut narrow };
+                    let mut column = FeatureValues { values, scratch: &mut scratch, shares: &shares, narrow: &mut narrow, n_classes };
                     let rule = Rule::fit(self, &train.features()[feature], &mut column, must_fill(feature));
                     rule.apply_to_fitted(&column, take_columns(&mut out, rule.width(), stride));
                     rules.push(rule);
@@ -173,6 +173,8 @@ struct FeatureValues<'a> {
     /// Each row's weight, and room for a single-precision copy; only the soft scale uses these.
     shares: &'a [f64],
     narrow: &'a mut Vec<f32>,
+    /// The number of classes, which it also uses; 0 for other outcomes.
+    n_classes: usize,
 }
 
 /// Shares out features of these `widths`: each task has some of their places, and their columns of `matrix`.

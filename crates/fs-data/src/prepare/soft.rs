@@ -13,6 +13,8 @@ use super::{Curve, FeatureValues};
 
 /// The clip levels off at this many mean absolute deviations from the centre.
 const CLIP_DEVIATIONS: f64 = 3.0;
+/// With more classes, the clip widens in proportion: a marker of one hardly moves the spread, and would be cut off.
+const FEW_CLASSES: f64 = 16.0;
 /// Values this many mean absolute deviations out, such as typing errors, have no say in where the bends lie.
 const OUTLIER_DEVIATIONS: f64 = 12.0;
 /// A column gets a logarithm if its mean is at least this share of its mean magnitude.
@@ -73,7 +75,7 @@ pub struct Soft {
 impl Soft {
     /// Fits a column that has no gaps, and leaves it clipped in `narrow`.
     #[inline(always)]
-    pub(super) fn fit(FeatureValues { values, shares, narrow, .. }: &mut FeatureValues) -> Self {
+    pub(super) fn fit(FeatureValues { values, shares, narrow, n_classes, .. }: &mut FeatureValues) -> Self {
         let (magnitude, typical_shares) = Magnitude::of_typical(values, shares);
         let logarithmic = magnitude.mean > MOSTLY_POSITIVE * magnitude.level
             && magnitude.spread > NEARLY_LEVEL * magnitude.level;
@@ -83,7 +85,8 @@ impl Soft {
         soft.bend(values, 0.0, narrow);
         let shares = typical_shares.as_deref().unwrap_or(shares);
         let (centre, spread) = centre_and_spread(&narrow[..values.len()], shares);
-        (soft.centre, soft.width) = (centre as f32, positive_or_one(CLIP_DEVIATIONS * spread));
+        let deviations = CLIP_DEVIATIONS * (*n_classes as f64 / FEW_CLASSES).max(1.0);
+        (soft.centre, soft.width) = (centre as f32, positive_or_one(deviations * spread));
 
         soft.clip(narrow);
         let clipped = &narrow[..values.len()];

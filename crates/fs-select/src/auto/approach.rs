@@ -6,7 +6,7 @@ use super::design::Moments;
 use super::forward::Forward;
 use super::interactions;
 use super::left_out::Discriminant;
-use super::plan::{Plan, Shortlist, is_balanced};
+use super::plan::{Plan, Shortlist, has_many_small_classes, is_balanced};
 use crate::error::Result;
 
 /// The heavy ridge penalty, for each feature of the panel, relative to a column's variance.
@@ -115,7 +115,9 @@ impl Approach {
 fn shrinkage(plan: &Plan<'_>, n_rows: usize) -> f64 {
     // Shrinking would hide what all genes share, which the discriminant can otherwise cancel.
     let own_share = if plan.is_wide { 1.0 - plan.screening.common_share.min(0.9) } else { 1.0 };
-    (SHRINKAGE * caution(plan, n_rows) * own_share).max(0.01)
+    // Many classes bring a panel of nearly as many features as rows.
+    let caution = if has_many_small_classes(plan.task.train) { 1.0 } else { caution(plan, n_rows) };
+    (SHRINKAGE * caution * own_share).max(0.01)
 }
 
 /// More rows say nothing of how the next cohort will differ, so they do not lower the caution with cohorts.
