@@ -77,9 +77,12 @@ fn whole_selection(data: Dataset, path: Value) -> Case {
         name: format!("240 x 7399, {}, default selection with a five-fold estimate", data.outcome().kind()),
         rival: Job { name, function, arguments: json!({ "path": path }) },
         ours: Box::new(move || {
-            // The rival's five folds, where the default would repeat them five times.
-            let request =
-                Request { assess: Assess::With(Cv::k_fold(5)), ..Request::new(Recipe::preset("auto")?) };
+            // The rival's five folds, where the default would repeat them and may add a permutation test.
+            let request = Request {
+                assess: Assess::With(Cv::k_fold(5)),
+                permutations: Some(0),
+                ..Request::new(Recipe::preset("auto")?)
+            };
             let toolbox = Toolbox::default();
             timing::seconds(|| Ok(select_any(&data, &request, &toolbox)?))
         }),

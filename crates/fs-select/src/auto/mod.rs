@@ -94,7 +94,7 @@ struct Winner {
 /// The approaches worth trying, with the favourite first.
 fn entrants(plan: &Plan<'_>) -> Vec<Approach> {
     let linear: &[Approach] = match plan.is_wide {
-        _ if plan::has_many_small_classes(plan.task.train) => &[Approach::Cautious],
+        _ if plan::is_cautious_only(plan.task.train) => &[Approach::Cautious],
         true => &[Approach::Cautious, Approach::Close],
         false => &[Approach::Close, Approach::Cautious],
     };

@@ -141,8 +141,14 @@ impl Shortlist {
 pub fn tries_forest(task: &Task<'_>) -> bool {
     let rows = task.train;
     rows.covariates().is_empty()
-        && !has_many_small_classes(rows)
+        && !is_cautious_only(rows)
         && (!is_wide(rows) || rows.n_samples() >= ROWS_FOR_A_WIDE_FOREST)
+}
+
+/// Whether no other approach is tried. One that fits the cohorts at hand more closely may fail in the next, which
+/// their own patients cannot show.
+pub fn is_cautious_only(rows: &View<'_>) -> bool {
+    has_many_small_classes(rows) || (rows.has_cohorts() && is_wide(rows))
 }
 
 /// Such classes have too few rows to show more than their means, and every class adds to the cost of looking.
