@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use fs_cli::study;
 use fs_study::document::{Document, Support, Verdict};
 use fs_study::{Experiment, Shard};
@@ -57,15 +57,18 @@ pub fn check(args: &Args, out: &Path, experiment: &Experiment, first: &Document)
         study::check_complete(&results)?;
         documents.push(document);
     }
-    let judged = first.claims.iter().enumerate().filter(|(_, claim)| claim.verdict != Verdict::NotComparable);
-    let claims = judged.filter_map(|(place, claim)| {
-        Some((
-            claim.text.clone(),
-            documents.iter().map(|document| document.claims[place].support).collect::<Option<_>>()?,
-        ))
-    });
-    let check =
-        SeedCheck { study: first.name.clone(), profile: first.profile.clone(), claims: claims.collect() };
+    let mut claims = Vec::new();
+    for (place, claim) in first.claims.iter().enumerate() {
+        if claim.support.is_some() && claim.verdict != Verdict::NotComparable {
+            let by_seed =
+                documents.iter().map(|document| document.claims[place].support).collect::<Option<_>>();
+            claims.push((
+                claim.text.clone(),
+                by_seed.with_context(|| format!("a seed has no verdict on: {}", claim.text))?,
+            ));
+        }
+    }
+    let check = SeedCheck { study: first.name.clone(), profile: first.profile.clone(), claims };
     println!("{}", check.sentence());
     check.flips().for_each(|text| println!("- flips: {text}"));
     Ok(check)

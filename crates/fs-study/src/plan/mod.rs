@@ -90,9 +90,13 @@ impl Plan {
     #[must_use]
     pub fn for_verdicts(mut self) -> Self {
         let judged = self.outline.claims.iter().filter(|claim| claim.column.measure != Measure::Time);
-        let claims = Vec::from_iter(judged.flat_map(|claim| self.outline.readings_of(claim)));
+        // The study's figure is looked up under the method as written, even if no reading has that method.
+        let each = |claim: &ClaimSpec| {
+            self.outline.readings_of(claim).into_iter().map(|(_, as_read)| as_read).chain([claim.clone()])
+        };
+        let claims = Vec::from_iter(judged.flat_map(each));
         self.outline.arms.retain(|Arm { data, entrant, protocol, .. }| {
-            let decides = |(_, claim): &(_, ClaimSpec)| {
+            let decides = |claim: &ClaimSpec| {
                 claim.not_comparable.is_none() && claim.rests_on(data, &entrant.method, &entrant.classifier)
             };
             *protocol == Protocol::AsPublished && claims.iter().any(decides)

@@ -219,17 +219,22 @@ fn a_verdict_says_when_it_is_on_a_stand_in_and_absent_data_give_none() {
 
 #[test]
 fn a_check_of_seeds_runs_only_what_the_verdicts_rest_on() {
-    let (lab, claim) = (Lab::new(), claims(&["kind = 'reaches', column = 'accuracy', value = 50"]));
+    let (lab, claim) = (Lab::new(), claims(&["kind = 'reaches', column = 'accuracy', readings = ['other']"]));
+    lab.write("printed.csv", "table,dataset,method,classifier,metric,value\n1,noise,a,,accuracy_pct,50\n");
+    let methods = String::from_iter(
+        [("a", "de"), ("a2", "gwo"), ("b", "ga")].map(|(name, search)| method(name, search)),
+    );
     let text = format!(
-        "{HEAD}protocols = {{ as-published = {{}}, nested = {{}} }}\n{claim}\n{}{}",
-        method("a", "de"),
-        method("b", "ga")
+        "{HEAD}published = 'printed.csv'\nprotocols = {{ as-published = {{}}, nested = {{}} }}\n\
+         readings = [{{ name = 'other', basis = '', suffix = '2' }}]\n{claim}\n{methods}"
     );
     let whole = lab.plan(&text).run(|_| {}).document().claims.remove(0);
     let plan = lab.plan(&text).for_verdicts();
-    let labels = Vec::from_iter(plan.cells(Shard::default()).iter().map(|cell| cell.label().to_owned()));
-    assert_eq!(labels, ["a on noise, as published, runs 1-5"]);
+    let mut labels = Vec::from_iter(plan.cells(Shard::default()).iter().map(|cell| cell.label().to_owned()));
+    labels.sort();
+    assert_eq!(labels, ["a on noise, as published, runs 1-5", "a2 on noise, as published, runs 1-5"]);
     let part = plan.run(|_| {}).document().claims.remove(0);
+    assert!(whole.support.is_some());
     assert_eq!((part.support, part.range), (whole.support, whole.range));
 }
 
