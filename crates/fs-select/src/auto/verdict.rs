@@ -88,6 +88,14 @@ impl Referee {
 
     /// The place of the size to take, and whether a larger one than any might be better.
     fn size(&self, by_size: &[Assessment], sizes: &[usize]) -> (usize, bool) {
+        // Nothing can be shown to beat a panel that makes no mistake. Among thousands of genes, though, luck can
+        // find a few that together make none.
+        let is_flawless = |&place: &usize| {
+            (!self.is_wide || sizes[place] == 1) && by_size[place].predicted() == by_size[place].truth()
+        };
+        if let Some(place) = (0..sizes.len()).find(is_flawless) {
+            return (place, false);
+        }
         let errors = Vec::from_iter(by_size.iter().map(|trial| smooth_errors(trial, SOFTNESS_FOR_SIZES)));
         let (logs, last) =
             (Vec::from_iter(sizes.iter().map(|&size| libm::log(size as f64))), sizes.len() - 1);

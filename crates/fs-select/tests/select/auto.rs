@@ -115,6 +115,13 @@ fn raw_counts_work_although_libraries_differ_in_depth() {
 }
 
 #[test]
+fn a_feature_that_makes_no_mistake_is_not_padded_with_noise() {
+    let mut values = noise(60, 5, 14);
+    plant(&mut values, 4, 8.0);
+    assert_eq!(choose(&auto(), &labelled(&values, |row| row % 2)).features, [4]);
+}
+
+#[test]
 fn a_rare_binary_column_can_mark_a_rare_class() {
     let mut values = noise(300, 30, 8);
     (0..300).for_each(|row| values[[row, 11]] = f64::from(row % 30 == 0));
