@@ -4,7 +4,7 @@
 use fs_core::numeric::quantile;
 use serde::{Deserialize, Serialize};
 
-use crate::interval::{CROSS_VALIDATION_DISCOUNT, Z_95};
+use crate::interval::{CROSS_VALIDATION_DISCOUNT, LEARNING_ALLOWANCE, Z_95};
 use crate::{Average, Confusion, Interval, balanced_accuracy_interval, external_balanced_accuracy_interval};
 
 /// The 95% intervals of a classifier's scores. Each is `None` if it needs a class of which nobody was tested.
@@ -42,10 +42,17 @@ impl Intervals {
         let wilson = |rate: f64, trials: f64| (trials > 0.0).then(|| Interval::wilson(rate, trials));
         // Every patient has a part in a mean of several areas, but those of small classes have the most.
         let side = (tested.len() * tested.len()) as f64 / tested.iter().map(|count| 2.0 / count).sum::<f64>();
-        let auc = auc.and_then(|auc| match tested[..] {
-            [] | [_] => None,
-            [inside, outside] => Some(auc_interval(auc, inside, outside)),
-            _ => Some(auc_interval(auc, side, side)),
+        let auc = auc.and_then(|auc| {
+            let (inside, outside) = match tested[..] {
+                [] | [_] => return None,
+                [inside, outside] => (inside, outside),
+                _ => (side, side),
+            };
+            // Folds train on fewer patients than the final panel, whose area is therefore often higher.
+            let skill = if cross_validated { (2.0 * auc - 1.0).max(0.0) } else { 0.0 };
+            let fewer = 1.0 + LEARNING_ALLOWANCE * skill;
+            let high = auc_interval(auc, inside / fewer, outside / fewer).high;
+            Some(Interval { high, ..auc_interval(auc, inside, outside) })
         });
         let Some(positive) = positive else {
             let mean = if cross_validated {

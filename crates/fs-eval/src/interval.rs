@@ -12,7 +12,7 @@ pub(crate) const CROSS_VALIDATION_DISCOUNT: f64 = 0.5;
 /// With more than two classes, the upper end's patients are divided by 1 plus this times the share of the way
 /// from chance to perfection. Each class then has few patients, so a panel fitted to all of them gains much
 /// over those of the folds, provided that there is something to learn. Set by simulation.
-const LEARNING_ALLOWANCE: f64 = 3.0;
+pub(crate) const LEARNING_ALLOWANCE: f64 = 3.0;
 
 /// A 95% confidence interval. Stored as `[low, high]`.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

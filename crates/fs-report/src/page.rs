@@ -52,12 +52,13 @@ enum Block {
 struct Picture {
     caption: Caption,
     svg: String,
+    narrow: Option<String>,
     width: f64,
 }
 
 impl Picture {
     fn is_wide(&self) -> bool {
-        self.width > HALF
+        self.width > HALF && self.narrow.is_none()
     }
 }
 
@@ -157,10 +158,11 @@ impl Page {
 
     /// As [`figure`](Self::figure), with the file in `folder`, which is empty or ends in a slash.
     pub(crate) fn figure_in(&mut self, folder: &str, id: &str, caption: Caption, drawing: Drawing) {
-        let (width, svg) = (drawing.width(), drawing.svg());
+        let (width, narrow, svg) = (drawing.width(), drawing.narrow.clone(), drawing.svg());
         let caption =
             self.attach(caption, "SVG", format!("{folder}figures/{}.svg", file_name(id)), svg.clone());
-        let picture = Picture { caption: caption.numbered("Figure", &mut self.n_figures), svg, width };
+        let picture =
+            Picture { caption: caption.numbered("Figure", &mut self.n_figures), svg, narrow, width };
         match self.blocks().last_mut() {
             Some(Block::Figures(row)) => row.push(picture),
             _ => self.blocks().push(Block::Figures(vec![picture])),

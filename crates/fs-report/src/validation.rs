@@ -6,6 +6,7 @@ mod cohorts;
 use fs_select::validate::{Curves, TestedScores, Validation};
 use fs_select::{Headline, OutcomeKind, Summary};
 
+use crate::document::{Table, Value};
 use crate::measure::Units;
 use crate::page::{Caption, Page};
 use crate::plot::forest::{Mark, Row};
@@ -159,6 +160,9 @@ fn discrimination(page: &mut Page, validation: &Validation) {
         (Curves::Numbers { points }, _) => {
             let text = "Each dot is a sample, and perfect predictions follow the diagonal.";
             let caption = Caption::new("Predictions against the outcome", text);
+            let rows = points.iter().map(|point| point.map(|value| Value::significant(value, 7)).into());
+            let caption =
+                page.with_csv("predicted-observed", caption, &Table::of(["predicted", "observed"], rows));
             numbers::scatter(page, caption, &validation.label, points);
         }
         (Curves::Survival { risk_groups, times, log_rank_p }, _) => {

@@ -6,6 +6,7 @@ const MARGIN: f64 = 0.04;
 const LONGEST_NAME: usize = 40;
 
 /// A titled range of values.
+#[derive(Clone)]
 pub(crate) struct Axis {
     pub(super) title: String,
     pub(crate) low: f64,
@@ -13,6 +14,7 @@ pub(crate) struct Axis {
     pub(super) ticks: Ticks,
 }
 
+#[derive(Clone)]
 pub(super) enum Ticks {
     Round,
     Every(f64),

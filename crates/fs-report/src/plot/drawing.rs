@@ -15,6 +15,8 @@ pub(super) const LETTER_WIDTH: f64 = 6.5;
 pub(crate) struct Drawing {
     scene: Scene,
     placed: ComputedLayout,
+    /// An `svg` element that a narrow screen shows instead.
+    pub(crate) narrow: Option<String>,
 }
 
 impl Drawing {
@@ -22,7 +24,7 @@ impl Drawing {
         // Clipping would halve the dots on the edges, and its ids come from a counter, so that files would not repeat.
         scene.elements.retain(|mark| !matches!(mark, Primitive::ClipStart { .. } | Primitive::ClipEnd));
         scene.defs.clear();
-        Self { scene, placed }
+        Self { scene, placed, narrow: None }
     }
 
     pub(crate) fn width(&self) -> f64 {

@@ -1,11 +1,13 @@
 //! Forest plots: named estimates with their intervals, and the same in numbers beside them.
 
+use super::drawing::LETTER_WIDTH;
 use super::ink::{BLACK, BLUE, GREY};
-use super::{Anchor, Axis, Chart, Drawing, Ink, WIDE};
+use super::{Anchor, Axis, Chart, Drawing, Ink, WIDE, shortened};
 use crate::document::{Table, Value};
 
 /// The width of the column of numbers.
 const NUMBERS: f64 = 170.0;
+const PHONE: f64 = 380.0;
 
 /// One row of the plot.
 pub(crate) struct Row {
@@ -38,6 +40,10 @@ impl Row {
         }
     }
 
+    fn colour(&self) -> &'static str {
+        if matches!(self.mark, Mark::Main(..)) { BLUE } else { BLACK }
+    }
+
     fn estimate(&self) -> Option<(f64, Option<[f64; 2]>)> {
         match self.mark {
             Mark::Main(value, interval) | Mark::Other(value, interval) => Some((value, interval)),
@@ -49,9 +55,35 @@ impl Row {
 
 /// Draws the rows, with a dashed line at the value that means no effect. Marks beyond the axis stop at its end.
 pub(crate) fn draw(rows: &[Row], axis: Axis, no_effect: Option<f64>, decimals: usize) -> Drawing {
-    let (low, high) = (axis.low, axis.high);
-    let names = Vec::from_iter(rows.iter().map(|row| &row.name));
-    let mut chart = Chart::of_rows(&names, axis, WIDE, 25.0).with_sides([0.0, NUMBERS]);
+    let (names, high) = (Vec::from_iter(rows.iter().map(|row| &row.name)), axis.high);
+    let narrow = stacked(rows, axis.clone(), no_effect, decimals);
+    let (mut drawing, levels) =
+        marks(Chart::of_rows(&names, axis, WIDE, 25.0).with_sides([0.0, NUMBERS]), rows, no_effect);
+    for (row, level) in rows.iter().zip(levels) {
+        let [x, y] = drawing.pixel([high, level]);
+        drawing.label([x + 18.0, y], &in_words(row, decimals), Anchor::Start, row.colour());
+    }
+    drawing.narrow = Some(narrow.svg());
+    drawing
+}
+
+/// The same for a phone, with each row's name and numbers above its line.
+fn stacked(rows: &[Row], axis: Axis, no_effect: Option<f64>, decimals: usize) -> Drawing {
+    let levels = Axis::hidden(0.7, rows.len() as f64 + 0.5);
+    let chart = Chart::new(axis, levels, PHONE).with_height(40.0 * rows.len().max(1) as f64);
+    let (mut drawing, levels) = marks(chart, rows, no_effect);
+    for (row, level) in rows.iter().zip(levels) {
+        let (y, numbers) = (drawing.pixel([1.0, level])[1] - 14.0, in_words(row, decimals));
+        let room = ((PHONE / LETTER_WIDTH) as usize).saturating_sub(numbers.chars().count());
+        drawing.label([0.0, y], &shortened(&row.name, room), Anchor::Start, BLACK);
+        drawing.label([PHONE, y], &numbers, Anchor::End, row.colour());
+    }
+    drawing
+}
+
+/// The rows' dots and lines, and the level of each.
+fn marks(mut chart: Chart, rows: &[Row], no_effect: Option<f64>) -> (Drawing, Vec<f64>) {
+    let (low, high) = (chart.x.low, chart.x.high);
     no_effect.into_iter().for_each(|value| chart.upright_guide(value));
     for (index, row) in rows.iter().enumerate() {
         let y = chart.row(index);
@@ -71,13 +103,7 @@ pub(crate) fn draw(rows: &[Row], axis: Axis, no_effect: Option<f64>, decimals: u
         }
     }
     let levels = Vec::from_iter((0..rows.len()).map(|index| chart.row(index)));
-    let mut drawing = chart.draw();
-    for (row, level) in rows.iter().zip(levels) {
-        let [x, y] = drawing.pixel([high, level]);
-        let colour = if matches!(row.mark, Mark::Main(..)) { BLUE } else { BLACK };
-        drawing.label([x + 18.0, y], &in_words(row, decimals), Anchor::Start, colour);
-    }
-    drawing
+    (chart.draw(), levels)
 }
 
 fn in_words(row: &Row, decimals: usize) -> String {

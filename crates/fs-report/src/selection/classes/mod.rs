@@ -58,7 +58,7 @@ impl Shown for Classes {
             ));
         }
         if scores.intervals != fs_select::Intervals::default() {
-            let caveat = ", at half their number to allow for the overlap between folds";
+            let caveat = ", at half their number to allow for the overlap between folds; that of AUC reaches further up, as folds train on fewer";
             scores::table(page, &tested(answer, scores), answer.predictive_values.as_ref(), caveat);
         }
         confusion::matrix(
