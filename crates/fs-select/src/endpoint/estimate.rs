@@ -91,10 +91,10 @@ impl Estimate {
         Interval { low: self.value - reach, high: self.value + reach }
     }
 
-    /// The 95% interval of a positive value, which is normal on a log scale.
-    pub(crate) fn log_interval(&self) -> Interval {
-        let factor =
-            if self.value > 0.0 { libm::exp(Z_95 * self.variance().sqrt() / self.value) } else { 1.0 };
+    /// The 95% interval of a positive value, which is normal on a log scale and has `further` variance there.
+    pub(crate) fn log_interval(&self, further: f64) -> Interval {
+        let own = if self.value > 0.0 { self.variance() / self.value.powi(2) } else { 0.0 };
+        let factor = libm::exp(Z_95 * (own + further).sqrt());
         Interval { low: self.value / factor, high: self.value * factor }
     }
 

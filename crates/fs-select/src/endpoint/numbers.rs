@@ -13,6 +13,10 @@ use crate::error::Result;
 use crate::subsets::{Splits, Validation};
 use crate::{Assessment, Measure, ResolvedRecipe};
 
+/// The final panel is not that of any fold, which matters most where predictions barely vary. In simulation its log
+/// error differs from theirs with about this variance, over the number of patients.
+const REFIT_VARIANCE: f64 = 0.3;
+
 /// A continuous number, such as a drug response.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Numbers;
@@ -128,7 +132,10 @@ impl Errors {
 
     pub fn scores(&self) -> NumberScores {
         let (unexplained, squared) = (self.ratio(|row| row.deviation), self.ratio(|row| row.weight));
-        let (of_unexplained, of_squared) = (unexplained.log_interval(), squared.log_interval());
+        let patients = std::collections::BTreeSet::from_iter(self.rows.iter().map(|row| row.patient)).len();
+        let refitting = if self.is_cross_validated { REFIT_VARIANCE / patients.max(1) as f64 } else { 0.0 };
+        let [of_unexplained, of_squared] =
+            [&unexplained, &squared].map(|ratio| ratio.log_interval(refitting));
         NumberScores {
             r2: 1.0 - unexplained.value,
             interval: Interval { low: 1.0 - of_unexplained.high, high: 1.0 - of_unexplained.low },
