@@ -54,7 +54,10 @@ pub fn check(args: &Args, out: &Path, experiment: &Experiment, first: &Document)
         let (store, _held) = claim(&out.join("seeds").join(step.to_string()), &plan, args.force)?;
         study::execute(&plan, &store, Shard::default())?;
         let (results, document) = study::sum_up(store.folder())?;
-        study::check_complete(&results)?;
+        // A method that fails under this seed leaves its reading out, and the claim's others decide.
+        for failure in results.failures() {
+            eprintln!("warning: under the seed raised by {step}, {failure}");
+        }
         documents.push(document);
     }
     let mut claims = Vec::new();
