@@ -78,7 +78,8 @@ fn load(path: &Path, further: Option<&Path>) -> Result<Vec<Trial>> {
 
 impl Trial {
     fn new(record: Record, file: &Path) -> Result<Self> {
-        let data = fs_data::read(file, &ReadOptions::default())?.data;
+        // The rivals had every column, follow-up times too.
+        let data = fs_data::read(file, &ReadOptions { literal: true, ..ReadOptions::default() })?.data;
         let folds = recorded_folds(&record.folds, data.labels().len())?;
         Ok(Self { record, data, folds })
     }
