@@ -10,6 +10,7 @@ from scipy.sparse import csr_array
 from sklearn.linear_model import LassoCV, LogisticRegression, LogisticRegressionCV, enet_path
 from sklearn.model_selection import KFold
 from sklearn.preprocessing import scale
+
 from timing import seconds
 
 FOLDS = KFold(5, shuffle=True, random_state=0)
@@ -36,7 +37,9 @@ def nested_coxnet(path: str) -> float:
         scores = np.zeros(len(whole.alphas_))
         for train, test in FOLDS.split(x):
             risks = x[test] @ CoxnetSurvivalAnalysis(l1_ratio=1, alphas=whole.alphas_).fit(x[train], y[train]).coef_
-            scores[: risks.shape[1]] += [concordance_index_censored(y["f0"][test], y["f1"][test], r)[0] for r in risks.T]
+            scores[: risks.shape[1]] += [
+                concordance_index_censored(y["f0"][test], y["f1"][test], r)[0] for r in risks.T
+            ]
         return whole.coef_[:, scores.argmax()]
 
     return seconds(lambda: [tuned(scale(x[rows]), y[rows]) for rows in training_sets(x)])
@@ -54,7 +57,9 @@ def nested_logistic(path: str) -> float:
 
     def tuned(x: NDArray, y: NDArray) -> LogisticRegressionCV:
         least = 1 / np.abs(x.T @ (y - y.mean())).max()
-        return LogisticRegressionCV(Cs=least * np.geomspace(1, 4, 10), l1_ratios=[1], solver="liblinear", cv=FOLDS).fit(x, y)
+        return LogisticRegressionCV(Cs=least * np.geomspace(1, 4, 10), l1_ratios=[1], solver="liblinear", cv=FOLDS).fit(
+            x, y
+        )
 
     return seconds(lambda: [tuned(scale(x[rows]), y[rows]) for rows in training_sets(x)])
 

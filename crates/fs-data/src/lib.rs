@@ -41,8 +41,8 @@ pub use planted::Planted;
 pub use prepare::{Balance, Curve, Encode, Impute, Magnitude, Preparation, Scale, Term, Transform};
 pub use read::{
     ColumnValues, EXAMPLE, Memory, NewSamples, Normalize, Note, ReadError, ReadErrorKind, ReadOptions,
-    Reading, SURVIVAL_EXAMPLE, checksum, read, read_bytes, read_cohorts, read_for_inspection,
-    read_for_prediction, read_for_validation, read_memory, read_memory_for_validation,
+    Reading, checksum, example, read, read_bytes, read_cohorts, read_for_inspection, read_for_prediction,
+    read_for_validation, read_memory, read_memory_for_validation,
 };
 pub use related::{Likeness, merged};
 pub use samples::Samples;

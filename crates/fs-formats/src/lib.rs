@@ -35,6 +35,6 @@ pub use note::Note;
 pub use number::Decimal;
 pub use options::ParseOptions;
 pub use order::natural_order;
-pub use source::{EXAMPLE, SURVIVAL_EXAMPLE, Source};
+pub use source::{EXAMPLE, Source, example};
 pub use unpack::checksum;
 pub use words::Words;

@@ -12,8 +12,16 @@ use crate::unpack::{Stream, Tally, unpack};
 /// What to give in place of a path, for the Wisconsin diagnostic breast cancer set (Street, Wolberg and
 /// Mangasarian, 1993), in scikit-learn's copy.
 pub const EXAMPLE: &str = "example:wdbc";
-/// The same for the overall survival of The Cancer Genome Atlas's melanoma patients.
-pub const SURVIVAL_EXAMPLE: &str = "example:melanoma";
+/// That set, and the overall survival of The Cancer Genome Atlas's melanoma patients.
+const EXAMPLES: [(&str, &[u8]); 2] = [
+    (EXAMPLE, include_bytes!("../data/wdbc.csv.gz")),
+    ("example:melanoma", include_bytes!("../data/melanoma.csv.gz")),
+];
+
+/// The contents of the built-in data set that `path` stands for, if it stands for one.
+pub fn example(path: &Path) -> Option<&'static [u8]> {
+    EXAMPLES.iter().find(|(name, _)| path == Path::new(name)).map(|&(_, contents)| contents)
+}
 
 /// How much is read at a time, unless the caller asks for more.
 pub(crate) const BATCH_BYTES: usize = 1 << 20;
@@ -33,13 +41,12 @@ pub struct Source<'a> {
 }
 
 impl<'a> Source<'a> {
-    /// Opens a file, standard input for `-`, the [`EXAMPLE`] or the [`SURVIVAL_EXAMPLE`].
+    /// Opens a file, standard input for `-`, or an [`example`].
     pub fn open(path: &Path) -> Result<Self> {
-        match path.to_str() {
-            Some("-") => Self::new(io::stdin()),
-            Some(EXAMPLE) => Self::new(&include_bytes!("../data/wdbc.csv.gz")[..]),
-            Some(SURVIVAL_EXAMPLE) => Self::new(&include_bytes!("../data/melanoma.csv.gz")[..]),
-            _ => Self::new(File::open(path)?),
+        match example(path) {
+            Some(contents) => Self::new(contents),
+            None if path == Path::new("-") => Self::new(io::stdin()),
+            None => Self::new(File::open(path)?),
         }
     }
 

@@ -183,7 +183,7 @@ impl Comparison {
         let mut data: Vec<WrittenData> = Vec::new();
         for given in &self.data {
             let path =
-                if given == Path::new(fs_data::EXAMPLE) { given.clone() } else { seen_from(folder, given)? };
+                if fs_data::example(given).is_some() { given.clone() } else { seen_from(folder, given)? };
             if data.iter().any(|listed| listed.path == path) {
                 let given = given.display();
                 return Err(invalid(format!(

@@ -234,3 +234,9 @@ fn a_comparison_still_runs_after_it_moves_with_its_data() {
     desk.write("there/genes.txt", "g1\ng2\ng3\n");
     assert!(again().contains("3 cells run, 0 already stored"));
 }
+
+#[test]
+fn the_survival_example_can_be_compared_on() {
+    let line = "compare example:melanoma --time time --event event --methods random --runs 1 --evaluations 5";
+    assert!(Desk::new().run(line).0.contains("random"));
+}

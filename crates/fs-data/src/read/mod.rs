@@ -27,7 +27,7 @@ mod values;
 use std::path::Path;
 
 use fs_formats::{Column, FormatError, Grid, ParseOptions, Source};
-pub use fs_formats::{EXAMPLE, Note, SURVIVAL_EXAMPLE, checksum};
+pub use fs_formats::{EXAMPLE, Note, checksum, example};
 
 use crate::{Dataset, Orientation, Schema, Table};
 pub use cohorts::read_cohorts;

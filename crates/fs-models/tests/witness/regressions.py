@@ -42,10 +42,17 @@ def paths(x: NDArray[np.float64], y: Any, number: NDArray[np.float64], mix: floa
     """For each outcome, the weights at each penalty. Coxnet has Breslow's ties, so its times are untied."""
     untied = Surv.from_arrays(y["event"], y["time"] + np.arange(len(y)) * 1e-6)
     centred, classes = x - x.mean(0), {"two": number > 10, "three": np.digitize(number, [9.5, 10.5])}
-    models = [LogisticRegression(C=1 / (len(x) * a), l1_ratio=mix, solver="saga", tol=1e-9, max_iter=10**5) for a in PATH]
+    models = [
+        LogisticRegression(C=1 / (len(x) * a), l1_ratio=mix, solver="saga", tol=1e-9, max_iter=10**5) for a in PATH
+    ]
     return {
-        "survival": CoxnetSurvivalAnalysis(alphas=PATH, l1_ratio=mix, tol=1e-14).fit(x, untied).coef_.T.round(6).tolist(),
-        "number": enet_path(centred, number - number.mean(), l1_ratio=mix, alphas=PATH, tol=1e-10)[1].T.round(6).tolist(),
+        "survival": CoxnetSurvivalAnalysis(alphas=PATH, l1_ratio=mix, tol=1e-14)
+        .fit(x, untied)
+        .coef_.T.round(6)
+        .tolist(),
+        "number": enet_path(centred, number - number.mean(), l1_ratio=mix, alphas=PATH, tol=1e-10)[1]
+        .T.round(6)
+        .tolist(),
         **{name: [m.fit(centred, c).coef_.T.ravel().round(6).tolist() for m in models] for name, c in classes.items()},
     }
 

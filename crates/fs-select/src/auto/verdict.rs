@@ -17,6 +17,8 @@ const PRICE_OF_SIZE: f64 = 0.005;
 /// By how many standard errors the best size must lead the few largest to show that further features only dilute.
 const LEAD_TO_STOP: f64 = 2.5;
 const LARGEST_SIZES: usize = 3;
+/// On a narrow table, luck does not bring a panel's error below this, so a slight lead is enough to stop there.
+const SMALL_ERROR: f64 = 0.15;
 /// By how many standard errors an approach must lead to displace the favourite. On wide tables the inner folds
 /// are noisier, and the favourite is more often right.
 const LEAD_IF_WIDE: f64 = 1.5;
@@ -103,7 +105,9 @@ impl Referee {
         let best = (0..=last).min_by(|&a, &b| cost(a).total_cmp(&cost(b))).unwrap_or(0);
         let first_large = sizes.len().saturating_sub(LARGEST_SIZES);
         let of_large = || self.mean_errors(&by_size[first_large..], SOFTNESS_FOR_SIZES);
-        if best < first_large && self.cautious_excess(&errors[best], &of_large(), LEAD_TO_STOP) < 0.0 {
+        let is_strong = !self.is_wide && self.mean(&errors[best]) < SMALL_ERROR;
+        let lead = if is_strong { LEAD_IF_NARROW } else { LEAD_TO_STOP };
+        if best < first_large && self.cautious_excess(&errors[best], &of_large(), lead) < 0.0 {
             return (best, false);
         }
         // A size stands for all those around it that were not tried.

@@ -98,7 +98,7 @@ fn plain(path: &Path) -> Candidate {
 }
 
 fn is_built_in(candidate: &Candidate) -> bool {
-    candidate.path == Path::new(fs_data::EXAMPLE)
+    fs_data::example(&candidate.path).is_some()
 }
 
 fn not_found(spec: &DataSpec, candidates: &[Candidate]) -> Mistake {
