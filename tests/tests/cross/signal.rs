@@ -118,3 +118,14 @@ fn a_forward_search_ignores_the_order_of_columns() {
     });
     assert_eq!(first, second);
 }
+
+#[test]
+fn a_protein_that_only_the_cases_have_is_not_drowned_in_noise() {
+    let answer = run(&case("diann.tsv", Some("assay_sheet.csv")), Recipe::preset("auto").unwrap(), "5x5").0;
+    assert!(
+        answer.features.contains(&"P10000".to_owned()) && answer.features.len() <= 3,
+        "{:?}",
+        answer.features
+    );
+    assert!(answer.held_out.unwrap().scores.balanced_accuracy > 0.85);
+}
