@@ -1,5 +1,6 @@
 //! Tests of reading and inspecting, through the public interface.
 
+mod afterwards;
 mod assays;
 mod cases;
 mod counts;

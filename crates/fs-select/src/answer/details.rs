@@ -8,7 +8,12 @@ use crate::panel::Rule;
 
 pub fn gather<E: Reportable>(run: &Run<'_, E>, rule: &Rule) -> Result<Details<E>> {
     // Values are described on a scale that all cohorts share.
-    let comparable = run.rows().comparable_data();
+    let rows = run.rows();
+    let comparable = if run.task.recipe.reads_ranks() {
+        rows.with_reference().comparable_data()
+    } else {
+        rows.comparable_data()
+    };
     let run = &Run { data: &comparable, ..*run };
     let Run { data, selection, assessment, .. } = *run;
     let frequencies = assessment.map(|assessment| genes::frequencies(assessment, data.table().n_features()));
