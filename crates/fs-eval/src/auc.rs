@@ -87,7 +87,12 @@ pub fn weighted_out_of_fold_auc(
     }))
 }
 
-/// As [`auc`], where each sample has a weight.
+/// As [`auc`], where each sample has a weight. A class with no sample is left out.
+///
+/// ```
+/// let probabilities = ndarray::array![[0.8, 0.1, 0.1], [0.2, 0.7, 0.1]];
+/// assert_eq!(fs_eval::weighted_auc(&[0, 1], probabilities.view(), &[1.0, 2.0]), Some(1.0));
+/// ```
 ///
 /// # Panics
 /// If there is not one row and one weight for each label.
@@ -100,7 +105,7 @@ pub fn weighted_auc(truth: &[usize], probabilities: ArrayView2<'_, f32>, weights
             is_inside: truth[row] == class,
         }));
         ranked.sort_by(|a, b| a.odds.total_cmp(&b.odds));
-        weighted_wins(&ranked, 1.0).map(|(wins, weight)| wins / weight)
+        weighted_wins(&ranked, 1.0).filter(|&(_, weight)| weight > 0.0).map(|(wins, weight)| wins / weight)
     }))
 }
 

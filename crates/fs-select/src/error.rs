@@ -158,13 +158,13 @@ impl Explain for SelectError {
                 };
                 Remedy::new(format!("check the units and any log transform. For a cohort{together} from another lab or platform, pass "))
                     .set("align", "cohort")
-                    .text("; for one patient at a time, select with ")
+                    .text("; to classify one patient at a time, select with ")
                     .set("method", "pairs")
                     .text("; to take the values as they are, pass ")
                     .set("align", "none")
             }
             Self::TooFewToAlign(_) => {
-                Remedy::new("for one patient at a time, select with ").set("method", "pairs")
+                Remedy::new("to classify one patient at a time, select with ").set("method", "pairs")
             }
             Self::NoScales => "select it again from the training data".into(),
             Self::Declined { remedy, .. } => remedy.clone()?,

@@ -123,6 +123,10 @@ fn cohorts_that_cannot_be_joined_say_why() {
     desk.write("a.csv", cohort.csv());
     desk.write("copy.csv", cohort.measured(|_, _, value| value.exp2()).csv());
     assert!(desk.error("select a.csv copy.csv").contains("is a copy of"));
+    let noise = Cohort::new(&[10, 10], 0.0, 7).values;
+    let again = cohort.measured(|row, gene, value| value + 0.3 * noise[row][gene]).on_another_platform();
+    desk.write("again.csv", again.csv());
+    assert!(desk.error("select a.csv again.csv").contains("share patients"));
     let other = Cohort::new(&[10, 10], 1.0, 2).csv();
     desk.write("probes.csv", other.replace(",G", ",P"));
     assert!(desk.error("select a.csv probes.csv").contains("no feature in common"));

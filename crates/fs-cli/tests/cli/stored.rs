@@ -124,6 +124,10 @@ fn a_panel_of_format_1_is_never_stopped_and_cannot_be_aligned() {
         |cell: &str| cell.parse::<f64>().map_or(cell.to_owned(), |value| (value + 50.0).to_string());
     let line = |line: &str| Vec::from_iter(line.split(',').map(shifted)).join(",") + "\n";
     desk.write("shifted.csv", String::from_iter(desk.read("table.csv").lines().map(line)));
-    assert!(desk.run("predict panels/auto.json shifted.csv").1.contains("far outside the training range"));
-    assert!(desk.error("predict panels/auto.json shifted.csv --align cohort").contains("select it again"));
+    assert!(
+        desk.run("predict panels/logistic.json shifted.csv").1.contains("far outside the training range")
+    );
+    assert!(
+        desk.error("predict panels/logistic.json shifted.csv --align cohort").contains("select it again")
+    );
 }

@@ -29,6 +29,8 @@ const COUNTING_EXCESS: std::ops::Range<f64> = 0.5..2.0;
 /// How sure that excess must be. Whole numbers are evidence themselves, and need less.
 const STANDARD_ERRORS: f64 = 3.0;
 const STANDARD_ERRORS_IF_WHOLE: f64 = 1.5;
+/// Logarithms of counts are noisier where they are faint too, but go no higher than this.
+const HIGHEST_LOGARITHM: f64 = 25.0;
 /// Genotypes and flags go no higher than this.
 const HIGHEST_CODE: f64 = 2.0;
 /// Keeps the depth of an empty sample positive.
@@ -144,6 +146,9 @@ fn have_counting_noise(probes: &[Probe], come_in_steps: impl Fn() -> bool) -> bo
         probes.iter().filter(|probe| probe.least_positive <= LOW_COUNT).count() * 100 > probes.len();
     let (excess, error) = excess_noise(probes);
     let has_whole = total(|probe| probe.n_whole) >= MIN_WHOLE_SHARE * n_positive || come_in_steps();
+    if !has_whole && probes.iter().all(|probe| probe.mean < HIGHEST_LOGARITHM) {
+        return false;
+    }
     let standard_errors = if has_whole { STANDARD_ERRORS_IF_WHOLE } else { STANDARD_ERRORS };
     let is_shown = excess > COUNTING_EXCESS.start.max(standard_errors * error);
     if is_shown && excess < COUNTING_EXCESS.end {

@@ -1,6 +1,5 @@
 //! Several files as one data set, each a cohort on its own scale.
 
-use std::hash::BuildHasher;
 use std::path::{Path, PathBuf};
 
 use foldhash::{HashMap, HashSet};
@@ -13,12 +12,8 @@ use rayon::prelude::*;
 
 use super::error::ReadErrorKind::Unmatched;
 use super::error::Result;
-use super::{Note, ReadOptions, Reading, checksum, read};
-use crate::{Dataset, Feature, Outcome, Table, natural_order, ranks};
-
-/// Samples are compared on about this many features, and are copies if this many distinct values are in one order.
-const COPY_FEATURES: usize = 200;
-const COPY_DISTINCT_VALUES: usize = 20;
+use super::{Note, ReadOptions, Reading, checksum, overlap, read};
+use crate::{Dataset, Feature, Outcome, Table, natural_order};
 
 /// Reads one table or, from several, [their join](Reading::join). Each has its own options, as it may have its own
 /// sample sheet and annotation. Cohorts are named after their files.
@@ -49,7 +44,7 @@ impl Reading {
             cohorts.iter().flat_map(|(name, part)| vec![&name[..]; part.data.table().n_samples()]),
         );
         let table = joined_table(&cohorts, &of_rows)?;
-        refuse_copies(&table, &of_rows)?;
+        overlap::refuse(&table, &of_rows)?;
 
         let (first, mut notes) = (&cohorts[0].1, Vec::new());
         for (name, part) in &cohorts {
@@ -66,6 +61,15 @@ impl Reading {
 
         let covariates =
             first.data.covariates().iter().map(|&place| &first.data.table().features()[place].name);
+        if let Some(name) = covariates.clone().find(|name| table.position(name).is_none()) {
+            let problem = format!(
+                "the covariate {} is not coded alike in every file, or is empty in one",
+                quoted(name)
+            );
+            return Err(Unmatched
+                .because(problem)
+                .help("write it as words in all of them, or as numbers in all"));
+        }
         let mut data = with_outcomes(table, &cohorts)?
             .with_cohorts(&of_rows)?
             .with_covariates(&Vec::from_iter(covariates))?;
@@ -209,27 +213,4 @@ fn with_outcomes(table: Table, cohorts: &[(String, Reading)]) -> Result<Dataset>
     let labels =
         parts().flat_map(|data| data.labels().iter().map(|&label| &classes[&key(&data.classes()[label])]));
     Ok(Dataset::new(table, &Vec::from_iter(labels))?)
-}
-
-/// A sample that is in two cohorts would be predicted by a panel that it helped to choose. Ranks find it even if one
-/// copy was rescaled.
-fn refuse_copies(table: &Table, of_rows: &[&str]) -> Result<()> {
-    let columns = Vec::from_iter((0..table.n_features()).step_by(table.n_features().div_ceil(COPY_FEATURES)));
-    let ranks =
-        ranks::within_rows(of_rows.len(), columns.len(), |row, column| table.column(columns[column])[row]);
-    let (hasher, mut seen) = (foldhash::quality::FixedState::default(), HashMap::default());
-    for (row, ranks) in ranks.view().rows().into_iter().enumerate() {
-        let ranks = Vec::from_iter(ranks.iter().map(|rank| rank.to_bits()));
-        let first = *seen.entry(hasher.hash_one(&ranks)).or_insert(row);
-        if of_rows[first] != of_rows[row] && HashSet::from_iter(&ranks).len() >= COPY_DISTINCT_VALUES {
-            let [first, copy] =
-                [first, row].map(|row| format!("{} of {}", quoted(&table.sample_ids()[row]), of_rows[row]));
-            return Err(Unmatched
-                .because(format!(
-                    "sample {copy} is a copy of {first}, so those cohorts cannot test each other"
-                ))
-                .help("keep each sample in one file only"));
-        }
-    }
-    Ok(())
 }

@@ -17,6 +17,7 @@ mod matching;
 mod memory;
 mod names;
 mod options;
+mod overlap;
 mod predict;
 mod probes;
 mod sheet;

@@ -100,6 +100,7 @@ fn other_measurements_stay_as_they_are() {
         ("cytokines with non-detects", simulate(65, (3.0, 1.5), with_non_detects)),
         ("peak areas", simulate(80, (13.0, 1.5), whole_level)),
         ("blood counts", simulate(20, (6.0, 1.5), count)),
+        ("logged counts", simulate(500, (3.0, 2.5), |stream, mean| (count(stream, mean) + 1.0).log2())),
         ("genotypes", simulate(300, (-2.0, 1.0), |stream, mean| count(stream, mean).min(2.0))),
         ("pixels", simulate(64, (2.0, 1.0), |stream, mean| count(stream, mean).min(16.0))),
     ] {

@@ -2,7 +2,7 @@
 
 use fs_data::Scale;
 use fs_select::answer::CohortResult;
-use fs_select::{Answer, Summary};
+use fs_select::{Answer, OutcomeKind, Summary};
 
 use super::{Shown, estimate};
 use crate::measure::Units;
@@ -15,7 +15,14 @@ pub(super) fn line<E: Shown>(answer: &Answer<E>) -> Option<String> {
     let score =
         |cohort: &CohortResult| Some(format!("{} {}", cohort.name, Units(E::KIND).text(cohort.score?)));
     let scores = listed(answer.cohorts.iter().filter_map(score));
-    (!scores.is_empty()).then(|| format!("Each cohort was predicted by a panel from the others: {scores}."))
+    let offsets = match E::KIND {
+        OutcomeKind::Number => {
+            " Scores are taken within cohorts, so they leave out any offset in the outcome."
+        }
+        _ => "",
+    };
+    (!scores.is_empty())
+        .then(|| format!("Each cohort was predicted by a panel from the others: {scores}.{offsets}"))
 }
 
 pub(super) fn section<E: Shown>(page: &mut Page, answer: &Answer<E>) {

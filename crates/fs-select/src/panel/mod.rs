@@ -189,8 +189,12 @@ impl Panel {
         let filled = gaps::find(&table, &self.about.ranges)?;
         let measured = Vec::from_iter((0..table.n_features()).map(|feature| table.column(feature).to_vec()));
         let values = self.on_training_scale(measured.clone(), table.sample_ids(), align)?;
-        let has_scale = !aligned && !self.transform.reads_ranks();
-        let drift = if has_scale { drift::find(&table, &self.about.ranges) } else { Vec::new() };
+        // Covariates are taken as they are, even where the genes' own scale does not matter.
+        let mut ranges = self.about.ranges.clone();
+        if aligned || self.transform.reads_ranks() {
+            ranges[self.about.covariates..].fill(None);
+        }
+        let drift = drift::find(&table, &ranges);
         let samples = table.sample_ids().to_vec();
         let warnings = [
             self.about
