@@ -18,6 +18,8 @@ mod tests;
 mod trust;
 mod verdict;
 
+use std::iter::once;
+
 pub use algebra::dot_in_lanes;
 use approach::Approach;
 use fs_core::Entry;
@@ -105,12 +107,18 @@ fn compete(plan: &Plan<'_>, shortlist: &Shortlist) -> Result<Winner> {
     let entrants = entrants(plan);
     let mut trials = try_out(plan, shortlist, &entrants, &plan.sizes)?;
     let referee = Referee::new(&trials[0][0], is_balanced(&plan.task), plan.is_wide);
-    let Verdict { approach: place, mut size, is_improving } = referee.winner(&trials, &plan.sizes);
-    let (approach, mut sizes) = (entrants[place], plan.sizes.clone());
+    let Verdict { approach: mut place, mut size, is_improving } = referee.winner(&trials, &plan.sizes);
+    let mut sizes = plan.sizes.clone();
     if is_improving && !plan.larger_sizes.is_empty() {
-        trials[place]
-            .extend(try_out(plan, shortlist, &[approach], &plan.larger_sizes)?.into_iter().flatten());
-        size += referee.clearly_best(&trials[place][size..]);
+        // A close fit cannot use many weak genes, so it is the favourite that grows in its place.
+        let grower = if entrants[place] == Approach::Close { 0 } else { place };
+        let larger = try_out(plan, shortlist, &[entrants[grower]], &plan.larger_sizes)?;
+        trials[grower].extend(larger.into_iter().flatten());
+        if let steps @ 1.. =
+            referee.clearly_best(once(&trials[place][size]).chain(&trials[grower][size + 1..]))
+        {
+            (place, size) = (grower, size + steps);
+        }
         sizes.extend(&plan.larger_sizes);
     }
     let loss = Classes::loss(&trials[place][size], plan.task.recipe);
@@ -121,7 +129,7 @@ fn compete(plan: &Plan<'_>, shortlist: &Shortlist) -> Result<Winner> {
         evaluations: trials.iter().map(Vec::len).sum(),
         trace: Vec::new(),
     };
-    Ok(Winner { approach, sizes, size, score: Some(score) })
+    Ok(Winner { approach: entrants[place], sizes, size, score: Some(score) })
 }
 
 /// The inner predictions of each approach, at each size. The `shortlist` is that of all rows.

@@ -17,7 +17,7 @@ const PRICE_OF_SIZE: f64 = 0.005;
 /// By how many standard errors the best size must lead the few largest to show that further features only dilute.
 const LEAD_TO_STOP: f64 = 2.5;
 const LARGEST_SIZES: usize = 3;
-/// On a narrow table, luck does not bring a panel's error below this, so a slight lead is enough to stop there.
+/// Luck seldom brings a panel's error below this, so the usual lead is enough to stop there.
 const SMALL_ERROR: f64 = 0.15;
 /// By how many standard errors an approach must lead to displace the favourite. On wide tables the inner folds
 /// are noisier, and the favourite is more often right.
@@ -40,11 +40,10 @@ pub struct Referee {
 }
 
 /// The places of the chosen approach and size.
-#[derive(Default)]
 pub struct Verdict {
     pub approach: usize,
     pub size: usize,
-    /// Whether the error is still falling at the largest size.
+    /// Whether any approach did best near its largest size.
     pub is_improving: bool,
 }
 
@@ -59,25 +58,31 @@ impl Referee {
 
     /// The winner among `trials`, which are approaches by ascending `sizes`, with the favourite first.
     pub fn winner(&self, trials: &[Vec<Assessment>], sizes: &[usize]) -> Verdict {
-        let standard_errors = if self.is_wide { LEAD_IF_WIDE } else { LEAD_IF_NARROW };
+        let mut is_improving = false;
         let finalists = trials.iter().enumerate().map(|(approach, by_size)| {
-            let (size, is_improving) = self.size(by_size, sizes);
+            let (size, is_near_largest) = self.size(by_size, sizes);
+            is_improving |= is_near_largest;
             let neighbours = &by_size[size..by_size.len().min(size + SIZES_AVERAGED)];
-            (Verdict { approach, size, is_improving }, self.mean_errors(neighbours, SOFTNESS_FOR_APPROACHES))
+            ((approach, size), self.mean_errors(neighbours, SOFTNESS_FOR_APPROACHES))
         });
         let winner = finalists.reduce(|holder, challenger| {
-            if self.cautious_excess(&challenger.1, &holder.1, standard_errors) < 0.0 {
+            if self.cautious_excess(&challenger.1, &holder.1, self.usual_lead()) < 0.0 {
                 challenger
             } else {
                 holder
             }
         });
-        winner.map(|(verdict, _)| verdict).unwrap_or_default()
+        let (approach, size) = winner.map_or((0, 0), |(places, _)| places);
+        Verdict { approach, size, is_improving }
+    }
+
+    fn usual_lead(&self) -> f64 {
+        if self.is_wide { LEAD_IF_WIDE } else { LEAD_IF_NARROW }
     }
 
     /// The place of the best of these ascending sizes, where a larger one must earn its place.
-    pub fn clearly_best(&self, by_size: &[Assessment]) -> usize {
-        let errors = by_size.iter().map(|trial| smooth_errors(trial, SOFTNESS_FOR_SIZES)).enumerate();
+    pub fn clearly_best<'a>(&self, by_size: impl Iterator<Item = &'a Assessment>) -> usize {
+        let errors = by_size.map(|trial| smooth_errors(trial, SOFTNESS_FOR_SIZES)).enumerate();
         let best = errors.reduce(|holder, larger| {
             if self.cautious_excess(&larger.1, &holder.1, LEAD_TO_GROW) < -PRICE_OF_SIZE {
                 larger
@@ -105,8 +110,7 @@ impl Referee {
         let best = (0..=last).min_by(|&a, &b| cost(a).total_cmp(&cost(b))).unwrap_or(0);
         let first_large = sizes.len().saturating_sub(LARGEST_SIZES);
         let of_large = || self.mean_errors(&by_size[first_large..], SOFTNESS_FOR_SIZES);
-        let is_strong = !self.is_wide && self.mean(&errors[best]) < SMALL_ERROR;
-        let lead = if is_strong { LEAD_IF_NARROW } else { LEAD_TO_STOP };
+        let lead = if self.mean(&errors[best]) < SMALL_ERROR { self.usual_lead() } else { LEAD_TO_STOP };
         if best < first_large && self.cautious_excess(&errors[best], &of_large(), lead) < 0.0 {
             return (best, false);
         }
@@ -121,7 +125,7 @@ impl Referee {
             / (0..=last).map(weight).sum::<f64>();
         let distance = |place: &usize| (logs[*place] - middle).abs();
         let nearest = (0..=last).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(best);
-        (nearest, best == last && nearest + 1 >= last)
+        (nearest, nearest + 1 >= last)
     }
 
     /// Each row's error, averaged over `trials`.
