@@ -35,6 +35,7 @@ const MAX_ROWS_FOR_REPEATS: usize = 400;
 const ROWS_FOR_A_WIDE_FOREST: usize = 300;
 /// With more rows, or many classes, leaving out each patient costs much more than five folds.
 const MAX_ROWS_LEFT_OUT: usize = 2000;
+const MAX_ROWS_TIMES_CLASSES: usize = 6000;
 const MANY_CLASSES: usize = 16;
 const ROWS_OF_A_SMALL_CLASS: usize = 30;
 
@@ -165,6 +166,7 @@ fn leaves_patients_out(task: &Task<'_>, pool: &[usize], largest: usize) -> bool 
         && task.preparation().scale == Scale::Soft
         && task.stage.inner.is_none_or(|cv| cv == Cv::LeaveOneOut)
         && rows.n_samples() <= MAX_ROWS_LEFT_OUT
+        && rows.n_samples() * rows.classes().len() <= MAX_ROWS_TIMES_CLASSES
         && rows.classes().len() <= MANY_CLASSES
         && largest + levels <= MAX_SIZE
 }
