@@ -39,7 +39,7 @@ fn the_json_has_the_documented_keys() {
 fn files_are_identical_at_any_thread_count_and_vector_width() {
     let desk = Desk::new();
     for (index, flags) in [
-        "@colon",
+        "@colon --assess 3",
         "@heart-cleveland --assess 3",
         "@srbct --filter relief --search hho --model svm --evaluations 100 --assess 3",
         "@colon --search gwo --model knn --evaluations 200 --assess 3",

@@ -106,7 +106,9 @@ fn entrants(plan: &Plan<'_>) -> Vec<Approach> {
 fn compete(plan: &Plan<'_>, shortlist: &Shortlist) -> Result<Winner> {
     let entrants = entrants(plan);
     let mut trials = try_out(plan, shortlist, &entrants, &plan.sizes)?;
-    let referee = Referee::new(&trials[0][0], is_balanced(&plan.task), plan.is_wide);
+    let n_clear =
+        trust::certainties(&shortlist.design, plan.pool.len()).filter(|&certainty| certainty > 0.0).count();
+    let referee = Referee::new(&trials[0][0], is_balanced(&plan.task), plan.is_wide, n_clear);
     let Verdict { approach: mut place, mut size, is_improving } = referee.winner(&trials, &plan.sizes);
     let mut sizes = plan.sizes.clone();
     if is_improving && !plan.larger_sizes.is_empty() {

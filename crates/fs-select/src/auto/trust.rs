@@ -72,7 +72,7 @@ pub fn communalities(design: &Design) -> Vec<f32> {
 
 /// For each column, from 0 if its likelihood-ratio statistic is no more than the best of `n_screened` noise
 /// columns would reach, to 1 at twice that. The reach is the chi-squared bound of Laurent and Massart (2000).
-fn certainties(design: &Design, n_screened: usize) -> impl Iterator<Item = f32> {
+pub fn certainties(design: &Design, n_screened: usize) -> impl Iterator<Item = f32> {
     let mut between = vec![0.0; design.n_columns()];
     for covariances in &design.covariances {
         between

@@ -19,6 +19,8 @@ const LEAD_TO_STOP: f64 = 2.5;
 const LARGEST_SIZES: usize = 3;
 /// Luck seldom brings a panel's error below this, so the usual lead is enough to stop there.
 const SMALL_ERROR: f64 = 0.15;
+/// A panel with less error than this leaves little to gain.
+const SLIGHT_ERROR: f64 = 0.08;
 /// By how many standard errors an approach must lead to displace the favourite. On wide tables the inner folds
 /// are noisier, and the favourite is more often right.
 const LEAD_IF_WIDE: f64 = 1.5;
@@ -37,6 +39,8 @@ pub struct Referee {
     /// Each one's patient. Further samples of one patient are not independent evidence.
     patients: Vec<usize>,
     is_wide: bool,
+    /// How many features mark the classes better than luck could.
+    n_clear: usize,
 }
 
 /// The places of the chosen approach and size.
@@ -49,11 +53,11 @@ pub struct Verdict {
 
 impl Referee {
     /// For trials like this one. If `is_balanced`, every class counts the same.
-    pub fn new(trial: &Assessment, is_balanced: bool, is_wide: bool) -> Self {
+    pub fn new(trial: &Assessment, is_balanced: bool, is_wide: bool, n_clear: usize) -> Self {
         let weights = trial.means_by_row(trial.fitting_weights(is_balanced).into_iter());
         let total: f64 = weights.clone().map(|(_, weight)| weight).sum();
         let (shares, patients) = weights.map(|(row, weight)| (weight / total, trial.patient(row))).unzip();
-        Self { shares, patients, is_wide }
+        Self { shares, patients, is_wide, n_clear }
     }
 
     /// The winner among `trials`, which are approaches by ascending `sizes`, with the favourite first.
@@ -108,6 +112,13 @@ impl Referee {
             (Vec::from_iter(sizes.iter().map(|&size| libm::log(size as f64))), sizes.len() - 1);
         let cost = |place: usize| self.mean(&errors[place]) + PRICE_OF_SIZE * logs[place];
         let best = (0..=last).min_by(|&a, &b| cost(a).total_cmp(&cost(b))).unwrap_or(0);
+        // Any gene beyond the clear ones may be noise, so if those nearly suffice, more must prove their worth.
+        if let Some(clear) = sizes.iter().position(|&size| self.is_wide && size == self.n_clear)
+            && self.mean(&errors[clear]) < SLIGHT_ERROR
+            && self.cautious_excess(&errors[best], &errors[clear], LEAD_TO_STOP) >= 0.0
+        {
+            return (clear, false);
+        }
         let first_large = sizes.len().saturating_sub(LARGEST_SIZES);
         let of_large = || self.mean_errors(&by_size[first_large..], SOFTNESS_FOR_SIZES);
         let lead = if self.mean(&errors[best]) < SMALL_ERROR { self.usual_lead() } else { LEAD_TO_STOP };
