@@ -19,8 +19,6 @@ const LEAD_TO_STOP: f64 = 2.5;
 const LARGEST_SIZES: usize = 3;
 /// Luck seldom brings a panel's error below this, so the usual lead is enough to stop there.
 const SMALL_ERROR: f64 = 0.15;
-/// A panel with less error than this leaves little to gain.
-const SLIGHT_ERROR: f64 = 0.08;
 /// By how many standard errors an approach must lead to displace the favourite. On wide tables the inner folds
 /// are noisier, and the favourite is more often right.
 const LEAD_IF_WIDE: f64 = 1.5;
@@ -114,7 +112,7 @@ impl Referee {
         let best = (0..=last).min_by(|&a, &b| cost(a).total_cmp(&cost(b))).unwrap_or(0);
         // Any gene beyond the clear ones may be noise, so if those nearly suffice, more must prove their worth.
         if let Some(clear) = sizes.iter().position(|&size| self.is_wide && size == self.n_clear)
-            && self.mean(&errors[clear]) < SLIGHT_ERROR
+            && self.mean(&errors[clear]) < SMALL_ERROR
             && self.cautious_excess(&errors[best], &errors[clear], LEAD_TO_STOP) >= 0.0
         {
             return (clear, false);
