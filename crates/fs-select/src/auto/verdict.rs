@@ -110,10 +110,12 @@ impl Referee {
             (Vec::from_iter(sizes.iter().map(|&size| libm::log(size as f64))), sizes.len() - 1);
         let cost = |place: usize| self.mean(&errors[place]) + PRICE_OF_SIZE * logs[place];
         let best = (0..=last).min_by(|&a, &b| cost(a).total_cmp(&cost(b))).unwrap_or(0);
-        // Any gene beyond the clear ones may be noise, so if those nearly suffice, more must prove their worth.
+        // Any gene beyond the clear ones may be noise, so if those nearly suffice, the larger sizes must
+        // prove their worth together; one of them alone may be lucky.
         if let Some(clear) = sizes.iter().position(|&size| self.is_wide && size == self.n_clear)
             && self.mean(&errors[clear]) < SMALL_ERROR
-            && self.cautious_excess(&errors[best], &errors[clear], LEAD_TO_STOP) >= 0.0
+            && let of_more = self.mean_errors(&by_size[clear..], SOFTNESS_FOR_SIZES)
+            && self.cautious_excess(&of_more, &errors[clear], self.usual_lead()) >= 0.0
         {
             return (clear, false);
         }
