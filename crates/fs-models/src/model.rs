@@ -70,6 +70,11 @@ pub trait Classifier: Send + Sync {
     /// The fitted state, for a panel file.
     fn save(&self) -> serde_json::Value;
 
+    /// The numbers of columns and of classes that were fitted, against which a panel file is checked.
+    fn shape(&self) -> Option<(usize, usize)> {
+        None
+    }
+
     /// How much each column matters, for models that can tell: the sum of squared weights of a linear
     /// model, or the impurity that a tree removes.
     fn importances(&self) -> Option<Vec<f64>> {

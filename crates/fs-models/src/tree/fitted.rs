@@ -12,7 +12,8 @@ use crate::stored::require;
 use crate::{Classifier, Prediction};
 
 /// Rows that go down a tree together, so that their waits for memory overlap.
-const ROWS_PER_TASK: usize = 4096;
+const TOGETHER: usize = 8;
+const ROWS_PER_TASK: usize = 2048;
 
 /// A split by its index or, if negative, a leaf by the complement of its index.
 type Link = i32;
@@ -44,23 +45,20 @@ impl Tree {
 
     /// Adds this tree's shares to the `votes` of the rows from `first` on.
     fn vote(&self, matrix: &Matrix, first: usize, votes: &mut [f32], n_classes: usize) {
-        let (values, stride) = (&matrix.padded()[first..], matrix.stride());
-        let mut links = vec![self.root; votes.len() / n_classes];
-        let mut moving = Vec::from_iter(0..if self.root < 0 { 0 } else { links.len() });
-        while !moving.is_empty() {
-            let mut kept = 0;
-            for index in 0..moving.len() {
-                let row = moving[index];
-                let Split(column, threshold, next) = &self.splits[links[row] as usize];
-                links[row] = next[usize::from(values[*column as usize * stride + row] > *threshold)];
-                moving[kept] = row;
-                kept += usize::from(links[row] >= 0);
+        for (votes, first) in votes.chunks_mut(TOGETHER * n_classes).zip((first..).step_by(TOGETHER)) {
+            let (values, mut links) = (&matrix.padded()[first..], [self.root; TOGETHER]);
+            // A row that has reached its leaf reads the root again, which spares a branch that cannot be foreseen.
+            while links.iter().fold(-1, |all, link| all & link) >= 0 {
+                for (row, link) in links.iter_mut().enumerate() {
+                    let Split(column, threshold, next) = &self.splits[(*link).max(0) as usize];
+                    let side = usize::from(values[*column as usize * matrix.stride() + row] > *threshold);
+                    *link = std::hint::select_unpredictable(*link < 0, *link, next[side]);
+                }
             }
-            moving.truncate(kept);
-        }
-        for (votes, link) in votes.chunks_exact_mut(n_classes).zip(links) {
-            let shares = &self.leaves[!link as usize * n_classes..];
-            votes.iter_mut().zip(shares).for_each(|(vote, share)| *vote += share);
+            for (votes, link) in votes.chunks_exact_mut(n_classes).zip(links) {
+                let shares = &self.leaves[!link as usize * n_classes..];
+                votes.iter_mut().zip(shares).for_each(|(vote, share)| *vote += share);
+            }
         }
     }
 }
@@ -169,6 +167,10 @@ impl Classifier for Forest {
 
     fn save(&self) -> serde_json::Value {
         serde_json::json!(self)
+    }
+
+    fn shape(&self) -> Option<(usize, usize)> {
+        Some((self.importances.len(), self.n_classes))
     }
 
     fn importances(&self) -> Option<Vec<f64>> {

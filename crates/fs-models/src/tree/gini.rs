@@ -1,17 +1,14 @@
 //! The split rule: the rows of a node, and the Gini impurity that a cut through them removes.
 
+use fs_core::simd::fearless_simd::u32x8;
 use fs_core::simd::*;
 use fs_core::vectorized;
 
 use super::loops::set_bits;
 
-/// A training row as one tree sees it.
+/// A training row as one tree sees it: its index, and above that its tag. One word moves in one store.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Row {
-    pub index: u32,
-    /// The class, and below it the number of copies in the tree's sample.
-    pub tag: u32,
-}
+pub(super) struct Row(u64);
 
 impl Row {
     pub const COPY_BITS: u32 = 4;
@@ -19,17 +16,41 @@ impl Row {
     pub const MAX_COPIES: u32 = (1 << Self::COPY_BITS) - 1;
 
     pub fn new(index: usize, class: usize, copies: u32) -> Self {
-        Self { index: index as u32, tag: (class as u32) << Self::COPY_BITS | copies.min(Self::MAX_COPIES) }
+        let tag = (class as u32) << Self::COPY_BITS | copies.min(Self::MAX_COPIES);
+        Self(u64::from(tag) << 32).with_index(index as u32)
+    }
+
+    #[inline(always)]
+    pub fn with_index(self, index: u32) -> Self {
+        Self(self.0 >> 32 << 32 | u64::from(index))
+    }
+
+    /// Its place within a [column of ranks](super::ranks::Ranks::column).
+    #[inline(always)]
+    pub fn index(self) -> u32 {
+        self.0 as u32
+    }
+
+    /// The class, and below it the number of copies in the tree's sample.
+    #[inline(always)]
+    pub fn tag(self) -> u32 {
+        (self.0 >> 32) as u32
+    }
+
+    /// Its entry among the `ranks` of a column.
+    #[inline(always)]
+    pub fn rank<T: Copy + Into<u32>>(self, ranks: &[T]) -> u32 {
+        ranks[self.index() as usize].into()
     }
 
     #[inline(always)]
     pub fn class(self) -> usize {
-        (self.tag >> Self::COPY_BITS) as usize
+        (self.tag() >> Self::COPY_BITS) as usize
     }
 
     #[inline(always)]
     pub fn copies(self) -> u32 {
-        self.tag & Self::MAX_COPIES
+        self.tag() & Self::MAX_COPIES
     }
 }
 
@@ -81,19 +102,19 @@ impl Tally {
     pub fn count(&mut self, rows: &[Row], units: &[f32]) {
         self.classes.clear();
         (self.weight, self.size) = (0.0, 0.0);
-        vectorized!(simd => for first in (0..units.len()).step_by(LANES) {
+        vectorized!(simd => for first in (0..units.len()).step_by(8) {
             self.count_classes_from(simd, first, rows, units);
         });
     }
 
-    /// Counts sixteen classes, one in each lane.
+    /// Counts eight classes, one in each lane.
     #[inline(always)]
     fn count_classes_from<S: Simd>(&mut self, simd: S, first: usize, rows: &[Row], units: &[f32]) {
-        let empty_tags = u32x16::from_fn(simd, |lane| Row::new(0, first + lane, 0).tag);
-        let mut counts = u32x16::splat(simd, 0);
+        let empty_tags = u32x8::from_fn(simd, |lane| Row::new(0, first + lane, 0).tag());
+        let mut counts = u32x8::splat(simd, 0);
         for row in rows {
-            let copies = empty_tags ^ row.tag;
-            counts += copies.simd_le(Row::MAX_COPIES).select(copies, u32x16::splat(simd, 0));
+            let copies = empty_tags ^ row.tag();
+            counts += copies.simd_le(Row::MAX_COPIES).select(copies, u32x8::splat(simd, 0));
         }
         for lane in set_bits(counts.simd_ne(0).to_bitmask()) {
             let (size, unit) = (counts[lane] as f32, units[first + lane]);
@@ -133,7 +154,7 @@ impl Tally {
         let classes = &self.classes[..left.len()];
         let mut size = f32x16::from_slice(simd, &left[0]);
         let mut weight = size * classes[0].unit;
-        for (count, class) in left.iter().zip(classes).skip(1) {
+        for (count, class) in left[1..].iter().zip(&classes[1..]) {
             let count = f32x16::from_slice(simd, count);
             (size, weight) = (size + count, count.mul_add(class.unit, weight));
         }

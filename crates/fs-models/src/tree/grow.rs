@@ -5,14 +5,16 @@
 
 use std::ops::Range;
 
-use fs_core::Seed;
+use fs_core::simd::fearless_simd::u8x64;
+use fs_core::simd::*;
+use fs_core::{Seed, vectorized};
 use fs_data::Samples;
 
 use super::Ensemble;
 use super::gini::{Cut, Row, Tally};
-use super::loops::partition;
+use super::loops::{partition, set_bits};
 use super::memory::Memory;
-use super::ranks::Ranks;
+use super::ranks::{Ranks, with_column};
 use super::search::{Candidates, Node, SplitFinder, below};
 
 /// Nodes below the root are met again only if each tries at least one in this many of the table's columns.
@@ -75,7 +77,7 @@ pub(super) struct Grower<'a, Place> {
     /// The tree's sample. Each node is a range of it, in ascending order.
     rows: Vec<Row>,
     spare: Vec<Row>,
-    copies: Vec<u32>,
+    copies: Vec<u8>,
     pending: Vec<Pending<Place>>,
 }
 
@@ -85,11 +87,7 @@ impl<'a, Place> Grower<'a, Place> {
             ensemble,
             samples,
             ranks,
-            finder: SplitFinder::new(
-                ranks,
-                samples.n_classes(),
-                ensemble.bins(samples).unwrap_or(usize::MAX),
-            ),
+            finder: SplitFinder::new(ranks, samples.n_classes()),
             tally: Tally::new(ensemble.min_leaf),
             rows: Vec::new(),
             spare: vec![Row::default(); samples.n_rows()],
@@ -169,37 +167,40 @@ impl<'a, Place> Grower<'a, Place> {
         let labels = self.samples.labels();
         let n_rows = labels.len() - held_out.len();
         self.copies.clear();
-        self.copies.resize(n_rows, u32::from(self.ensemble.max_draws.is_none()));
+        self.copies.resize(n_rows, u8::from(self.ensemble.max_draws.is_none()));
         if let Some(most) = self.ensemble.max_draws {
             let mut stream = seed.stream();
-            (0..n_rows.min(most)).for_each(|_| self.copies[below(&mut stream, n_rows)] += 1);
+            for _ in 0..n_rows.min(most) {
+                let copies = &mut self.copies[below(&mut stream, n_rows)];
+                *copies = copies.saturating_add(1);
+            }
         }
-        self.rows.resize(n_rows, Row::default());
-        let (mut held_out, mut kept) = (held_out.iter().peekable(), 0);
-        let training_rows = (0..labels.len()).filter(|row| held_out.next_if_eq(&row).is_none());
-        for (row, &copies) in training_rows.zip(&self.copies) {
-            self.rows[kept] = Row::new(row, labels[row], copies);
-            kept += usize::from(copies > 0);
-        }
-        self.rows.truncate(kept);
+        self.copies.resize(n_rows.next_multiple_of(64), 0);
+        self.rows.clear();
+        let mut passed = 0;
+        vectorized!(simd => for (copies, first) in self.copies.as_chunks().0.iter().zip((0..).step_by(64)) {
+            for place in set_bits(u8x64::load_array_ref(simd, copies).simd_ne(0).to_bitmask()) {
+                while held_out.get(passed).is_some_and(|&row| row <= first + place + passed) {
+                    passed += 1;
+                }
+                let row = first + place + passed;
+                self.rows.push(Row::new(row * self.ranks.row_step, labels[row], copies[place].into()));
+            }
+        });
     }
 
     /// Puts the left child's rows first. Returns where the right child starts, and the threshold: midway
     /// between the nearest values on either side.
     fn partition(&mut self, range: Range<usize>, column: usize, cut: Cut) -> (usize, f32) {
-        let ranks = self.ranks.column(column);
-        // Each holds a distance in ranks from the cut and, below it, a row. On the wrong side it wraps round.
-        let (mut nearest_left, mut nearest_right) = (u64::MAX, u64::MAX);
-        let n_left = partition(&mut self.rows[range.clone()], &mut self.spare, |row| {
-            let rank = ranks[row.index as usize];
-            let key = |distance: u32| u64::from(distance) << 32 | u64::from(row.index);
-            nearest_left = nearest_left.min(key(cut.rank.wrapping_sub(rank)));
-            nearest_right = nearest_right.min(key(rank.wrapping_sub(cut.rank + 1)));
-            rank <= cut.rank
+        // The least distance beyond the cut. On its left it wraps round, to more than any.
+        let mut nearest = u32::MAX;
+        let n_left = with_column!(self.ranks, column, ranks => {
+            partition(&mut self.rows[range.clone()], &mut self.spare, |row| {
+                let rank = row.rank(ranks);
+                nearest = nearest.min(rank.wrapping_sub(cut.rank + 1));
+                rank <= cut.rank
+            })
         });
-        let values = self.samples.matrix().column(column);
-        let [low, high] = [nearest_left, nearest_right].map(|key| values[key as u32 as usize]);
-        let middle = low.midpoint(high);
-        (range.start + n_left, if middle < high { middle } else { low })
+        (range.start + n_left, self.ranks.threshold(column, cut.rank, cut.rank + 1 + nearest))
     }
 }

@@ -1,26 +1,22 @@
 //! The cuts of a node of any size, one column at a time: sixteen thresholds in the vector lanes.
 //!
-//! Rows are counted into one bin for each distinct value, so nothing is sorted. Only the large nodes of a
-//! forest on a tall table put several neighbouring values in a bin.
+//! Rows are counted into one bin for each rank, so nothing is sorted.
 
 use fs_core::simd::*;
 use fs_core::vectorized;
 
 use super::gini::{Cut, Leaders, Row, Tally};
 use super::loops::{scatter, set_bits};
-use super::ranks::Ranks;
+use super::ranks::{Ranks, with_column};
 
 /// Beyond this many ranks for each row of the node, it pays to leave out the empty bins.
 const SPARSE: usize = 6;
-/// A node of up to this many rows never shares bins.
-const ALWAYS_EXACT: usize = 256;
 
 #[derive(Default)]
 pub(super) struct Histogram {
-    /// For each run of [`LANES`] bins, the counts of each class. All zero between calls.
+    /// For each class, its counts in runs of [`LANES`] bins. All zero between calls.
     bins: Vec<[u32; LANES]>,
     n_classes: usize,
-    max_bins: usize,
     occupied: RankSet,
     /// The rows of the node, each with its rank in place of its index.
     ranked: Vec<Row>,
@@ -28,8 +24,8 @@ pub(super) struct Histogram {
 }
 
 impl Histogram {
-    pub fn new(n_classes: usize, max_bins: usize) -> Self {
-        Self { n_classes, max_bins, left: vec![[0.0; LANES]; n_classes], ..Self::default() }
+    pub fn new(n_classes: usize) -> Self {
+        Self { n_classes, left: vec![[0.0; LANES]; n_classes], ..Self::default() }
     }
 
     /// Roughly the processor cycles that one column takes.
@@ -38,51 +34,55 @@ impl Histogram {
     }
 
     pub fn cut(&mut self, ranks: &Ranks, rows: &[Row], tally: &Tally, column: usize) -> Cut {
-        vectorized!(simd => self.count_and_sweep(simd, ranks.column(column), ranks.span(column), rows, tally))
+        let span = ranks.span(column);
+        let is_sparse = span > SPARSE * rows.len();
+        let n_bins = with_column!(ranks, column, ranks => self.count(ranks, (span, is_sparse), rows));
+        let cut = vectorized!(simd => self.best(simd, n_bins, tally));
+        Cut { rank: if is_sparse { self.occupied.member(cut.rank) } else { cut.rank }, ..cut }
     }
 
-    #[inline(always)]
-    fn count_and_sweep<S: Simd>(
+    /// Fills the bins, and returns their number. If the node `is_sparse`, only the ranks that it holds get one.
+    fn count<T: Copy + Into<u32>>(
         &mut self,
-        simd: S,
-        ranks: &[u32],
-        span: usize,
+        ranks: &[T],
+        (span, is_sparse): (usize, bool),
         rows: &[Row],
-        tally: &Tally,
-    ) -> Cut {
-        let per_bin =
-            if rows.len() > ALWAYS_EXACT { span.div_ceil(self.max_bins).next_power_of_two() } else { 1 };
-        let is_sparse = per_bin == 1 && span > SPARSE * rows.len();
-        let n_bins = if is_sparse { self.number_occupied(ranks, span, rows) } else { span.div_ceil(per_bin) };
-        let shift = per_bin.ilog2();
-        let (n_classes, len) = (self.n_classes, n_bins.div_ceil(LANES) * self.n_classes);
-        self.bins.resize(self.bins.len().max(len), [0; LANES]);
-        let bins = &mut self.bins[..len];
-        let cells = bins.as_flattened_mut();
-        let cell = |bin: usize, row: &Row| (bin / LANES * n_classes + row.class()) * LANES + bin % LANES;
-        if is_sparse {
-            let locate = |row: &Row| (cell(self.occupied.position(row.index), row), row.copies());
-            scatter(&self.ranked, locate, |(cell, copies)| cells[cell] += copies);
-        } else {
-            let locate = |row: &Row| (cell(ranks[row.index as usize] as usize >> shift, row), row.copies());
+    ) -> usize {
+        if !is_sparse {
+            let (cells, width) = room(&mut self.bins, self.n_classes, span);
+            let locate = |row: &Row| (row.class() * width + row.rank(ranks) as usize, row.copies());
             scatter(rows, locate, |(cell, copies)| cells[cell] += copies);
+            return span;
         }
-        let cut = match tally.classes.len() {
-            2 => sweep(simd, bins, n_classes, tally, &mut [[0.0; LANES]; 2]),
-            3 => sweep(simd, bins, n_classes, tally, &mut [[0.0; LANES]; 3]),
-            more => sweep(simd, bins, n_classes, tally, &mut self.left[..more]),
-        };
-        let rank = if is_sparse { self.occupied.member(cut.rank) } else { ((cut.rank + 1) << shift) - 1 };
-        Cut { rank, ..cut }
+        // This is compiled for the processor's own count of bits.
+        vectorized!(_ => {
+            self.ranked.clear();
+            self.ranked.extend(rows.iter().map(|row| row.with_index(row.rank(ranks))));
+            let n_bins = self.occupied.set(&self.ranked, span);
+            let (cells, width) = room(&mut self.bins, self.n_classes, n_bins);
+            let locate = |row: &Row| (row.class() * width + self.occupied.position(row.index()), row.copies());
+            scatter(&self.ranked, locate, |(cell, copies)| cells[cell] += copies);
+            n_bins
+        })
     }
 
-    /// Finds the distinct ranks among `rows`, and returns their number.
     #[inline(always)]
-    fn number_occupied(&mut self, ranks: &[u32], span: usize, rows: &[Row]) -> usize {
-        self.ranked.clear();
-        self.ranked.extend(rows.iter().map(|row| Row { index: ranks[row.index as usize], ..*row }));
-        self.occupied.set(&self.ranked, span)
+    fn best<S: Simd>(&mut self, simd: S, n_bins: usize, tally: &Tally) -> Cut {
+        let (bins, n_runs) = (&mut self.bins[..], n_bins.div_ceil(LANES));
+        match tally.classes.len() {
+            2 => sweep(simd, bins, n_runs, tally, &mut [[0.0; LANES]; 2]),
+            3 => sweep(simd, bins, n_runs, tally, &mut [[0.0; LANES]; 3]),
+            more => sweep(simd, bins, n_runs, tally, &mut self.left[..more]),
+        }
     }
+}
+
+/// Room for so many bins of each class, and how far apart the classes lie in it.
+#[inline(always)]
+fn room(bins: &mut Vec<[u32; LANES]>, n_classes: usize, n_bins: usize) -> (&mut [u32], usize) {
+    let n_runs = n_bins.div_ceil(LANES);
+    bins.resize(bins.len().max(n_runs * n_classes), [0; LANES]);
+    (bins.as_flattened_mut(), n_runs * LANES)
 }
 
 /// Moves the bins to the left in order, and empties them. An empty bin repeats the cut before it, and
@@ -91,7 +91,7 @@ impl Histogram {
 fn sweep<S: Simd>(
     simd: S,
     bins: &mut [[u32; LANES]],
-    n_classes: usize,
+    n_runs: usize,
     tally: &Tally,
     left: &mut [[f32; LANES]],
 ) -> Cut {
@@ -99,9 +99,10 @@ fn sweep<S: Simd>(
     let mut best = Leaders::new(simd);
     let mut ranks = u32x16::from_fn(simd, |lane| lane as u32);
     left.fill([0.0; LANES]);
-    for run in bins.chunks_exact_mut(n_classes) {
+    for run in 0..n_runs {
         for (left, class) in left.iter_mut().zip(classes) {
-            let counts = running_sum(u32x16::load_array(simd, std::mem::take(&mut run[class.number])));
+            let counts = std::mem::take(&mut bins[class.number * n_runs + run]);
+            let counts = running_sum(u32x16::load_array(simd, counts));
             (counts.cast_signed().to_float::<f32x16<S>>() + left[LANES - 1]).store_slice(left);
         }
         best.offer(tally.gains(simd, left), ranks, mask32x16::splat(simd, true));
@@ -147,7 +148,7 @@ impl RankSet {
         self.used.clear();
         scatter(
             rows,
-            |row| row.index as usize,
+            |row| row.index() as usize,
             |rank| {
                 words[rank / 64] |= 1 << (rank % 64);
                 marks[rank / 64 / 64] |= 1 << (rank / 64 % 64);
@@ -171,7 +172,6 @@ impl RankSet {
     }
 
     /// The member at `position`.
-    #[inline(always)]
     fn member(&self, position: u32) -> u32 {
         let word = self.used[self.used.partition_point(|&word| self.below[word] <= position) - 1];
         let bit = set_bits(self.words[word]).nth((position - self.below[word]) as usize);

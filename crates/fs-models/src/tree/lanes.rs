@@ -8,7 +8,7 @@ use fs_core::simd::*;
 use fs_core::vectorized;
 
 use super::gini::{Cut, Leaders, Row, Tally};
-use super::ranks::Ranks;
+use super::ranks::{Ranks, Store};
 use super::short;
 
 /// The most rows in a node; a byte can index them with no bounds check.
@@ -26,14 +26,14 @@ impl<T: Copy + Default> Keys<T> {
 
     /// Takes the ranks of `rows`. Lanes beyond `columns` keep stale keys, whose cuts nobody reads.
     #[inline(always)]
-    fn fetch(&mut self, (ranks, stride): (&[T], usize), rows: &[Row], columns: &[usize]) {
+    fn fetch<U: Copy + Into<T>>(&mut self, (ranks, store): (&Ranks, &[U]), rows: &[Row], columns: &[usize]) {
         for (group, columns) in (0..LANES / GROUP).zip(columns.chunks(GROUP)) {
-            let source = |lane: usize| &ranks[columns[lane.min(columns.len() - 1)] * stride..][..stride];
-            let sources: [&[T]; GROUP] = std::array::from_fn(source);
+            let source = |lane: usize| ranks.column(store, columns[lane.min(columns.len() - 1)]);
+            let sources: [&[U]; GROUP] = std::array::from_fn(source);
             for (keys, row) in self.0.iter_mut().zip(rows) {
-                let row = row.index as usize;
+                let row = row.index() as usize;
                 for (key, source) in keys[group * GROUP..].iter_mut().zip(sources) {
-                    *key = source[row];
+                    *key = source[row].into();
                 }
             }
         }
@@ -62,28 +62,30 @@ impl Lanes {
 
     /// Roughly the processor cycles that a node of `n_rows` takes, unless it is too large.
     pub fn cost(&self, ranks: &Ranks, n_rows: usize) -> Option<usize> {
-        let fits = n_rows <= MAX_ROWS && (ranks.bound() as u64) << self.tag_bits <= 1 << u32::BITS;
+        let fits = n_rows <= MAX_ROWS && (ranks.bound as u64) << self.tag_bits <= 1 << u32::BITS;
         fits.then(|| n_rows * (10 + n_rows.max(1).ilog2() as usize))
     }
 
     /// Writes the best cut of each of `columns`, of which there are at most [`LANES`].
     pub fn cuts(&mut self, ranks: &Ranks, rows: &[Row], tally: &Tally, columns: &[usize], cuts: &mut [Cut]) {
-        let fits = ranks.bound() << self.tag_bits <= 1 << u16::BITS && short::suits(tally);
-        if let Some(short_ranks) = ranks.short().filter(|_| fits) {
-            self.short_keys.fetch((short_ranks, ranks.bound()), rows, columns);
-            let (keys, spare) = ((&mut *self.short_keys, self.tag_bits), &mut self.excesses);
-            vectorized!(simd => short::sort_and_sweep(simd, keys, (rows, tally), spare, cuts));
-        } else {
-            self.keys.fetch((ranks.all(), ranks.bound()), rows, columns);
-            vectorized!(simd => self.sort_and_sweep(simd, rows, tally, cuts));
+        let fits = ranks.bound << self.tag_bits <= 1 << u16::BITS && short::suits(tally);
+        match &ranks.store {
+            Store::Short(all) if fits => {
+                self.short_keys.fetch((ranks, all), rows, columns);
+                let (keys, spare) = ((&mut *self.short_keys, self.tag_bits), &mut self.excesses);
+                return vectorized!(simd => short::sort_and_sweep(simd, keys, (rows, tally), spare, cuts));
+            }
+            Store::Short(all) => self.keys.fetch((ranks, all), rows, columns),
+            Store::Long(all) => self.keys.fetch((ranks, all), rows, columns),
         }
+        vectorized!(simd => self.sort_and_sweep(simd, rows, tally, cuts));
     }
 
     #[inline(always)]
     fn sort_and_sweep<S: Simd>(&mut self, simd: S, rows: &[Row], tally: &Tally, cuts: &mut [Cut]) {
         let (keys, tag_bits) = (&mut self.keys.0, self.tag_bits);
         for (keys, row) in keys.iter_mut().zip(rows) {
-            (u32x16::from_slice(simd, keys) << tag_bits | row.tag).store_slice(keys);
+            (u32x16::from_slice(simd, keys) << tag_bits | row.tag()).store_slice(keys);
         }
         sort_lanes(keys, rows.len(), u32x16::splat(simd, u32::MAX));
         let keys = &keys[..rows.len()];

@@ -40,7 +40,7 @@ struct Ensemble {
     n_trees: usize,
     /// If each tree draws its own rows, with replacement: the most that it draws.
     max_draws: Option<usize>,
-    /// The most bins of values between which a large node of a tall table is cut.
+    /// The most bins of values between which a tall table is cut.
     max_bins: Option<usize>,
     /// The most columns that a node tries; by default the root of their number.
     per_node: Option<usize>,
@@ -59,7 +59,8 @@ impl Ensemble {
     }
 
     fn fit(&self, train: &Samples, seed: Seed) -> Box<dyn Classifier> {
-        let (ranks, columns) = (Ranks::new(train.matrix()), Vec::from_iter(0..train.matrix().n_columns()));
+        let (ranks, columns) =
+            (Ranks::new(train.matrix(), self.bins(train)), Vec::from_iter(0..train.matrix().n_columns()));
         let training = Training::new(self, train, &[], seed);
         let grow = |grower: &mut Grower<'_, _>, tree: usize| {
             let mut recorder = Recorder::new(train.n_classes());

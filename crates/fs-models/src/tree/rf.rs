@@ -27,8 +27,8 @@ fs_core::settings! {
         candidates: Option<usize> = "sqrt" => WordOr("sqrt", COUNT),
         /// most rows that a tree draws, or `all` for as many as there are
         draws: Option<usize> = "all" => WordOr("all", COUNT),
-        /// from 10,000 rows, most places to cut a column in a large node, or `all`
-        bins: Option<usize> = 512 => WordOr("all", COUNT),
+        /// from 10,000 rows, most bins of a column's values to cut between, or `all`
+        bins: Option<usize> = 256 => WordOr("all", COUNT),
         /// most splits from the root to a leaf, or `none`
         depth: Option<usize> = "none" => WordOr("none", COUNT),
         /// fewest training rows in a leaf

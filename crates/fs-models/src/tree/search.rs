@@ -36,8 +36,8 @@ pub(super) struct SplitFinder<'a> {
 }
 
 impl<'a> SplitFinder<'a> {
-    pub fn new(ranks: &'a Ranks, n_classes: usize, max_bins: usize) -> Self {
-        let (lanes, histogram) = (Lanes::new(n_classes), Histogram::new(n_classes, max_bins));
+    pub fn new(ranks: &'a Ranks, n_classes: usize) -> Self {
+        let (lanes, histogram) = (Lanes::new(n_classes), Histogram::new(n_classes));
         Self { ranks, lanes, histogram, drawn_by: Vec::new(), searches: 0 }
     }
 

@@ -30,7 +30,7 @@ pub(super) fn sort_and_sweep<S: Simd>(
     cuts: &mut [Cut],
 ) {
     for (keys, row) in keys.0.iter_mut().zip(rows) {
-        (u16x16::load_array_ref(simd, keys) << tag_bits | row.tag as u16).store_array(keys);
+        (u16x16::load_array_ref(simd, keys) << tag_bits | row.tag() as u16).store_array(keys);
     }
     sort_lanes(&mut keys.0, rows.len(), u16x16::splat(simd, u16::MAX));
     let keys = &keys.0[..rows.len()];

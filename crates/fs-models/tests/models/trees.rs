@@ -197,7 +197,7 @@ fn staircase(n_rows: usize, step: usize) -> Samples {
 }
 
 #[test]
-fn a_tall_forest_cuts_large_nodes_at_the_nearest_edge_of_a_bin() {
+fn a_tall_forest_cuts_at_the_nearest_edge_of_a_bin() {
     let threshold = |spec: &str, n_rows: usize| {
         let saved = model(spec).fit(&staircase(n_rows, 5000), Seed(1)).unwrap().save();
         saved["trees"][0]["splits"][0][1].as_f64().unwrap()
@@ -206,6 +206,18 @@ fn a_tall_forest_cuts_large_nodes_at_the_nearest_edge_of_a_bin() {
     assert!((threshold("rf:trees=1,bins=16", 16_384) - 5119.5).abs() < 5.0);
     assert!((threshold("rf:trees=1,bins=all", 16_384) - 4999.5).abs() < 5.0);
     assert!((threshold("rf:trees=1,bins=16", 9999) - 4999.5).abs() < 5.0);
+}
+
+#[test]
+fn a_tall_forest_with_a_bin_for_each_value_is_the_exact_one() {
+    // Narrow and wide tables lay out their bins differently.
+    for n_columns in [5, 40] {
+        let source = crate::support::planted(10_000, n_columns, 3, 1.0, 1);
+        let samples = crate::support::mapped(&source, |value| (value * 4.0).round());
+        let chances =
+            |spec: &str| model(spec).fit(&samples, Seed(1)).unwrap().predict(samples.matrix()).probabilities;
+        assert_eq!(chances("rf:trees=2,depth=4"), chances("rf:trees=2,depth=4,bins=all"));
+    }
 }
 
 #[test]
