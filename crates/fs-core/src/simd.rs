@@ -28,6 +28,12 @@ pub fn level() -> Level {
     *LEVEL
 }
 
+/// Whether a register holds a whole [`f32x16`]. Then sixteen such sums stay in registers, and otherwise four.
+#[inline(always)]
+pub fn has_wide_registers<S: Simd>(_: S) -> bool {
+    S::f32s::LEN == LANES
+}
+
 /// Asks for `values` to be brought into the cache, without waiting for them. Does nothing except on x86-64.
 #[inline(always)]
 pub fn prefetch<S: Simd, T>(simd: S, values: &[T]) {

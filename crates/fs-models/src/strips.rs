@@ -94,8 +94,7 @@ impl Tile {
     /// Takes as many rows at a time as have sums in registers. Rows of padding may keep stale values.
     #[inline(always)]
     fn sum<S: Simd, const RESUME: bool>(&mut self, simd: S, first: Strip<'_>, second: Strip<'_>) {
-        let has_wide_registers = S::f32s::LEN == LANES;
-        if !has_wide_registers {
+        if !has_wide_registers(simd) {
             for start in (0..second.n_rows.min(LANES)).step_by(4) {
                 self.sum_rows::<S, RESUME, 4>(simd, first, second, start);
             }

@@ -169,6 +169,10 @@ impl Classifier for Trained {
         Prediction { labels, probabilities }
     }
 
+    fn shape(&self) -> Option<(usize, usize)> {
+        Some((self.network.layers[0].height.saturating_sub(1), self.n_classes))
+    }
+
     fn save(&self) -> serde_json::Value {
         serde_json::json!(self)
     }

@@ -85,6 +85,10 @@ impl Classifier for Fitted {
         Prediction::from_fn(rows.n_rows(), self.n_classes, |out| neighbours.vote(&queries, out))
     }
 
+    fn shape(&self) -> Option<(usize, usize)> {
+        Some((self.rows.n_columns(), self.n_classes))
+    }
+
     fn save(&self) -> serde_json::Value {
         serde_json::json!(self)
     }

@@ -106,3 +106,9 @@ fn dot_kernel<S: Simd>(simd: S, a: &[f64], b: &[f64]) -> f64 {
     let rest: f64 = a_rest.iter().zip(b_rest).map(|(a, b)| a * b).sum();
     if a.is_empty() { rest } else { (even + odd).reduce_sum() + rest }
 }
+
+/// A value in single precision. One so small that products with it would be slow becomes zero.
+#[inline(always)]
+pub(super) fn flushed(value: f64) -> f32 {
+    if value.abs() < 1e-25 { 0.0 } else { value as f32 }
+}

@@ -3,14 +3,13 @@
 //! Each score in turn has its loss replaced by a quadratic. Descent then needs only the columns' weighted Gram
 //! matrix, so that a sweep costs nothing for each row.
 
-use fs_core::numeric::add_scaled;
-use fs_core::simd::*;
+use fs_core::numeric::{add_scaled, dot_in_lanes};
 use fs_core::vectorized;
 use fs_data::Samples;
 use ndarray::Array2;
 use rayon::prelude::*;
 
-use super::algebra::{Vectors, dot};
+use super::algebra::{Vectors, dot, flushed};
 use super::centred::Centred;
 use super::elastic_net::{PathPoint, PathSolver};
 use super::gram::Columns;
@@ -149,7 +148,7 @@ impl<'a, L: Loss> Descent<'a, L> {
         if self.now.0.is_finite() { Ok(()) } else { Err(FitError::NotFinite) }
     }
 
-    /// Brings the slopes up to date, exactly where they may exceed `floor`. A slope moves by no more than its
+    /// Brings the slopes up to date, measuring them where they may exceed `floor`. A slope moves by no more than its
     /// column's length times the move of the gradient, which spares most columns most of the time.
     fn measure(&mut self, floor: f64) {
         let (gradient, matrix) = (self.loss.gradient(&self.now.1), self.samples.matrix());
@@ -160,11 +159,12 @@ impl<'a, L: Loss> Descent<'a, L> {
             add_scaled(by_row, -1.0, now);
             let (moved, total) = (dot(by_row, by_row).sqrt(), now.iter().sum::<f64>());
             by_row[..now.len()].copy_from_slice(now);
+            let narrow = Vec::from_iter(by_row.iter().map(|&value| flushed(value)));
             slopes.par_chunks_mut(per_task).enumerate().for_each(|(task, slopes)| {
                 vectorized!(simd => for (slope, column) in slopes.iter_mut().zip(task * per_task..) {
                     *slope += lengths[column] * moved;
                     if *slope > floor {
-                        *slope = (widened_dot(simd, matrix.padded_column(column), by_row) - means[column] * total).abs();
+                        *slope = (f64::from(dot_in_lanes(simd, matrix.padded_column(column), &narrow)) - means[column] * total).abs();
                     }
                 });
             });
@@ -324,16 +324,4 @@ fn term(centred: &Centred<'_>, column: usize, fixed_penalty: Option<f64>) -> Ter
     let mut values = vec![0.0; centred.shape().0];
     centred.read(column, 0..values.len(), &mut values);
     Term { column: Some(column), values, weight: 0.0, fixed_penalty }
-}
-
-/// The inner product of a padded column with as many numbers in double precision.
-#[inline(always)]
-fn widened_dot<S: Simd>(simd: S, column: &[f32], others: &[f64]) -> f64 {
-    let mut sums = [f64x8::splat(simd, 0.0); 2];
-    for (values, others) in column.as_chunks::<LANES>().0.iter().zip(others.as_chunks::<LANES>().0) {
-        let (low, high) = f32x16::load_array_ref(simd, values).widen();
-        sums[0] = low.mul_add(f64x8::from_slice(simd, &others[..LANES / 2]), sums[0]);
-        sums[1] = high.mul_add(f64x8::from_slice(simd, &others[LANES / 2..]), sums[1]);
-    }
-    (sums[0] + sums[1]).reduce_sum()
 }

@@ -1,4 +1,4 @@
-//! What Newton's method needs of the columns: centred ones, and last one of ones for the intercept.
+//! What a solver needs of the columns: centred ones, and last one of ones for the intercept.
 
 use super::algebra::{Vectors, dot};
 use super::gram::Columns;
@@ -17,9 +17,6 @@ pub(super) trait Design {
 
     /// Each column's sum of squares, after each row is multiplied by its entry in `roots`.
     fn weighted_squares(&self, roots: &Vectors) -> Vec<f64>;
-
-    /// The columns, if they are stored whole.
-    fn as_dense(&self) -> Option<&Vectors>;
 }
 
 impl Design for Vectors {
@@ -39,9 +36,5 @@ impl Design for Vectors {
         let mut squares = Vec::with_capacity(self.count());
         ScaledRows { design: self, roots }.each(|_, values| squares.push(dot(values, values)));
         squares
-    }
-
-    fn as_dense(&self) -> Option<&Vectors> {
-        Some(self)
     }
 }

@@ -10,6 +10,7 @@ mod design;
 pub(crate) mod elastic_net;
 mod gram;
 pub(crate) mod hinge;
+mod in_place;
 pub(crate) mod lda;
 pub(crate) mod logistic;
 mod loss;
@@ -18,7 +19,9 @@ pub(crate) mod pairs;
 mod partial_likelihood;
 mod penalised;
 mod preconditioner;
+mod problem;
 mod products;
+mod quasi_newton;
 pub(crate) mod ridge;
 pub(crate) mod score_test;
 mod single_score;
@@ -102,6 +105,10 @@ impl Classifier for Linear {
         }
         let labels = (0..rows.n_rows()).map(|row| self.scores[softmax.label(&totals, row)].class).collect();
         Prediction { labels, probabilities }
+    }
+
+    fn shape(&self) -> Option<(usize, usize)> {
+        Some((self.scores[0].weights.len(), self.n_classes))
     }
 
     fn save(&self) -> serde_json::Value {

@@ -137,6 +137,10 @@ impl Classifier for Rule {
             .predict(&rows.ranks_within_rows())
     }
 
+    fn shape(&self) -> Option<(usize, usize)> {
+        Some((self.n_columns, self.n_classes))
+    }
+
     fn save(&self) -> serde_json::Value {
         serde_json::json!(self)
     }

@@ -10,15 +10,20 @@ use super::algebra::{Vectors, dot};
 use super::centred::Centred;
 use super::cholesky::Cholesky;
 use super::gram::Columns;
+use super::in_place::InPlace;
 use super::loss::Loss;
-use super::newton::minimise;
+use super::problem::Problem;
 use super::sparse::Sparse;
+use super::{newton, quasi_newton};
 
 /// What an unpenalised column bears after all, as a multiple of its variance. It is too little to move an
 /// estimate, but keeps one finite when columns repeat each other or separate the outcomes perfectly.
 const VANISHING_PENALTY: f64 = 1e-4;
 /// Centred rows are linearly dependent; this lifts their Gram matrix clear of rounding error.
 const JITTER: f64 = 1e-13;
+
+/// From this many rows and columns alike, Newton's matrices cost more than they save.
+const LARGE_SIDE: usize = 500;
 
 /// Scores of the form `intercept + weights · (x - means)`, with one intercept and one vector for each score.
 pub(super) struct Fit {
@@ -37,15 +42,22 @@ pub(super) fn fit(matrix: &Matrix, n_free: usize, penalty: Option<f64>, loss: &i
     let penalty = penalty.unwrap_or_else(|| positive(bound.variances().iter().sum()));
     let mut penalties = vanishing_penalties(&free);
     let means = [&free.means[..], &bound.means].concat();
-    // Columns with no penalty may be nearly dependent, and then need the full preconditioner of a dense design.
-    if let Some(design) = (n_free < n_columns).then(|| Sparse::new(matrix, &means)).flatten() {
-        penalties.resize(n_columns, penalty);
-        let weights = minimise(&design, &penalties, loss)?;
-        return Some(Fit {
-            means,
-            intercepts: weights.iter().map(|weights| weights[n_columns]).collect(),
-            weights,
-        });
+    // Columns with no penalty may be nearly dependent, which only Newton's method copes with.
+    if n_free < n_columns {
+        let penalties = &[penalties.clone(), vec![penalty; n_columns - n_free]].concat();
+        let weights = match Sparse::new(matrix, &means) {
+            Some(design) => Some(quasi_newton::minimise(&Problem { design: &design, loss, penalties })),
+            None if n_rows.min(n_columns - n_free) < LARGE_SIDE => None,
+            None => Some(quasi_newton::minimise(&Problem {
+                design: &InPlace { matrix, means: &means },
+                loss,
+                penalties,
+            })),
+        };
+        if let Some(weights) = weights {
+            let intercepts = weights.iter().map(|weights| weights[n_columns]).collect();
+            return Some(Fit { means, weights, intercepts });
+        }
     }
     penalties.resize(n_free + (n_columns - n_free).min(n_rows), penalty);
 
@@ -57,7 +69,7 @@ pub(super) fn fit(matrix: &Matrix, n_free: usize, penalty: Option<f64>, loss: &i
         None => bound.copy_to(design.iter_mut().skip(n_free)),
     }
     design.get_mut(penalties.len()).fill(1.0);
-    let mut solved = minimise(&design, &penalties, loss)?;
+    let mut solved = newton::minimise(&Problem { design: &design, loss, penalties: &penalties })?;
 
     let intercepts = solved.iter().map(|solved| solved[penalties.len()]).collect();
     let mut weights = Vectors::zeros(solved.count(), n_columns);

@@ -12,6 +12,7 @@ pub(super) const TILE: usize = 4;
 pub(super) fn combine(columns: &Vectors, weights: &Vectors, count: usize, out: &mut Vectors) {
     let tiled = count - count % TILE;
     vectorized!(simd => for line in (0..columns.n_lines()).step_by(TILE) {
+        let tiled = if has_wide_registers(simd) { tiled } else { 0 };
         for first in (0..tiled).step_by(TILE) {
             combine_tile::<_, TILE>(simd, columns, weights, (first, line), out);
         }
@@ -97,8 +98,29 @@ pub(super) fn lane_products<S: Simd, const N: usize>(
     top: Tile<'_, N>,
     left: Tile<'_, TILE>,
 ) -> [[f64x8<S>; TILE]; N] {
+    if N == 1 || has_wide_registers(simd) {
+        return all_at_once(simd, top, left);
+    }
     let mut sums = [[f64x8::splat(simd, 0.0); TILE]; N];
-    for line in 0..top[0].len() {
+    for (sums, top) in sums.as_chunks_mut::<2>().0.iter_mut().zip(top.as_chunks::<2>().0) {
+        let [a, b] = all_at_once(simd, *top, [left[0], left[1]]);
+        let [c, d] = all_at_once(simd, *top, [left[2], left[3]]);
+        *sums = [[a[0], a[1], c[0], c[1]], [b[0], b[1], d[0], d[1]]];
+    }
+    sums
+}
+
+#[inline(always)]
+fn all_at_once<S: Simd, const N: usize, const M: usize>(
+    simd: S,
+    top: Tile<'_, N>,
+    mut left: Tile<'_, M>,
+) -> [[f64x8<S>; M]; N] {
+    let (mut sums, mut top, len) = ([[f64x8::splat(simd, 0.0); M]; N], top, top[0].len());
+    // Equal lengths take the bounds checks out of the loop.
+    top.iter_mut().for_each(|vector| *vector = &vector[..len]);
+    left.iter_mut().for_each(|vector| *vector = &vector[..len]);
+    for line in 0..len {
         for (sums, a) in sums.iter_mut().zip(top) {
             for (sum, b) in sums.iter_mut().zip(left) {
                 *sum = f64x8::from_slice(simd, &a[line]).mul_add(f64x8::from_slice(simd, &b[line]), *sum);

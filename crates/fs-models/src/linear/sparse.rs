@@ -2,12 +2,13 @@
 //!
 //! Only the other values are kept, as their excess over that one. Centring then takes one offset a column.
 
+use fs_core::simd::fearless_simd::f32x8;
 use fs_core::simd::*;
 use fs_core::{Aligned, vectorized};
 use fs_data::Matrix;
 use rayon::prelude::*;
 
-use super::algebra::{Vectors, WIDTH, dot};
+use super::algebra::{Vectors, WIDTH, dot, flushed};
 use super::design::Design;
 
 /// A smaller table is quick enough as it is.
@@ -15,9 +16,9 @@ const FEWEST_VALUES: usize = 1 << 20;
 /// A kept value costs about as much as this many of a dense table.
 const COST_OF_AN_ENTRY: usize = 4;
 /// Rows whose scores stay in the cache while every column passes.
-const ROWS_PER_BAND: usize = 2048;
+const ROWS_PER_BAND: usize = 1024;
 
-type Line = [f64; WIDTH];
+type Line = [f32; WIDTH];
 
 pub(super) struct Sparse {
     n_rows: usize,
@@ -82,10 +83,10 @@ impl Band {
     }
 
     #[inline(always)]
-    fn entries(&self, column: usize) -> impl Iterator<Item = (usize, f64)> {
+    fn entries(&self, column: usize) -> impl Iterator<Item = (usize, f32)> {
         let span = column.checked_sub(1).map_or(0, |earlier| self.ends[earlier])..self.ends[column];
         let entries = self.rows[span.clone()].iter().zip(&self.excesses[span]);
-        entries.map(|(&row, &excess)| (usize::from(row) % ROWS_PER_BAND, f64::from(excess)))
+        entries.map(|(&row, &excess)| (usize::from(row) % ROWS_PER_BAND, excess))
     }
 
     /// Each row's sum of its entries times their columns' `weights`.
@@ -94,9 +95,9 @@ impl Band {
         let mut all = Aligned::<Line>::zeroed(ROWS_PER_BAND);
         let sums = &mut all[..ROWS_PER_BAND];
         for (column, weights) in weights[..self.ends.len()].iter().enumerate() {
-            let weights = f64x8::load_array_ref(simd, weights);
+            let weights = f32x8::load_array_ref(simd, weights);
             for (row, excess) in self.entries(column) {
-                weights.mul_add(excess, f64x8::load_array_ref(simd, &sums[row])).store_array(&mut sums[row]);
+                weights.mul_add(excess, f32x8::load_array_ref(simd, &sums[row])).store_array(&mut sums[row]);
             }
         }
         all
@@ -108,9 +109,9 @@ impl Band {
         let values = &values[..ROWS_PER_BAND];
         for (column, sum) in (first..).zip(sums) {
             // Two sums take turns, so that neither waits for its last multiply-add.
-            let (mut even, mut odd) = (f64x8::load_array_ref(simd, sum), f64x8::splat(simd, 0.0));
+            let (mut even, mut odd) = (f32x8::load_array_ref(simd, sum), f32x8::splat(simd, 0.0));
             for (row, excess) in self.entries(column) {
-                (even, odd) = (odd, f64x8::load_array_ref(simd, &values[row]).mul_add(excess, even));
+                (even, odd) = (odd, f32x8::load_array_ref(simd, &values[row]).mul_add(excess, even));
             }
             (even + odd).store_array(sum);
         }
@@ -130,7 +131,9 @@ impl Design for Sparse {
             for (lane, score) in (first..count).take(WIDTH).enumerate() {
                 let shared = dot(&self.offsets, weights.get(score));
                 for (out, sums) in out.get_mut(score).chunks_mut(ROWS_PER_BAND).zip(&sums) {
-                    out.iter_mut().zip(sums.iter()).for_each(|(out, sums)| *out = shared + sums[lane]);
+                    out.iter_mut()
+                        .zip(sums.iter())
+                        .for_each(|(out, sums)| *out = shared + f64::from(sums[lane]));
                 }
             }
         }
@@ -151,7 +154,7 @@ impl Design for Sparse {
                 let total: f64 = by_row.get(score).iter().sum();
                 for ((out, sums), offset) in out.get_mut(score).iter_mut().zip(sums.iter()).zip(&self.offsets)
                 {
-                    *out = sums[lane] + offset * total;
+                    *out = f64::from(sums[lane]) + offset * total;
                 }
             }
         }
@@ -166,15 +169,13 @@ impl Design for Sparse {
             for (band, weights) in self.bands.iter().zip(weights.chunks(ROWS_PER_BAND)) {
                 *squares += band
                     .entries(column)
-                    .map(|(row, excess)| weights[row] * excess * (excess + twice_offset))
+                    .map(|(row, excess)| {
+                        weights[row] * f64::from(excess) * (f64::from(excess) + twice_offset)
+                    })
                     .sum::<f64>();
             }
         });
         squares
-    }
-
-    fn as_dense(&self) -> Option<&Vectors> {
-        None
     }
 }
 
@@ -182,7 +183,7 @@ impl Design for Sparse {
 fn in_lanes(vectors: &Vectors, which: std::ops::Range<usize>, len: usize) -> Aligned<Line> {
     let mut lines = Aligned::<Line>::zeroed(len);
     for (lane, vector) in which.take(WIDTH).enumerate() {
-        lines.iter_mut().zip(vectors.get(vector)).for_each(|(line, &value)| line[lane] = value);
+        lines.iter_mut().zip(vectors.get(vector)).for_each(|(line, &value)| line[lane] = flushed(value));
     }
     lines
 }

@@ -87,6 +87,10 @@ impl Classifier for Fitted {
         Prediction::from_fn(n_rows, n_classes, |out| total.decide(out))
     }
 
+    fn shape(&self) -> Option<(usize, usize)> {
+        Some((self.columns.len(), self.class_counts.len()))
+    }
+
     fn save(&self) -> serde_json::Value {
         serde_json::json!(self)
     }

@@ -129,7 +129,9 @@ impl Face {
                 weights[row] = weights[row].moved(length * *change);
                 *change *= 1.0 - length;
             }
-            if !blocker.is_some_and(|member| self.pin(simd, member, 0.0)) {
+            // A closure here would be compiled without the vector instructions.
+            let Some(member) = blocker else { break };
+            if !self.pin(simd, member, 0.0) {
                 break;
             }
         }

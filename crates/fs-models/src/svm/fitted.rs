@@ -137,6 +137,14 @@ impl Classifier for Fitted {
         Prediction::from_fn(n_rows, n_classes, |out| ballot.close(out))
     }
 
+    fn shape(&self) -> Option<(usize, usize)> {
+        let n_columns = match &self.machines {
+            Machines::Planes(planes) => planes.first()?.weights.len(),
+            Machines::Expansions { support, .. } => support.n_columns(),
+        };
+        Some((n_columns, self.class_counts.len()))
+    }
+
     fn save(&self) -> serde_json::Value {
         serde_json::json!(self)
     }
