@@ -1,5 +1,6 @@
 //! A table with an outcome for each sample.
 
+use std::borrow::Cow;
 use std::collections::BTreeSet;
 use std::sync::{Arc, OnceLock};
 
@@ -60,7 +61,7 @@ impl Dataset {
 
     /// The `classes` are in natural order and all occur.
     pub(crate) fn with_class_names(
-        table: Table,
+        mut table: Table,
         outcome: Outcome,
         classes: Vec<String>,
     ) -> Result<Self, DataError> {
@@ -74,6 +75,10 @@ impl Dataset {
                 .help("at least two classes are needed; check the label column"));
         }
         let positive = (classes.len() == 2).then(|| positive::likely(&classes, &outcome.class_counts()));
+        // Bulk counts are read row by row, to find each sample's depth.
+        if table.counts().is_none() {
+            table.compact();
+        }
         let (table, covariates) = (Arc::new(table), Vec::new());
         Ok(Self { table, classes, outcome, groups: None, batches: None, covariates, positive })
     }
@@ -334,11 +339,33 @@ impl<'a> View<'a> {
     /// One feature's values for the rows in view.
     #[inline]
     pub fn values(&self, feature: usize) -> impl ExactSizeIterator<Item = f64> + Clone {
-        let (column, depths) = match &self.common {
-            Some(common) => (common.column(feature), None),
-            None => (self.data.table.column(feature), self.depths_for(feature)),
-        };
+        let (column, depths) = self.source(feature);
         self.rows.iter().map(move |&row| depths.map_or(column[row], |depths| column[row] / depths[row]))
+    }
+
+    /// Appends the same [values](Self::values) to `out`, in loops that hold no choice.
+    #[inline(always)]
+    pub(crate) fn gather(&self, feature: usize, out: &mut Vec<f64>) {
+        let ((column, depths), start) = (self.source(feature), out.len());
+        let column = &column[..];
+        out.extend(self.rows.iter().map(|&row| column[row]));
+        if let Some(depths) = depths {
+            out[start..].iter_mut().zip(&self.rows).for_each(|(count, &row)| *count /= depths[row]);
+        }
+    }
+
+    /// A feature's value in every row of the table, and what each is to be divided by.
+    #[inline]
+    fn source(&self, feature: usize) -> (Cow<'_, [f64]>, Option<&[f64]>) {
+        match &self.common {
+            Some(common) => (common.fetch(feature), None),
+            None => (self.data.table.fetch(feature), self.depths_for(feature)),
+        }
+    }
+
+    /// Each feature's place in the order of their names. Ties go by it, so that the order of columns changes nothing.
+    pub fn name_ranks(&self) -> &'a [usize] {
+        self.data.table.name_ranks()
     }
 
     /// A narrower view; `rows` index into this one.

@@ -24,6 +24,7 @@ mod samples;
 mod schema;
 mod shuffle;
 mod table;
+mod values;
 
 pub use cohort::{Cohorts, Ruler};
 pub use dataset::{Dataset, View};

@@ -1,5 +1,6 @@
 //! Samples by features, as read: with gaps and categories, and no label.
 
+use std::borrow::Cow;
 use std::sync::OnceLock;
 
 use foldhash::{HashSet, HashSetExt};
@@ -9,6 +10,7 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use crate::depth::{Counts, Depth, Kind};
+use crate::values::Values;
 use crate::{DataError, DataErrorKind, Origin, Schema};
 use fs_core::wording::quoted;
 
@@ -41,8 +43,9 @@ pub struct Table {
     n_samples: usize,
     /// Samples with no names are numbered when first asked for, which is slow for a tall table.
     sample_ids: OnceLock<Vec<String>>,
-    /// Column after column.
-    values: Vec<f64>,
+    values: Values,
+    /// Each feature's place in the order of their names.
+    name_ranks: OnceLock<Vec<usize>>,
     origin: Origin,
     counts: Option<Counts>,
     /// Whether each feature may be chosen, if not all may.
@@ -81,7 +84,8 @@ impl Table {
             features,
             n_samples,
             sample_ids,
-            values: column_major(values),
+            values: Values::new(n_samples, column_major(values)),
+            name_ranks: OnceLock::new(),
             origin: Origin::default(),
             counts: None,
             candidates: None,
@@ -164,12 +168,34 @@ impl Table {
     /// One feature's value for every sample.
     #[inline]
     pub fn column(&self, feature: usize) -> &[f64] {
-        &self.values[feature * self.n_samples()..][..self.n_samples()]
+        &self.values.whole()[feature * self.n_samples()..][..self.n_samples()]
+    }
+
+    /// As [`column`](Self::column), for one pass over it. A [compact](Self::compact) table stays so.
+    #[inline]
+    pub(crate) fn fetch(&self, feature: usize) -> Cow<'_, [f64]> {
+        self.values.column(feature)
+    }
+
+    /// Saves the room of a large table's zeros, until its columns are borrowed or changed.
+    pub(crate) fn compact(&mut self) {
+        self.values.compact();
+    }
+
+    pub(crate) fn name_ranks(&self) -> &[usize] {
+        self.name_ranks.get_or_init(|| {
+            let mut order =
+                Vec::from_iter(self.features.iter().map(|feature| feature.name.as_str()).zip(0..));
+            order.sort_unstable();
+            let mut ranks = vec![0; order.len()];
+            order.iter().enumerate().for_each(|(rank, &(_, feature))| ranks[feature] = rank);
+            ranks
+        })
     }
 
     /// All values, samples by features.
     pub fn values(&self) -> ArrayView2<'_, f64> {
-        ArrayView2::from_shape((self.n_samples(), self.n_features()).f(), &self.values)
+        ArrayView2::from_shape((self.n_samples(), self.n_features()).f(), self.values.whole())
             .expect("checked shape")
     }
 
@@ -250,11 +276,11 @@ impl Table {
     }
 
     pub(crate) fn column_mut(&mut self, feature: usize) -> &mut [f64] {
-        &mut self.values[feature * self.n_samples..][..self.n_samples]
+        &mut self.values.whole_mut()[feature * self.n_samples..][..self.n_samples]
     }
 
     pub(crate) fn par_columns_mut(&mut self) -> impl IndexedParallelIterator<Item = &mut [f64]> {
-        self.values.par_chunks_exact_mut(self.n_samples.max(1))
+        self.values.whole_mut().par_chunks_exact_mut(self.n_samples.max(1))
     }
 
     /// Each sample's sum over these features, which must be counts.
@@ -282,7 +308,7 @@ impl Table {
 
     /// The number of gaps.
     pub fn n_missing(&self) -> usize {
-        self.values.iter().filter(|value| value.is_nan()).count()
+        self.values.n_missing()
     }
 }
 

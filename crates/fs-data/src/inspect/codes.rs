@@ -12,7 +12,7 @@ pub(super) fn find(table: &Table) -> Vec<String> {
     let least_uses = if table.n_features() > 200 { 3 } else { 1 };
     let numeric = table.features().par_iter().enumerate().filter(|(_, feature)| !feature.is_category());
     let found = numeric.flat_map_iter(|(index, feature)| {
-        let codes = far_codes(table.column(index), least_uses);
+        let codes = far_codes(&table.fetch(index), least_uses);
         codes.into_iter().map(|code| format!("{} = {code}", feature.name))
     });
     found.collect()

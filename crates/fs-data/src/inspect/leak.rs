@@ -35,7 +35,10 @@ impl<'a> Secret<'a> {
 
     /// Whether the feature rises or falls with every step of the outcome, as its logarithm or another unit would.
     fn tells_order(&self, feature: usize) -> bool {
-        let column = self.table.column(feature);
+        if self.rows_in_order.is_empty() {
+            return false;
+        }
+        let column = self.table.fetch(feature);
         let values = || self.rows_in_order.iter().map(|&row| column[row]).filter(|value| !value.is_nan());
         (values().is_sorted_by(|a, b| a < b) || values().is_sorted_by(|a, b| a > b))
             && self.beats_chance(ln_factorial(values().count()) - libm::log(2.0))
@@ -44,7 +47,7 @@ impl<'a> Secret<'a> {
     /// Whether the feature separates the classes without error. A column that is filled in for exactly one class of
     /// two counts as well.
     fn tells_classes(&self, feature: usize) -> bool {
-        let column = self.table.column(feature);
+        let column = self.table.fetch(feature);
         // Rows are often sorted by class. Taken from both ends in turn, they soon show that classes overlap.
         let row = |turn: usize| if turn.is_multiple_of(2) { turn / 2 } else { column.len() - 1 - turn / 2 };
         let cells = || (0..column.len()).map(row).map(|row| (column[row], self.classes[row]));

@@ -20,9 +20,9 @@ pub fn inspect(data: &Dataset) -> Vec<Finding> {
         let found = (0..table.n_features()).into_par_iter().filter(|&feature| test(feature));
         found.map(|feature| table.features()[feature].name.clone()).collect()
     };
-    let present = |feature: usize| table.column(feature).iter().filter(|value| !value.is_nan());
     let is_constant = |feature: usize| {
-        let mut values = present(feature);
+        let column = table.fetch(feature);
+        let mut values = column.iter().filter(|value| !value.is_nan());
         values.next().is_some_and(|first| values.all(|value| value == first))
     };
     let is_mangled = |name: &str| is_day_and_month(name) || is_date(name);
@@ -36,7 +36,7 @@ pub fn inspect(data: &Dataset) -> Vec<Finding> {
         Finding::CodesForGaps(codes::find(table)),
         Finding::DatesAsNames(named(&|feature| is_mangled(&table.features()[feature].name))),
         Finding::Constant(named(&is_constant)),
-        Finding::Empty(named(&|feature| present(feature).next().is_none())),
+        Finding::Empty(named(&|feature| table.fetch(feature).iter().all(|value| value.is_nan()))),
     ];
     findings.into_iter().filter(|finding| !finding.names().is_empty()).collect()
 }
@@ -62,20 +62,17 @@ fn duplicate_samples(table: &Table) -> Vec<String> {
     let bits = |value: f64| if value.is_nan() { u64::MAX } else { (value + 0.0).to_bits() };
     let mut hashes = vec![0_u64; if table.n_features() == 0 { 0 } else { table.n_samples() }];
     for feature in 0..table.n_features() {
-        for (hash, &value) in hashes.iter_mut().zip(table.column(feature)) {
+        for (hash, &value) in hashes.iter_mut().zip(&*table.fetch(feature)) {
             *hash = (*hash ^ bits(value)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
         }
     }
-    let values = table.values();
-    let equal =
-        |a: usize, b: usize| values.row(a).iter().zip(values.row(b)).all(|(&a, &b)| bits(a) == bits(b));
     let mut first_with = HashMap::with_capacity(hashes.len());
-    let mut duplicates = Vec::new();
-    for (row, hash) in hashes.into_iter().enumerate() {
-        let first = *first_with.entry(hash).or_insert(row);
-        if first != row && equal(first, row) {
-            duplicates.push(table.sample_ids()[row].clone());
-        }
+    let pairs =
+        hashes.into_iter().enumerate().map(|(row, hash)| (*first_with.entry(hash).or_insert(row), row));
+    let mut pairs = Vec::from_iter(pairs.filter(|(first, row)| first != row));
+    for feature in 0..if pairs.is_empty() { 0 } else { table.n_features() } {
+        let column = table.fetch(feature);
+        pairs.retain(|&(first, row)| bits(column[first]) == bits(column[row]));
     }
-    duplicates
+    pairs.into_iter().map(|(_, row)| table.sample_ids()[row].clone()).collect()
 }

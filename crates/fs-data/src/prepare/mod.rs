@@ -149,7 +149,7 @@ impl Preparation {
             let mut rules = Vec::with_capacity(places.len());
             fs_core::vectorized!(_ => for features in features[places].chunks(CELLS_PER_FETCH.div_ceil(stride)) {
                 fetched.clear();
-                features.iter().for_each(|&feature| fetched.extend(train.values(feature)));
+                features.iter().for_each(|&feature| train.gather(feature, &mut fetched));
                 for (place, &feature) in features.iter().enumerate() {
                     let values = &mut fetched[place * n_rows..][..n_rows];
                     let mut column = FeatureValues { values, scratch: &mut scratch, shares: &shares, narrow: &mut narrow, n_classes };
@@ -161,7 +161,7 @@ impl Preparation {
             rules
         });
         let transform = Transform::new(features.to_vec(), rules.collect());
-        transform.fill_ranks(&mut matrix, |place, values| values.extend(train.values(features[place])));
+        transform.fill_ranks(&mut matrix, |place, values| train.gather(features[place], values));
         (transform, Samples::of_view(train, features, matrix, widths))
     }
 }

@@ -26,6 +26,11 @@ impl Transform {
         self.rules.len()
     }
 
+    /// The number of columns that it writes; `None` if it was read from a file in which a feature has none.
+    pub fn n_columns(&self) -> Option<usize> {
+        self.rules.iter().map(|rule| Some(rule.width()).filter(|&width| width > 0)).sum()
+    }
+
     /// The magnitude of each feature's training values, where the [soft scale](super::Scale::Soft) measured it.
     pub fn magnitudes(&self) -> impl Iterator<Item = Option<Magnitude>> {
         self.rules.iter().map(|rule| match rule {
@@ -53,8 +58,7 @@ impl Transform {
 
     /// Prepares other rows of the data set that it was fitted on.
     pub fn samples(&self, rows: &View<'_>) -> Samples {
-        let matrix =
-            self.apply(rows.n_samples(), |place, values| values.extend(rows.values(self.features[place])));
+        let matrix = self.apply(rows.n_samples(), |place, values| rows.gather(self.features[place], values));
         Samples::of_view(rows, &self.features, matrix, self.rules.iter().map(Rule::width))
     }
 

@@ -2,10 +2,10 @@
 //!
 //! `FUZZ_FORMAT=arff FUZZ_SECONDS=600 cargo test -p fs-data --all-features --test data fuzz -- --ignored --nocapture`
 //!
-//! Without `FUZZ_FORMAT`, the formats take turns. `FUZZ_SEED` gives another sequence of inputs.
+//! `FUZZ_FORMAT` may list several, with commas; without it, all take turns. `FUZZ_SEED` gives another sequence of inputs.
 
 use std::sync::mpsc::{RecvTimeoutError, channel};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use fs_core::Seed;
 use fs_data::{inspect, read_for_prediction};
@@ -234,14 +234,16 @@ fn mutants_are_read_or_refused() {
 }
 
 #[test]
-#[ignore = "runs for FUZZ_SECONDS"]
+#[ignore = "runs for FUZZ_SECONDS of CPU time"]
 fn a_long_run_of_mutants_is_read_or_refused_in_little_memory() {
     let number = |name, default| std::env::var(name).map_or(default, |value| value.parse().unwrap());
     let mut targets = targets();
-    targets.retain(|target| std::env::var("FUZZ_FORMAT").ok().is_none_or(|format| format == target.format));
+    if let Ok(formats) = std::env::var("FUZZ_FORMAT") {
+        targets.retain(|target| formats.split(',').any(|format| format == target.format));
+    }
     assert!(!targets.is_empty(), "FUZZ_FORMAT names no format that is compiled in");
-    let deadline = Instant::now() + Duration::from_secs(number("FUZZ_SECONDS", 10));
-    let (tried, accepted) = fuzz(&targets, number("FUZZ_SEED", 2), |_| Instant::now() < deadline);
+    let (start, length) = (cpu_time::ProcessTime::now(), Duration::from_secs(number("FUZZ_SECONDS", 10)));
+    let (tried, accepted) = fuzz(&targets, number("FUZZ_SEED", 2), |_| start.elapsed() < length);
     let peak = peak_memory_kb().unwrap_or(0);
     println!("{tried} mutants, {accepted} accepted, peak memory {} MB", peak >> 10);
     assert!(peak < MAX_MEMORY_KB);

@@ -2,6 +2,7 @@
 
 mod formulas;
 mod merged;
+mod quiet;
 mod worksheet;
 
 use std::io::{Cursor, Read};
@@ -43,10 +44,9 @@ fn parse(source: &mut Source<'_>, options: &ParseOptions<'_>) -> Result<Grid> {
     let bytes = source.rest()?;
     let open = if bytes.starts_with(XLS) { open_xls } else { open_xlsx };
     let wanted = options.sheet;
-    // Calamine may panic on a damaged file.
     let (sheet, note) =
-        std::panic::catch_unwind(|| chosen_sheet(&mut open(&bytes)?, bytes.len() as u64, wanted))
-            .unwrap_or_else(|_| Err(FormatError::damaged("its structure is inconsistent")))?;
+        quiet::unless_it_panics(|| chosen_sheet(&mut open(&bytes)?, bytes.len() as u64, wanted))
+            .unwrap_or_else(|| Err(FormatError::damaged("its structure is inconsistent")))?;
     let text = sheet.into_text();
     // Numbers are written out with a point, whatever the spreadsheet or an earlier file showed.
     let options =
