@@ -177,12 +177,20 @@ pub(crate) fn each_fold<P: Send>(
     result: impl Fn(usize) -> Result<FoldResult<P>> + Sync,
 ) -> Result<Assessment<P>> {
     let watched = |fold| result(fold).inspect(|_| toolbox.watcher.fitted());
-    let results: Result<Vec<_>> = if is_large(rows) {
-        (0..folds.n_folds()).map(watched).collect()
+    Ok(Assessment::new(rows, folds, each(rows, 0..folds.n_folds(), watched)?))
+}
+
+/// Does each of these numbered `jobs` on `rows`, side by side if memory allows.
+pub(crate) fn each<T: Send>(
+    rows: &View<'_>,
+    jobs: std::ops::Range<usize>,
+    job: impl Fn(usize) -> Result<T> + Sync,
+) -> Result<Vec<T>> {
+    if is_large(rows) {
+        jobs.map(job).collect()
     } else {
-        first_error_or_all((0..folds.n_folds()).into_par_iter().with_max_len(1).map(watched))
-    };
-    Ok(Assessment::new(rows, folds, results?))
+        first_error_or_all(jobs.into_par_iter().with_max_len(1).map(&job))
+    }
 }
 
 /// An assessment of each of several rivals, given all their `results` on one fold.
@@ -198,14 +206,12 @@ pub(crate) fn each_rival<P: Send>(
 }
 
 /// Waits for every outcome, so that the error reported is the same on any number of threads.
-pub(crate) fn first_error_or_all<T: Send>(
-    outcomes: impl ParallelIterator<Item = Result<T>>,
-) -> Result<Vec<T>> {
+fn first_error_or_all<T: Send>(outcomes: impl ParallelIterator<Item = Result<T>>) -> Result<Vec<T>> {
     outcomes.collect::<Vec<_>>().into_iter().collect()
 }
 
 /// Whether fits on these rows should run one at a time, to save memory.
-pub(crate) fn is_large(rows: &View<'_>) -> bool {
+fn is_large(rows: &View<'_>) -> bool {
     rows.n_samples() * rows.features().len() > MAX_CELLS_SIDE_BY_SIDE
 }
 

@@ -4,6 +4,7 @@ use fs_core::{OutcomeKind, Seed, Spec};
 use fs_data::{Preparation, Scale, View};
 
 use crate::error::Result;
+use crate::stage::Kept;
 use crate::{Choice, Keep, Limits, Recipe, ResolvedRecipe, SelectError, Task, Toolbox};
 
 /// The features that a recipe chose, before any final model is fitted.
@@ -34,6 +35,17 @@ impl Recipe {
 impl ResolvedRecipe {
     /// Chooses features from the rows of `train`, and from those alone.
     pub fn choose(&self, train: &View<'_>, toolbox: &Toolbox, seed: Seed) -> Result<Selection> {
+        self.choose_again(train, toolbox, seed, None)
+    }
+
+    /// As [`choose`](Self::choose), with what was `kept` from choosing on the same rows with another outcome.
+    pub(crate) fn choose_again(
+        &self,
+        train: &View<'_>,
+        toolbox: &Toolbox,
+        seed: Seed,
+        kept: Option<&Kept>,
+    ) -> Result<Selection> {
         self.demand(train.outcome().kind())?;
         let limits = Limits::new(self, train)?;
         let mut candidates = [train.candidates(), limits.forced.clone()].concat();
@@ -51,8 +63,11 @@ impl ResolvedRecipe {
             let limits = if is_last { limits.clone() } else { limits.without_cap() };
             // The default method weighs the rows itself.
             let train = if stage.chooses_model { train } else { &evened };
+            // A later pool, and the common scale of cohorts, follow the outcome.
+            let kept = kept.filter(|_| index == 0 && !train.has_cohorts());
             let choice =
-                Task { train, pool, limits: &limits, recipe: self, stage, toolbox, seed, index }.run()?;
+                Task { train, pool, limits: &limits, recipe: self, stage, toolbox, seed, index, kept }
+                    .run()?;
             selection.features.clone_from(&choice.features);
             selection.preparation = choice.preparation.unwrap_or(selection.preparation);
             if let Some(chosen) = &choice.model {

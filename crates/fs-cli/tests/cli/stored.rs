@@ -44,43 +44,6 @@ fn a_stored_panel_of_each_model_predicts_as_it_did() {
     }
 }
 
-/// Changes one value somewhere in `json`, or removes it.
-fn mutate(json: &mut serde_json::Value, choose: &mut impl FnMut(usize) -> usize) {
-    use serde_json::{Value, json};
-    match json {
-        Value::Object(fields) if !fields.is_empty() && choose(20) > 0 => {
-            let place = choose(fields.len());
-            mutate(fields.values_mut().nth(place).unwrap(), choose);
-        }
-        Value::Array(items) if !items.is_empty() && choose(3) > 0 => {
-            let place = choose(items.len());
-            mutate(&mut items[place], choose);
-        }
-        Value::Array(items) => drop(items.pop()),
-        _ => {
-            *json = [json!(null), json!(0), json!(-1), json!(4_000_000_000_u64), json!(""), json!([])]
-                [choose(6)]
-            .clone()
-        }
-    }
-}
-
-/// The checksum of version 1 leaves out all that describes the panel, so such mutants get further than today's.
-#[test]
-fn a_mutant_panel_predicts_or_is_refused() {
-    let (desk, mut draws, mut n_predicted) = (stored("1"), 0.., 0);
-    let mut choose = |count: usize| (fs_core::Seed(1).child(draws.next().unwrap()).0 % count as u64) as usize;
-    for model in ["auto", "nb", "dt", "svm-rbf"].repeat(25) {
-        let mut panel = serde_json::from_str(&desk.read(&format!("panels/{model}.json"))).unwrap();
-        mutate(&mut panel, &mut choose);
-        desk.write("mutant.json", panel.to_string());
-        let status = desk.command("predict mutant.json table.csv").output().unwrap().status;
-        assert!(matches!(status.code(), Some(0..=2)), "{panel}");
-        n_predicted += usize::from(status.success());
-    }
-    assert!((1..100).contains(&n_predicted), "{n_predicted} of 100 is no fair mixture");
-}
-
 /// Every value of `then` is in `now`, which may have further keys.
 fn assert_holds(now: &serde_json::Value, then: &serde_json::Value) {
     match then {

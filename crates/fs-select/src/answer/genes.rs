@@ -51,12 +51,9 @@ pub fn describe(data: &Dataset, panel: &[usize], frequencies: Option<&[f64]>) ->
 
 /// A feature as numbers: itself, or an indicator of each level. Gaps stay NaN.
 pub fn measures(data: &Dataset, feature: usize) -> impl Iterator<Item = (Option<&str>, Vec<f64>)> {
-    let (levels, column) = (&data.table().features()[feature].levels, data.table().column(feature));
-    let indicator = move |code: usize| {
-        let is_level = |&value: &f64| if value.is_nan() { value } else { f64::from(value == code as f64) };
-        (Some(levels[code].as_str()), column.iter().map(is_level).collect())
-    };
-    let as_given = levels.is_empty().then(|| (None, column.to_vec()));
+    let levels = &data.table().features()[feature].levels;
+    let column = Vec::from_iter(data.all_rows().values(feature));
+    let as_given = levels.is_empty().then(|| (None, column.clone()));
     // Of two levels, the second says all that the first does.
     let mut codes = Vec::from_iter(usize::from(levels.len() == 2)..levels.len());
     if codes.len() > MAX_LEVELS {
@@ -65,6 +62,10 @@ pub fn measures(data: &Dataset, feature: usize) -> impl Iterator<Item = (Option<
         codes.sort_by_key(|&code| std::cmp::Reverse(counts[code]));
         codes.truncate(MAX_LEVELS);
     }
+    let indicator = move |code: usize| {
+        let is_level = |&value: &f64| if value.is_nan() { value } else { f64::from(value == code as f64) };
+        (Some(levels[code].as_str()), column.iter().map(is_level).collect())
+    };
     as_given.into_iter().chain(codes.into_iter().map(indicator))
 }
 

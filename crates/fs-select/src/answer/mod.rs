@@ -164,6 +164,7 @@ pub fn select_for<E: Reportable>(
         toolbox,
         seed,
         index: 0,
+        kept: None,
     };
     let assessment = assessment.as_ref();
     let run = Run::<E> { data, task, selection: &selection, assessment, permutations };

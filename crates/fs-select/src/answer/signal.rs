@@ -6,11 +6,10 @@
 use fs_core::{Remedy, Seed};
 use fs_data::Dataset;
 use fs_eval::Cv;
-use rayon::prelude::*;
 
 use super::{Assess, Permutation, Request, Run, assess};
 use crate::error::Result;
-use crate::fold::{first_error_or_all, is_large};
+use crate::fold::each;
 use crate::{Assessment, Endpoint, Headline, SelectError, Task};
 
 /// A p-value of one in this many, or less, is signal.
@@ -114,12 +113,9 @@ struct Shuffles<'a> {
 
 impl Shuffles<'_> {
     fn exactly<E: Endpoint>(&self, count: usize) -> Result<Permutation> {
-        let together = if is_large(self.task.train) { usize::MAX } else { 1 };
-        let scores = (0..count)
-            .into_par_iter()
-            .with_min_len(together)
-            .map(|index| self.score::<E>(index, self.cv, self.task.seed));
-        first_error_or_all(scores).map(|shuffled| self.finished(shuffled))
+        let scores =
+            each(self.task.train, 0..count, |index| self.score::<E>(index, self.cv, self.task.seed))?;
+        Ok(self.finished(scores))
     }
 
     /// One shuffle at a time, each with its folds side by side, so that none is wasted.

@@ -1,10 +1,9 @@
 //! Features that could stand in for those of a panel.
 
+use fs_core::numeric::dot_in_lanes;
 use fs_core::simd::*;
 use fs_data::{Dataset, Matrix, Preparation};
 use rayon::prelude::*;
-
-use crate::auto::dot_in_lanes;
 
 /// Substitutes are sought for this many of a panel's features, from its start.
 const MAX_FEATURES: usize = 100;

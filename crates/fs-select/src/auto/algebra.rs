@@ -1,29 +1,14 @@
 //! The little arithmetic that the method needs. Slices are padded to whole vectors.
 
-use fs_core::numeric::add_scaled;
+use fs_core::numeric::{add_scaled, dot, dot_in_lanes};
 use fs_core::simd::*;
 use fs_core::vectorized;
 use fs_data::Matrix;
 
 /// Sums that share one pass over a matrix.
 pub const AT_ONCE: usize = 4;
-
-/// The inner product.
-pub fn dot(a: &[f32], b: &[f32]) -> f32 {
-    vectorized!(simd => dot_in_lanes(simd, a, b))
-}
-
-/// The inner product, from within a kernel.
-#[inline(always)]
-pub fn dot_in_lanes<S: Simd>(simd: S, a: &[f32], b: &[f32]) -> f32 {
-    // Four sums take turns, so that none waits for its last multiply-add.
-    let mut sums = [f32x16::splat(simd, 0.0); 4];
-    for (a, b) in a.as_chunks().0.iter().zip(b.as_chunks().0) {
-        let sum = f32x16::load_array_ref(simd, a).mul_add(f32x16::load_array_ref(simd, b), sums[0]);
-        sums = [sums[1], sums[2], sums[3], sum];
-    }
-    (sums[0] + sums[1] + (sums[2] + sums[3])).reduce_sum()
-}
+/// Vectors of each sum that stay in registers while every column passes.
+const TILE: usize = 4;
 
 /// The place of the first of the greatest `values`, unless that is minus infinity.
 #[inline(always)]
@@ -57,17 +42,17 @@ pub fn combine_each(matrix: &Matrix, weights: &[Vec<f32>], first_row: usize) -> 
 }
 
 fn combine_several<const N: usize>(matrix: &Matrix, weights: [&[f32]; N], first_row: usize) -> [Vec<f32>; N] {
-    /// Vectors of each sum that stay in registers while every column passes.
-    const TILE: usize = 4;
     let (mut sums, weights) =
         ([(); N].map(|()| vec![0.0; matrix.stride()]), weights.map(|all| &all[..matrix.n_columns()]));
     let (start, end) = (first_row / LANES, matrix.stride() / LANES);
-    let tiled = end - (end - start) % TILE;
     vectorized!(simd => {
-        for vector in (start..tiled).step_by(TILE) {
+        let mut vector = start;
+        // Narrow registers hold only four whole vectors of sums.
+        while (N == 1 || has_wide_registers(simd)) && vector + TILE <= end {
             combine_tile::<_, N, TILE>(simd, matrix, weights, vector * LANES, &mut sums);
+            vector += TILE;
         }
-        for vector in tiled..end {
+        for vector in vector..end {
             combine_tile::<_, N, 1>(simd, matrix, weights, vector * LANES, &mut sums);
         }
     });
@@ -101,7 +86,6 @@ fn combine_tile<S: Simd, const N: usize, const TILE: usize>(
 /// its own entry at `pivot`.
 #[inline(always)]
 pub fn eliminate<S: Simd>(simd: S, row: &mut [f32], earlier: &[f32], pivot: usize) {
-    const TILE: usize = 4;
     let tiled = row.len() - row.len() % (TILE * LANES);
     for start in (0..tiled).step_by(TILE * LANES) {
         eliminate_tile::<_, TILE>(simd, row, earlier, pivot, start);

@@ -6,13 +6,17 @@ use super::design::Moments;
 use super::forward::Forward;
 use super::interactions;
 use super::left_out::Discriminant;
-use super::plan::{Plan, Shortlist, has_many_small_classes, is_balanced};
+use super::plan::{Plan, has_many_small_classes, is_balanced};
+use super::shortlist::Shortlist;
 use crate::error::Result;
 
 /// The heavy ridge penalty, for each feature of the panel, relative to a column's variance.
 const HEAVY_PENALTY: f64 = 0.25;
 /// The same with cohorts, where similar genes also cover for one that the next platform measures badly.
 const COHORT_PENALTY: f64 = 0.5;
+/// From this size on, the penalty is so heavy that a panel is much like the start of one up to so many times as large.
+const LARGE_PANEL: usize = 15;
+const SHARED_SIZES: usize = 3;
 /// How far the discriminant's covariance is shrunk to its diagonal.
 const SHRINKAGE: f64 = 0.6;
 /// Beyond this many rows the data can speak for themselves, and both of the above fall as `1 / rows`.
@@ -90,13 +94,20 @@ impl Approach {
         let Shortlist { design, forced, .. } = shortlist;
         if self == Self::Cautious {
             let weight = if plan.task.train.has_cohorts() { COHORT_PENALTY } else { HEAVY_PENALTY };
-            // The penalty grows with the size, so each size has a search of its own.
+            // The penalty grows with the size, so a size has a search of its own, unless a larger one serves.
+            let mut latest = Vec::new();
             let panel = |&size: &usize| {
-                let penalty = (weight * size as f64 * caution(plan, design.n_rows())) as f32;
-                let penalties = Vec::from_iter(shortlist.trust.iter().map(|trust| penalty / (trust * trust)));
-                Forward::run(moments, &penalties, forced, size).chosen
+                if size < LARGE_PANEL || !(size..=SHARED_SIZES * size).contains(&latest.len()) {
+                    let penalty = (weight * size as f64 * caution(plan, design.n_rows())) as f32;
+                    let penalties =
+                        Vec::from_iter(shortlist.trust.iter().map(|trust| penalty / (trust * trust)));
+                    latest = Forward::run(moments, &penalties, forced, size).chosen;
+                }
+                Vec::from_iter(latest.iter().copied().take(size))
             };
-            return Ok(sizes.iter().map(panel).collect());
+            let mut panels = Vec::from_iter(sizes.iter().rev().map(panel));
+            panels.reverse();
+            return Ok(panels);
         }
         let light = vec![LIGHT_PENALTY_ROWS / design.effective_rows; design.n_columns()];
         let close_fit = Forward::run(moments, &light, forced, sizes[sizes.len() - 1]);

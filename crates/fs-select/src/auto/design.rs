@@ -93,6 +93,9 @@ impl Design {
 
     /// Each of the features' `values`, once for each of its columns.
     pub fn per_column(&self, values: &[f32]) -> Vec<f32> {
+        if values.len() == self.n_columns() {
+            return values.to_vec();
+        }
         self.features().zip(values).flat_map(|(columns, &value)| columns.map(move |_| value)).collect()
     }
 

@@ -7,11 +7,11 @@
 //! The steps are those of a Cholesky factorisation. They need only a chosen column's correlations with the
 //! others, which searches on one design share.
 
-use fs_core::numeric::add_scaled;
+use fs_core::numeric::{add_scaled, dot};
 use fs_core::simd::Simd;
 use fs_core::vectorized;
 
-use super::algebra::{RidgeBasis, dot, eliminate, first_greatest};
+use super::algebra::{RidgeBasis, eliminate, first_greatest};
 use super::design::{Design, Moments};
 
 /// A column that correlates this well with a chosen one is a copy, and is taken only when nothing else is left.

@@ -16,14 +16,17 @@ use ndarray::{Array2, ArrayViewMut1};
 use super::algebra::{combine_each, eliminate};
 use super::approach::Approach;
 use super::design::{Design, Moments, contrasts};
-use super::plan::{Plan, Shortlist, is_balanced};
-use super::screen::{merit, quota};
+use super::plan::{Plan, is_balanced};
+use super::screen::SHORTLIST;
+use super::shortlist::Shortlist;
 use crate::error::Result;
 use crate::fold::each_rival;
 use crate::{Assessment, FoldResult, Selection};
 
 /// Columns have variance 1, and less than this is rounding error.
 const LEAST_VARIANCE: f32 = 1e-4;
+/// Without each patient, a panel is chosen from this many times its size, and from a quarter of the shortlist at least.
+const CANDIDATES_PER_FEATURE: usize = 4;
 
 /// Each of the linear `approaches` at each size in turn. The `shortlist` is that of all rows.
 pub fn trials(
@@ -34,10 +37,13 @@ pub fn trials(
     sizes: &[usize],
 ) -> Result<Vec<Assessment>> {
     let (rows, preparation) = (plan.task.train, plan.task.preparation());
+    // The patient left out helped to draw up the shortlist. So the others draw up a shorter one, whose members are all
+    // but sure to be among twice as many of the first.
+    let length = (SHORTLIST / 4).max(CANDIDATES_PER_FEATURE * sizes[sizes.len() - 1]);
+    let (bars, shortlist) = (shortlist.bars(length), &shortlist.narrowed(rows, 2 * length));
     let covariates =
         rows.covariates().first().map(|_| Design::new(rows, preparation.samples(rows, rows.covariates())));
     let (genes, covariates) = (ClassMeans::new(&shortlist.design), covariates.as_ref().map(ClassMeans::new));
-    let bars = bars(shortlist, sizes[sizes.len() - 1]);
     let log_prior = |&count: &usize| if is_balanced(&plan.task) { 0.0 } else { libm::logf(count as f32) };
     let log_priors = ndarray::Array1::from_iter(rows.class_counts().iter().map(log_prior));
     let models =
@@ -68,19 +74,6 @@ pub fn trials(
         }
         Ok(results)
     })
-}
-
-/// The patient left out helped to draw up the shortlist. So the others draw up one of half its length again, whose
-/// members are all but sure to be on the first. For each target, this is the merit that earns a place.
-fn bars(shortlist: &Shortlist, largest: usize) -> Vec<f32> {
-    let (design, Some(by_spread)) = (&shortlist.design, &shortlist.by_spread) else { return Vec::new() };
-    let place = (quota(design.targets.len(), largest) / 2).min(by_spread.len() - 1);
-    let bar = |covariances: &Vec<f32>| {
-        let merits = by_spread.iter().zip(design.features());
-        let mut merits = Vec::from_iter(merits.map(|(&trust, own)| merit(covariances[own.start], trust)));
-        *merits.select_nth_unstable_by(place, |a, b| b.total_cmp(a)).1
-    };
-    design.covariances.iter().map(bar).collect()
 }
 
 /// Turns scores into probabilities, and returns the first class with the most.
@@ -199,26 +192,14 @@ impl<'a> LeftOut<'a> {
         }
     }
 
-    /// Hides from a search the features that reach none of the [`bars`].
+    /// Hides from a search the features that reach none of the [bars](Shortlist::bars).
     fn screen(&mut self, shortlist: &Shortlist, bars: &[f32]) {
-        let Some(by_spread) = &shortlist.by_spread else { return };
-        let mut is_kept = vec![false; self.scales.len()];
-        let trust = shortlist.design.per_column(by_spread);
-        vectorized!(_ => for (covariances, &bar) in self.covariances.iter().zip(bars) {
-            for ((is_kept, &covariance), &trust) in is_kept.iter_mut().zip(covariances).zip(&trust) {
-                *is_kept |= merit(covariance, trust) >= bar;
-            }
-        });
-        for feature in 0..by_spread.len() {
-            let own = self.design.samples.columns_of(feature);
-            is_kept[own.start] |= own.len() > 1 || shortlist.forced.contains(&feature);
-            let is_feature_kept = is_kept[own.start];
-            is_kept[own].fill(is_feature_kept);
-        }
+        let passes = shortlist.passing(&self.covariances, bars);
+        let factors = self.design.per_column(&Vec::from_iter(passes.into_iter().map(f32::from)));
         for values in
             self.covariances.iter_mut().chain(self.means.iter_mut().flatten()).chain([&mut self.scales])
         {
-            values.iter_mut().zip(&is_kept).for_each(|(value, &is_kept)| *value *= f32::from(is_kept));
+            values.iter_mut().zip(&factors).for_each(|(value, factor)| *value *= factor);
         }
     }
 

@@ -1,7 +1,7 @@
 //! The default method: chooses features, their number and a classifier, all inside the training rows.
 //!
 //! One pass [screens](screen) the table. Each [approach] then builds a panel of every size without each
-//! [patient](left_out) in turn, or in every inner fold, and the [verdict] weighs their predictions.
+//! [patient](left_out) in turn, or in every inner [fold](refit), and the [verdict] weighs their predictions.
 
 mod algebra;
 mod approach;
@@ -12,7 +12,9 @@ mod imitate;
 mod interactions;
 mod left_out;
 mod plan;
+mod refit;
 mod screen;
+mod shortlist;
 #[cfg(test)]
 mod tests;
 mod trust;
@@ -20,17 +22,17 @@ mod verdict;
 
 use std::iter::once;
 
-pub use algebra::dot_in_lanes;
 use approach::Approach;
 use fs_core::Entry;
-use fs_data::{Folds, Scale, View};
+use fs_data::{Scale, View};
 use fs_eval::{Cv, Metric};
-use plan::{Plan, Shortlist, is_balanced};
+pub(crate) use imitate::Candidates;
+use plan::{Plan, is_balanced};
+use shortlist::Shortlist;
 use verdict::{Referee, Verdict};
 
 use crate::error::Result;
-use crate::fold::{Fold, each_rival};
-use crate::{Assessment, Choice, Classes, Defaults, Endpoint, SearchScore, Selection, Selector, Task};
+use crate::{Assessment, Choice, Classes, Defaults, Endpoint, SearchScore, Selector, Task};
 
 pub const ENTRY: Entry<dyn Selector> = Entry {
     name: "auto",
@@ -50,7 +52,7 @@ impl Selector for Auto {
         }
         let rows = plan::thinned(task);
         let plan = Plan::new(Task { train: &rows, ..*task })?;
-        let shortlist = plan.shortlist(None, &[&plan.sizes[..], &plan.larger_sizes].concat());
+        let shortlist = Shortlist::new(&plan, None, &[&plan.sizes[..], &plan.larger_sizes].concat());
         let Winner { approach, mut sizes, size, score } = match plan.folds.as_ref().or(plan.patients.as_ref())
         {
             Some(_) => compete(&plan, &shortlist)?,
@@ -93,25 +95,32 @@ struct Winner {
     score: Option<SearchScore>,
 }
 
-/// The approaches worth trying, with the favourite first.
+/// The linear approaches worth trying, with the favourite first.
 fn entrants(plan: &Plan<'_>) -> Vec<Approach> {
-    let linear: &[Approach] = match plan.is_wide {
-        _ if plan::is_cautious_only(plan.task.train) => &[Approach::Cautious],
-        true => &[Approach::Cautious, Approach::Close],
-        false => &[Approach::Close, Approach::Cautious],
-    };
-    linear.iter().copied().chain(plan::tries_forest(&plan.task).then_some(Approach::Flexible)).collect()
+    match plan.is_wide {
+        _ if plan::is_cautious_only(plan.task.train) => vec![Approach::Cautious],
+        true => vec![Approach::Cautious, Approach::Close],
+        false => vec![Approach::Close, Approach::Cautious],
+    }
 }
 
 fn compete(plan: &Plan<'_>, shortlist: &Shortlist) -> Result<Winner> {
-    let entrants = entrants(plan);
+    let mut entrants = entrants(plan);
     let mut trials = try_out(plan, shortlist, &entrants, &plan.sizes)?;
     let n_clear =
         trust::certainties(&shortlist.design, plan.pool.len()).filter(|&certainty| certainty > 0.0).count();
     let referee = Referee::new(&trials[0][0], is_balanced(&plan.task), plan.is_wide, n_clear);
+    if let Some(folds) = plan.folds.as_ref().filter(|_| plan::tries_forest(&plan.task)) {
+        let Verdict { approach, size, .. } = referee.winner(&trials, &plan.sizes);
+        let is_behind = |heat: &Assessment| referee.is_behind(heat, &trials[approach][size]);
+        if let Some(by_size) = refit::unless_behind(plan, folds, Approach::Flexible, is_behind)? {
+            entrants.push(Approach::Flexible);
+            trials.push(by_size);
+        }
+    }
     let Verdict { approach: mut place, mut size, is_improving } = referee.winner(&trials, &plan.sizes);
     let mut sizes = plan.sizes.clone();
-    if is_improving && !plan.larger_sizes.is_empty() {
+    if is_improving && !plan.larger_sizes.is_empty() && referee.can_be_beaten(&trials[place][size]) {
         // A close fit cannot use many weak genes, so it is the favourite that grows in its place.
         let grower = if entrants[place] == Approach::Close { 0 } else { place };
         let larger = try_out(plan, shortlist, &[entrants[grower]], &plan.larger_sizes)?;
@@ -141,40 +150,13 @@ fn try_out(
     approaches: &[Approach],
     sizes: &[usize],
 ) -> Result<Vec<Vec<Assessment>>> {
-    let is_solved = |approach: &Approach| plan.patients.is_some() && *approach != Approach::Flexible;
-    let (solved, refitted) = approaches.split_at(approaches.partition_point(is_solved));
-    let mut trials = Vec::new();
-    if let Some(patients) = plan.patients.as_ref().filter(|_| !solved.is_empty()) {
-        trials.extend(left_out::trials(plan, shortlist, patients, solved, sizes)?);
-    }
-    if let Some(folds) = plan.folds.as_ref().filter(|_| !refitted.is_empty()) {
-        trials.extend(refit(plan, folds, refitted, sizes)?);
-    }
+    let trials = match (&plan.patients, &plan.folds) {
+        (Some(patients), _) if !approaches.contains(&Approach::Flexible) => {
+            left_out::trials(plan, shortlist, patients, approaches, sizes)?
+        }
+        (_, Some(folds)) => refit::trials(plan, folds, approaches, sizes)?,
+        _ => Vec::new(),
+    };
     let mut trials = trials.into_iter();
     Ok(approaches.iter().map(|_| trials.by_ref().take(sizes.len()).collect()).collect())
-}
-
-/// Each approach at each size in turn, from a fresh start in each of the `folds`.
-fn refit(
-    plan: &Plan<'_>,
-    folds: &Folds,
-    approaches: &[Approach],
-    sizes: &[usize],
-) -> Result<Vec<Assessment>> {
-    let Task { train, recipe, toolbox, seed, .. } = plan.task;
-    each_rival(train, folds, |index: usize| {
-        let fold = Fold::new(train, (folds, index), recipe, toolbox, seed);
-        let (shortlist, preparation) = (plan.shortlist(Some(index), sizes), plan.task.preparation());
-        let mut panels = Vec::new();
-        for approach in approaches {
-            let model = approach.model(plan, shortlist.design.n_rows(), true);
-            for places in
-                approach.panels(plan, (&shortlist, &shortlist.design), sizes, fold.seed.named("ranking"))?
-            {
-                let features = shortlist.in_table(&places);
-                panels.push(Selection { features, model: model.clone(), preparation, stages: Vec::new() });
-            }
-        }
-        fold.results::<Classes>(panels)
-    })
 }

@@ -1,14 +1,10 @@
-//! What is settled before any panel is tried: the rows, the folds, the sizes and the shortlists.
+//! What is settled before any panel is tried: the rows, the folds, the sizes and the screening.
 
-use fs_data::{Folds, Preparation, Scale, View};
+use fs_data::{Folds, Scale, View};
 use fs_eval::{Cv, Metric};
 use rand::seq::IndexedRandom;
 
-use super::consistency;
-use super::design::Design;
-use super::screen::{SHORTLIST, Screening};
-use super::trust;
-use crate::adjust::Adjustment;
+use super::screen::Screening;
 use crate::error::Result;
 use crate::stage::five_folds;
 use crate::stage::size::ladder;
@@ -53,7 +49,7 @@ pub struct Plan<'a> {
     /// Each patient in turn, if the linear approaches are tried on these instead.
     pub patients: Option<Folds>,
     /// The training rows of each fold, and last of all every row.
-    training_sets: Vec<Vec<usize>>,
+    pub training_sets: Vec<Vec<usize>>,
     pub screening: Screening,
     /// Whether the table is taken for one assay of many like things, such as genes.
     pub is_wide: bool,
@@ -82,59 +78,6 @@ impl<'a> Plan<'a> {
             ladder(largest, if may_grow { MAX_SIZE.min(pool.len()).max(largest) } else { largest })
                 .split_off(1);
         Ok(Self { sizes, larger_sizes, task, pool, folds, patients, training_sets, screening, is_wide })
-    }
-
-    /// The features to search for panels of these ascending `sizes`, in one fold or else in all rows.
-    pub fn shortlist(&self, fold: Option<usize>, sizes: &[usize]) -> Shortlist {
-        let set = fold.unwrap_or(self.training_sets.len() - 1);
-        let is_forced = |feature: usize| self.task.limits.forced.binary_search(&feature).is_ok();
-        let name = |place: usize| self.task.train.features()[self.pool[place]].name.as_str();
-        let mut places = self.screening.shortlist(set, sizes[sizes.len() - 1], name);
-        places.extend(self.task.limits.forced.iter().flat_map(|feature| self.pool.binary_search(feature)));
-        // Later ties go to the earlier feature, so this makes the order of columns change nothing.
-        places.sort_unstable_by_key(|&place| (name(place), place));
-        places.dedup();
-        let features: Vec<usize> = places.iter().map(|&place| self.pool[place]).collect();
-        let rows = self.task.train.rows(&self.training_sets[set]);
-        let soft = Preparation { scale: Scale::Soft, ..self.task.preparation() };
-        let mut samples = soft.samples(&rows, &features);
-        if let Some(adjustment) = Adjustment::new(&rows, soft) {
-            samples = adjustment.apply(samples);
-        }
-        let design = Design::new(&rows, samples);
-        let by_spread = Vec::from_iter(places.iter().map(|&place| self.screening.trust[place]));
-        let trust = match self.is_wide {
-            _ if rows.has_cohorts() => consistency::of_columns(&design, &rows),
-            true => trust::of_columns(&design, &by_spread, self.pool.len()),
-            false => vec![1.0; design.n_columns()],
-        };
-        Shortlist {
-            design,
-            trust,
-            by_spread: (self.pool.len() > SHORTLIST).then_some(by_spread),
-            forced: (0..features.len()).filter(|&place| is_forced(features[place])).collect(),
-            features,
-        }
-    }
-}
-
-/// The features that one training set's panels are chosen from.
-pub struct Shortlist {
-    pub design: Design,
-    /// Each feature's index in the table.
-    pub features: Vec<usize>,
-    /// How far each column is [trusted](trust::of_columns).
-    pub trust: Vec<f32>,
-    /// What each feature's spread earned it in the screening; `None` if that passed every feature.
-    pub by_spread: Option<Vec<f32>>,
-    /// The places of those that must be in.
-    pub forced: Vec<usize>,
-}
-
-impl Shortlist {
-    /// The table's indices of the features in these places.
-    pub fn in_table(&self, places: &[usize]) -> Vec<usize> {
-        places.iter().map(|&place| self.features[place]).collect()
     }
 }
 

@@ -5,11 +5,11 @@
 use std::cmp::Reverse;
 use std::ops::Range;
 
+use fs_core::numeric::{add_scaled, dot_in_lanes};
 use fs_core::vectorized;
 use fs_data::{Encode, Impute, Magnitude, Matrix, Preparation, Scale, View};
 use rayon::prelude::*;
 
-use super::algebra::dot_in_lanes;
 use super::design::contrasts;
 use super::trust;
 use crate::adjust::Adjustment;
@@ -28,7 +28,7 @@ const QUICK: Preparation = Preparation { scale: Scale::Soft, impute: Impute::Mea
 pub struct Screening {
     /// How far each feature's [spread](trust::from_spread) vouches for it.
     pub trust: Vec<f32>,
-    /// The share of variance that all features have in common, as when libraries differ in depth.
+    /// The share of variance that comparable features have in common, as when libraries differ in depth.
     pub common_share: f64,
     /// For each training set, which rows of `scores` are its own.
     sets: Vec<Range<usize>>,
@@ -49,11 +49,12 @@ impl Screening {
     pub fn new(rows: &View<'_>, pool: &[usize], training_sets: &[Vec<usize>], comparable: bool) -> Self {
         let (contrasts, sets) = contrast_weights(rows, training_sets);
         let batches = pool.par_chunks(CELLS_PER_BATCH.div_ceil(rows.n_samples()));
-        let batches: Vec<Batch> = batches.map(|features| Batch::new(rows, features, &contrasts)).collect();
+        let batches: Vec<Batch> =
+            batches.map(|features| Batch::new(rows, features, &contrasts, comparable)).collect();
 
-        let row_mean =
-            |row: usize| batches.iter().map(|batch| batch.row_sums[row]).sum::<f64>() / pool.len() as f64;
-        let common_variation: f64 = (0..rows.n_samples()).map(|row| row_mean(row).powi(2)).sum();
+        let mut row_sums = vec![0.0; rows.n_samples()];
+        batches.iter().for_each(|batch| add_scaled(&mut row_sums, 1.0, &batch.row_sums));
+        let common_variation: f64 = row_sums.iter().map(|sum| (sum / pool.len() as f64).powi(2)).sum();
         let magnitudes: Vec<_> = batches.iter().flat_map(|batch| batch.magnitudes.iter().copied()).collect();
         Self {
             trust: if comparable { trust::from_spread(&magnitudes) } else { vec![1.0; pool.len()] },
@@ -64,20 +65,15 @@ impl Screening {
     }
 
     /// The features that best mark each class in one training set, ascending, and `at_least` so many. Ties go by
-    /// `name`.
-    pub fn shortlist<'n>(&self, set: usize, at_least: usize, name: impl Fn(usize) -> &'n str) -> Vec<usize> {
+    /// the rank of each one's `name`.
+    pub fn shortlist(&self, set: usize, at_least: usize, name: impl Fn(usize) -> usize) -> Vec<usize> {
         let quotas =
             std::iter::successors(Some(quota(self.sets[set].len(), at_least)), |quota| Some(2 * quota));
         let mut lists = quotas.map(|quota| self.best_of_each_class(set, quota, &name));
         lists.find(|list| list.len() >= at_least.min(self.trust.len())).unwrap_or_default()
     }
 
-    fn best_of_each_class<'n>(
-        &self,
-        set: usize,
-        quota: usize,
-        name: &impl Fn(usize) -> &'n str,
-    ) -> Vec<usize> {
+    fn best_of_each_class(&self, set: usize, quota: usize, name: &impl Fn(usize) -> usize) -> Vec<usize> {
         let n_features = self.trust.len();
         if n_features <= SHORTLIST.max(quota) || self.sets[set].is_empty() {
             return (0..n_features).collect();
@@ -91,7 +87,7 @@ impl Screening {
             let bar = *merits.clone().select_nth_unstable(n_features - quota).1;
             let mut best = Vec::from_iter((0..n_features).filter(|&place| merits[place] >= bar));
             if best.len() > quota {
-                best.select_nth_unstable_by_key(quota, |&place| (Reverse(merits[place]), name(place), place));
+                best.select_nth_unstable_by_key(quota, |&place| (Reverse(merits[place]), name(place)));
             }
             shortlist.extend(&best[..quota]);
         }
@@ -102,7 +98,7 @@ impl Screening {
 }
 
 /// How many features each of the contrasts puts on a shortlist from which `size` are to be chosen.
-pub fn quota(n_contrasts: usize, size: usize) -> usize {
+fn quota(n_contrasts: usize, size: usize) -> usize {
     SHORTLIST.max(2 * size).div_ceil(n_contrasts.max(1))
 }
 
@@ -113,10 +109,10 @@ pub fn merit(score: f32, trust: f32) -> f32 {
 }
 
 impl Batch {
-    fn new(rows: &View<'_>, features: &[usize], contrasts: &Matrix) -> Self {
+    fn new(rows: &View<'_>, features: &[usize], contrasts: &Matrix, comparable: bool) -> Self {
         let (transform, samples) = QUICK.fit_with_samples(rows, features);
         let mut scores = Vec::with_capacity(features.len() * contrasts.n_columns());
-        let mut row_sums = vec![0.0; contrasts.stride()];
+        let mut row_sums = vec![0.0; if comparable { contrasts.stride() } else { 0 }];
         vectorized!(simd => for (place, &feature) in features.iter().enumerate() {
             let columns = samples.columns_of(place).map(|column| samples.matrix().padded_column(column));
             for contrast in contrasts.padded().chunks_exact(contrasts.stride()) {

@@ -25,6 +25,8 @@ const LEAD_IF_WIDE: f64 = 1.5;
 const LEAD_IF_NARROW: f64 = 0.5;
 /// By how many standard errors a panel beyond the usual sizes must lead.
 const LEAD_TO_GROW: f64 = 1.0;
+/// By how many standard errors a heat must trail, if it saw few of the rows, for the rest not to be run.
+const LAG_TO_DROP: f64 = 1.0;
 /// An approach is judged by the mean over this many sizes from its chosen one, since one alone may be lucky.
 const SIZES_AVERAGED: usize = 4;
 /// Keeps the margins of very confident predictions finite.
@@ -36,6 +38,9 @@ pub struct Referee {
     shares: Vec<f64>,
     /// Each one's patient. Further samples of one patient are not independent evidence.
     patients: Vec<usize>,
+    /// Which rows those are, ascending.
+    rows: Vec<usize>,
+    is_balanced: bool,
     is_wide: bool,
     /// How many features mark the classes better than luck could.
     n_clear: usize,
@@ -54,8 +59,9 @@ impl Referee {
     pub fn new(trial: &Assessment, is_balanced: bool, is_wide: bool, n_clear: usize) -> Self {
         let weights = trial.means_by_row(trial.fitting_weights(is_balanced).into_iter());
         let total: f64 = weights.clone().map(|(_, weight)| weight).sum();
+        let rows = weights.clone().map(|(row, _)| row).collect();
         let (shares, patients) = weights.map(|(row, weight)| (weight / total, trial.patient(row))).unzip();
-        Self { shares, patients, is_wide, n_clear }
+        Self { shares, patients, rows, is_balanced, is_wide, n_clear }
     }
 
     /// The winner among `trials`, which are approaches by ascending `sizes`, with the favourite first.
@@ -78,6 +84,18 @@ impl Referee {
         Verdict { approach, size, is_improving }
     }
 
+    /// Whether a `heat`, which predicted only some of the rows, does so badly that it would not catch the `holder`.
+    pub fn is_behind(&self, heat: &Assessment, holder: &Assessment) -> bool {
+        let own = Self::new(heat, self.is_balanced, self.is_wide, self.n_clear);
+        let of_holder = self.rows.iter().zip(smooth_errors(holder, SOFTNESS_FOR_APPROACHES));
+        let of_holder = Vec::from_iter(
+            of_holder.filter_map(|(row, error)| own.rows.binary_search(row).is_ok().then_some(error)),
+        );
+        let unseen = 1.0 - own.rows.len() as f64 / self.rows.len() as f64;
+        let errors = smooth_errors(heat, SOFTNESS_FOR_APPROACHES);
+        own.cautious_excess(&errors, &of_holder, -LAG_TO_DROP * unseen.sqrt()) > 0.0
+    }
+
     fn usual_lead(&self) -> f64 {
         if self.is_wide { LEAD_IF_WIDE } else { LEAD_IF_NARROW }
     }
@@ -93,6 +111,12 @@ impl Referee {
             }
         });
         best.map_or(0, |(place, _)| place)
+    }
+
+    /// Whether a panel that makes no error would be [clearly better](Self::clearly_best) than this one.
+    pub fn can_be_beaten(&self, trial: &Assessment) -> bool {
+        let errors = smooth_errors(trial, SOFTNESS_FOR_SIZES);
+        self.cautious_excess(&vec![0.0; errors.len()], &errors, LEAD_TO_GROW) < -PRICE_OF_SIZE
     }
 
     /// The place of the size to take, and whether a larger one than any might be better.

@@ -65,14 +65,7 @@ impl Panel {
             && about.scales.as_ref().is_none_or(|scales| scales.is_whole(n_features));
         let classes_fit =
             about.classes.len() == n_classes && about.positive.is_none_or(|class| class < n_classes);
-        let counts = [
-            fitted["prevalence"].as_array().map(|shares| shares.len() as u64),
-            fitted["classifier"]["n_classes"].as_u64(),
-        ];
-        if !features_fit
-            || !classes_fit
-            || counts.into_iter().flatten().any(|count| count != n_classes as u64)
-        {
+        if !features_fit || !classes_fit || !transform.n_columns().is_some_and(|width| rule.fits(width)) {
             return Err(damaged(&"its features or classes are not those that were fitted"));
         }
         Ok(Self { about, model, transform, rule })
@@ -87,7 +80,7 @@ fn from_version_1(file: &mut Value) -> serde_json::Result<()> {
     Ok(())
 }
 
-fn checksum(file: &Value) -> String {
+pub(super) fn checksum(file: &Value) -> String {
     let checked =
         file.as_object().into_iter().flatten().filter(|(key, _)| !UNCHECKED.contains(&key.as_str()));
     hash(&checked.map(|(key, value)| (key.clone(), hash(value, true))).collect(), true)

@@ -4,6 +4,8 @@ mod columns;
 mod drift;
 mod file;
 pub mod formula;
+#[cfg(test)]
+mod fuzz;
 mod gaps;
 mod predictions;
 mod rule;

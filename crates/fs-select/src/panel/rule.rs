@@ -62,6 +62,19 @@ impl Rule {
         if let Self::Classes(_, calibration) = self { calibration.n_classes() } else { 0 }
     }
 
+    /// Whether all its parts were fitted to so many columns, and to the same classes.
+    pub fn fits(&self, n_columns: usize) -> bool {
+        match self {
+            Self::Classes(decider, _) => {
+                let shape = (n_columns, self.n_classes());
+                decider.classifier.shape().is_none_or(|own| own == shape)
+                    && decider.prevalence.len() == self.n_classes()
+                    && decider.threshold.is_none_or(|threshold| threshold.positive < self.n_classes())
+            }
+            _ => self.equation().is_some_and(|equation| equation.weights.len() == n_columns),
+        }
+    }
+
     /// What it says of prepared `rows`, with no names and no warnings yet.
     pub fn predict(&self, rows: &Matrix, positive: Option<usize>) -> Predictions {
         let blank = Predictions { outcome: self.outcome(), ..Predictions::default() };

@@ -55,7 +55,12 @@ pub struct Task<'a> {
     pub seed: Seed,
     /// The stage's place in the recipe.
     pub index: usize,
+    /// Where work that no outcome changes is kept, if the same rows and pool come again with other outcomes.
+    pub(crate) kept: Option<&'a Kept>,
 }
+
+/// See [`Task::kept`].
+pub(crate) type Kept = std::sync::OnceLock<crate::auto::Candidates>;
 
 /// What a stage chose.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -109,7 +114,8 @@ impl Task<'_> {
             return filter::choose(self);
         };
         let narrowed = filter::narrow(self)?;
-        let task = Task { pool: &narrowed.features, ..*self };
+        let kept = self.kept.filter(|_| self.stage.filter.is_none());
+        let task = Task { pool: &narrowed.features, kept, ..*self };
         let mut choice = if self.toolbox.is_optimizer(search) {
             search::choose(&task, self.toolbox.optimizers.build(search)?.as_ref())?
         } else {

@@ -3,13 +3,13 @@
 //! The classes take turns to add the gene that best outranks the other classes' genes in their own samples.
 //! Only ranks within each sample are read, so no increasing transform of a sample changes the choice.
 
+use fs_core::numeric::dot_in_lanes;
 use fs_core::numeric::{add_scaled, quantile};
 use fs_core::{Entry, Remedy, vectorized};
 use fs_data::{Matrix, Preparation, Scale, View};
 use rayon::prelude::*;
 
 use super::{Choice, Selector, Task};
-use crate::auto::dot_in_lanes;
 use crate::error::Result;
 use crate::{Defaults, SelectError};
 

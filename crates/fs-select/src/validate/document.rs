@@ -8,9 +8,14 @@ use super::{Calibration, Distribution, Overlap, Tested};
 use crate::Scores;
 use crate::answer::{ClassCurves, GroupCurve};
 
+/// Raised when the layout changes.
+pub(super) const FORMAT: u64 = 1;
+
 /// How a fixed panel did on new patients. Scores are fractions.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Validation {
+    /// The version of this layout.
+    pub format: u64,
     /// The version of genesift that made it.
     pub genesift: String,
     /// What was predicted.

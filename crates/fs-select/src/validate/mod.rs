@@ -87,6 +87,7 @@ impl Panel {
             ));
         }
         Ok(Some(Validation {
+            format: document::FORMAT,
             genesift: env!("CARGO_PKG_VERSION").to_owned(),
             outcome: self.outcome(),
             data: question.name.clone(),

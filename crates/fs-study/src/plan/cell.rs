@@ -13,7 +13,7 @@ use crate::record::{Outcome, Run};
 
 /// Part of every cell's key. Raise it whenever a change to any crate changes a result, so that stored cells
 /// are run again; a test notices such changes.
-pub const RESULTS_VERSION: u32 = 5;
+pub const RESULTS_VERSION: u32 = 6;
 
 /// The length of a key, in bytes of a SHA-256.
 const KEY_BYTES: usize = 12;

@@ -1,11 +1,11 @@
 //! The panel and the report of a survival outcome.
 
 pub(crate) mod curves;
+mod log_rank;
 
 use curves::{GroupCurve, SurvivalBin};
-use fs_data::{Folds, Preparation, View};
-use fs_eval::survival::log_rank;
-use rayon::prelude::*;
+use fs_data::Preparation;
+pub use log_rank::LogRank;
 use serde::{Deserialize, Serialize};
 
 use super::effects::{self, Effect};
@@ -13,12 +13,8 @@ use super::run::{Reportable, Run};
 use crate::endpoint::RiskModel;
 use crate::endpoint::prognosis::{self, follow_up};
 use crate::error::Result;
-use crate::fold::{first_error_or_all, is_large};
 use crate::panel::{Rule, SurvivalRule};
-use crate::{Assessment, RiskGroup, Risks, Survival, Task};
-
-/// Unless more are asked for, the curves are tested on this many shuffles: the fewest that can give p = 0.05.
-const USUAL_SHUFFLES: usize = 19;
+use crate::{Assessment, RiskGroup, Risks, Survival};
 
 /// What only the report of a survival outcome shows.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -37,18 +33,6 @@ pub struct SurvivalDetails {
     pub calibration: Vec<SurvivalBin>,
     /// Each sample that was held out, in the table's order.
     pub samples: Vec<SurvivalSample>,
-}
-
-/// The log-rank statistic of held-out risk groups. Their curves are not independent, so its usual p-value would
-/// be too small; this one repeats the whole procedure on shuffled outcomes (Simon et al. 2011).
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct LogRank {
-    /// The chi-squared statistic.
-    pub statistic: f64,
-    /// `(1 + shuffles that did as well) / (1 + shuffles)`.
-    pub p_value: f64,
-    /// The number of shuffles.
-    pub permutations: usize,
 }
 
 /// How one sample fared when held out.
@@ -121,7 +105,7 @@ impl Reportable for Survival {
         let predicted = Vec::from_iter(patients.iter().map(|&row| predicted[row]));
         details.risk_groups = curves::by_group(&followed, &groups, &details.times);
         details.calibration = curves::calibration(&followed, &predicted, details.horizon);
-        details.log_rank = test_groups(run, assessment)?;
+        details.log_rank = log_rank::test(run, assessment)?;
         Ok(details)
     }
 }
@@ -139,35 +123,4 @@ fn first_repeat(assessment: &Assessment<Risks>) -> impl Iterator<Item = (usize, 
 fn patient_groups(assessment: &Assessment<Risks>) -> (Vec<usize>, Vec<RiskGroup>) {
     let mut seen = std::collections::BTreeSet::new();
     first_repeat(assessment).filter(|&(row, _)| seen.insert(assessment.patient(row))).unzip()
-}
-
-fn statistic(assessment: &Assessment<Risks>) -> Option<f64> {
-    let (rows, groups) = patient_groups(assessment);
-    let groups = Vec::from_iter(groups.into_iter().map(|group| group as usize));
-    Some(log_rank(&follow_up(&assessment.outcome).select(&rows), &groups).ok()?.statistic)
-}
-
-fn test_groups(run: &Run<'_, Survival>, real: &Assessment<Risks>) -> Result<Option<LogRank>> {
-    let Task { train, recipe, toolbox, seed, .. } = run.task;
-    let (Some(observed), Some(first)) = (statistic(real), real.folds.repeats().next()) else {
-        return Ok(None);
-    };
-    let permutations = run.permutations.max(USUAL_SHUFFLES);
-    let folds = Folds::new(train.n_samples(), vec![first.to_vec()])?;
-    toolbox.watcher.planned(permutations * folds.n_folds());
-    let is_as_good = |index: usize| {
-        let shuffled = run.data.with_shuffled_labels(seed.named("curves").child(index));
-        let rows: View<'_> = shuffled.all_rows();
-        Ok(statistic(&recipe.assess::<Survival>(&rows, &folds, toolbox, seed)?)
-            .is_some_and(|own| own >= observed))
-    };
-    let together = if is_large(train) { usize::MAX } else { 1 };
-    let verdicts =
-        first_error_or_all((0..permutations).into_par_iter().with_min_len(together).map(is_as_good))?;
-    let as_good = verdicts.into_iter().filter(|&is_as_good| is_as_good).count();
-    Ok(Some(LogRank {
-        statistic: observed,
-        p_value: (1 + as_good) as f64 / (1 + permutations) as f64,
-        permutations,
-    }))
 }

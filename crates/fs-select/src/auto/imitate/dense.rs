@@ -4,12 +4,12 @@
 //! that noise. The left-out predictions have a closed form. With `G` the inverse of the rows' Gram matrix plus
 //! the penalty, those of a patient's rows `B` are `y_B - (G_BB)⁻¹ (G y)_B`.
 
-use fs_core::numeric::add_scaled;
+use fs_core::numeric::{add_scaled, dot};
 use fs_core::vectorized;
 use fs_data::Matrix;
 use rayon::prelude::*;
 
-use crate::auto::algebra::{AT_ONCE, RidgeBasis, combine_each, dot, padded};
+use crate::auto::algebra::{AT_ONCE, RidgeBasis, combine_each, padded};
 
 /// Relative to the mean diagonal of the Gram matrix: the belief that genes explain as much as they leave.
 const PENALTY: f32 = 1.0;
@@ -23,21 +23,41 @@ const COLUMNS_PER_BATCH: usize = 256;
 
 type Square = Vec<Vec<f32>>;
 
-/// For each row, what the other patients predict of its padded target. The weights of the columns have prior
-/// variances in proportion to `priors`.
-pub fn left_out(matrix: &Matrix, priors: &[f32], targets: &[f32], patients: Option<&[usize]>) -> Vec<f32> {
-    let n_rows = matrix.n_rows();
-    if matrix.n_columns() > n_rows && n_rows <= MAX_ROWS_FOR_ALL_COLUMNS {
-        let inverse = inverse_by_rows(matrix, priors);
-        let duals = Vec::from_iter(inverse.iter().map(|row| dot(row, targets)));
-        return by_patient(targets, &duals, patients, |a, b| inverse[a][b]);
+/// All that the model needs of the columns.
+pub enum Dense {
+    Inverse(Square),
+    /// Up to a factor, the inverse is the identity less the outer products of these directions.
+    Directions(Vec<Vec<f32>>),
+}
+
+impl Dense {
+    /// The weights of the columns have prior variances in proportion to `priors`.
+    pub fn new(matrix: &Matrix, priors: &[f32]) -> Self {
+        if matrix.n_columns() > matrix.n_rows() && matrix.n_rows() <= MAX_ROWS_FOR_ALL_COLUMNS {
+            Self::Inverse(inverse_by_rows(matrix, priors))
+        } else {
+            Self::Directions(directions(matrix, priors))
+        }
     }
-    // Up to a factor, the inverse is the identity less the outer products of these directions.
-    let (directions, mut duals) = (directions(matrix, priors), targets.to_vec());
-    directions.iter().for_each(|direction| add_scaled(&mut duals, -dot(direction, targets), direction));
-    let hat =
-        |a: usize, b: usize| directions.iter().map(|direction| direction[a] * direction[b]).sum::<f32>();
-    by_patient(targets, &duals[..n_rows], patients, |a, b| f32::from(a == b) - hat(a, b))
+
+    /// For each of `n_rows` rows, what the other patients predict of its padded target.
+    pub fn left_out(&self, targets: &[f32], n_rows: usize, patients: Option<&[usize]>) -> Vec<f32> {
+        match self {
+            Self::Inverse(inverse) => {
+                let duals = Vec::from_iter(inverse.iter().map(|row| dot(row, targets)));
+                by_patient(targets, &duals, patients, |a, b| inverse[a][b])
+            }
+            Self::Directions(directions) => {
+                let mut duals = targets.to_vec();
+                directions
+                    .iter()
+                    .for_each(|direction| add_scaled(&mut duals, -dot(direction, targets), direction));
+                let hat =
+                    |a: usize, b: usize| directions.iter().map(|along| along[a] * along[b]).sum::<f32>();
+                by_patient(targets, &duals[..n_rows], patients, |a, b| f32::from(a == b) - hat(a, b))
+            }
+        }
+    }
 }
 
 fn by_patient(
@@ -141,7 +161,7 @@ mod tests {
             let (matrix, patients) =
                 (Matrix::from_array(values.view()), Vec::from_iter((0..20).map(|row| row / 2)));
             let targets = padded(values.column(0).iter().map(|&number| number as f32));
-            let ours = left_out(&matrix, &vec![1.0; width], &targets, Some(&patients));
+            let ours = Dense::new(&matrix, &vec![1.0; width]).left_out(&targets, 20, Some(&patients));
 
             let ridge = Ridge { penalty: Some(values.pow2().sum() / 20.0) };
             let samples = Samples::with_outcome(matrix.clone(), Outcome::Numbers(values.column(0).to_vec()));

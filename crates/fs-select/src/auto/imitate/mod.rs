@@ -7,6 +7,7 @@
 //!
 //! All of it is least squares, on what the covariates leave of the outcome and of the genes.
 
+mod candidates;
 mod dense;
 mod pool;
 mod teacher;
@@ -14,6 +15,7 @@ mod teacher;
 use fs_core::{OutcomeKind, Spec};
 use fs_data::Scale;
 
+pub use self::candidates::Candidates;
 use self::pool::Pool;
 use self::teacher::Teacher;
 use super::plan::sizes;
@@ -24,7 +26,11 @@ use crate::{Choice, Task};
 const LIGHT_PENALTY: f32 = 0.02;
 
 pub fn select(task: &Task<'_>) -> Result<Choice> {
-    let pool = Pool::new(task)?;
+    let candidates = match task.kept {
+        Some(kept) => kept.get_or_init(|| Candidates::new(task)),
+        None => &Candidates::new(task),
+    };
+    let pool = Pool::new(task, candidates)?;
     task.toolbox.check_interrupt()?;
     let teacher = Teacher::new(&pool);
     // A survival time says little about one patient, but a measured number is worth following too.

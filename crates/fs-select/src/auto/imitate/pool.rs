@@ -1,12 +1,13 @@
-//! The candidates, prepared once, and their ranking.
+//! The candidates beside one outcome, and their ranking.
 
+use fs_core::numeric::{dot, dot_in_lanes};
 use fs_core::vectorized;
 use fs_data::{Preparation, Samples, Scale, View};
 
-use super::{LIGHT_PENALTY, dense};
+use super::dense::Dense;
+use super::{Candidates, LIGHT_PENALTY};
 use crate::Task;
-use crate::adjust::Adjustment;
-use crate::auto::algebra::{dot, dot_in_lanes, padded};
+use crate::auto::algebra::padded;
 use crate::auto::design::Design;
 use crate::auto::forward::Forward;
 use crate::auto::plan::is_wide;
@@ -21,37 +22,36 @@ const HEAVY_PENALTY: f32 = 1.5;
 /// Features are known by their place in [`features`](Self::features).
 pub struct Pool<'a> {
     rows: &'a View<'a>,
-    /// Indices into the table, by name, so that the order of columns breaks no tie.
-    pub features: Vec<usize>,
-    /// Those features, standardised, less what the covariates tell of them.
-    samples: Samples,
+    pub features: &'a [usize],
+    samples: &'a Samples,
+    trust: &'a [f32],
+    dense: &'a Dense,
     /// What a model of the covariates leaves of the outcome, less the mean of each batch, at unit length.
     pub outcome: Vec<f32>,
     pub forced: Vec<usize>,
     pub n_patients: f32,
-    trust: Vec<f32>,
 }
 
 impl<'a> Pool<'a> {
-    pub fn new(task: &Task<'a>) -> Result<Self> {
-        let rows = task.train;
-        let mut features = [task.pool, &task.limits.forced].concat();
-        features.sort_unstable_by_key(|&feature| (&rows.features()[feature].name, feature));
-        features.dedup();
-        let soft = Preparation { scale: Scale::Soft, ..task.preparation() };
-        let (transform, mut samples) = soft.fit_with_samples(rows, &features);
-        if let Some(adjustment) = Adjustment::new(rows, soft) {
-            samples = adjustment.apply(samples);
-        }
-        let trust = match is_wide(rows) {
-            true => trust::from_spread(&Vec::from_iter(transform.magnitudes())),
-            false => vec![1.0; features.len()],
-        };
+    pub fn new(
+        task: &Task<'a>,
+        Candidates { features, samples, trust, dense }: &'a Candidates,
+    ) -> Result<Self> {
+        let (rows, soft) = (task.train, Preparation { scale: Scale::Soft, ..task.preparation() });
         let is_forced = |place: &usize| task.limits.forced.binary_search(&features[*place]).is_ok();
         let forced = (0..features.len()).filter(is_forced).collect();
         let residuals = fs_models::residuals(&soft.samples(&rows.evened(), &rows.after_covariates(&[])))?;
         let outcome = centred(residuals, rows.batches());
-        Ok(Self { rows, features, samples, outcome, forced, n_patients: rows.n_patients() as f32, trust })
+        Ok(Self {
+            rows,
+            features,
+            samples,
+            outcome,
+            forced,
+            n_patients: rows.n_patients() as f32,
+            trust,
+            dense,
+        })
     }
 
     /// The padded columns of these features.
@@ -65,18 +65,9 @@ impl<'a> Pool<'a> {
         relative * self.samples.n_rows() as f32
     }
 
-    /// What the [dense] model predicts of each left-out patient, centred as the outcome is.
+    /// What the dense model predicts of each left-out patient, centred as the outcome is.
     pub fn dense_predictions(&self) -> Vec<f32> {
-        let priors = (0..self.features.len()).flat_map(|place| {
-            let width = self.samples.columns_of(place).len();
-            std::iter::repeat_n(self.trust[place].powi(2) / width as f32, width)
-        });
-        let predictions = dense::left_out(
-            self.samples.matrix(),
-            &Vec::from_iter(priors),
-            &self.outcome,
-            self.rows.groups(),
-        );
+        let predictions = self.dense.left_out(&self.outcome, self.samples.n_rows(), self.rows.groups());
         centred(predictions.into_iter().map(f64::from).collect(), self.rows.batches())
     }
 

@@ -3,11 +3,11 @@
 //! It is a regression on the features forced in, on the [dense model](super::dense), and on any lone features that
 //! add more to those than luck could. The dense model misses a few genes that carry the whole signal.
 
-use fs_core::numeric::add_scaled;
+use fs_core::numeric::{add_scaled, dot};
 
 use super::LIGHT_PENALTY;
 use super::pool::Pool;
-use crate::auto::algebra::{RidgeBasis, dot};
+use crate::auto::algebra::RidgeBasis;
 
 const MAX_LONE_FEATURES: usize = 30;
 /// A dense model that predicts nothing still has this weight, so that the features have an order.
