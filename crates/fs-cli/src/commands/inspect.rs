@@ -10,6 +10,7 @@ use serde_json::json;
 
 use crate::flags::{ReadFlags, outcome_in_words};
 use crate::output::{print, print_json, some_of};
+use crate::progress::during;
 
 /// How many names stand for a longer list.
 const SHOWN: usize = 5;
@@ -32,8 +33,9 @@ pub struct Inspect {
 
 impl Inspect {
     pub fn run(self) -> Result<()> {
-        let reading = fs_data::read_for_inspection(&self.data, &self.reading.options()?)?;
-        let findings = fs_data::inspect(&reading.data);
+        let options = self.reading.options()?;
+        let reading = during("reading the data", || fs_data::read_for_inspection(&self.data, &options))?;
+        let findings = during("checking the data", || fs_data::inspect(&reading.data));
         if self.json { print_json(&document(&reading, &findings)) } else { print(text(&reading, &findings)) }
     }
 }

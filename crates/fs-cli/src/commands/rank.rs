@@ -8,6 +8,7 @@ use fs_select::{Keep, Recipe, Stage, Toolbox};
 
 use crate::flags::{PrepareFlags, ReadFlags, misuse};
 use crate::output::{print, print_json, table};
+use crate::progress::during;
 
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  genesift rank data.csv --filter ig --keep 20")]
@@ -51,7 +52,7 @@ impl Rank {
         let (features, rows) = (data.table().features(), data.all_rows());
         let pool = Vec::from_iter((0..features.len()).filter(|feature| !data.covariates().contains(feature)));
         let keep = self.keep.map_or(pool.len(), |keep| keep.of(pool.len()).min(pool.len()));
-        let ranking = recipe.rank(filter.as_ref(), &rows.evened(), &pool, keep);
+        let ranking = during("ranking", || recipe.rank(filter.as_ref(), &rows.evened(), &pool, keep));
         let rows =
             ranking.iter().map(|ranked| Row { feature: &features[ranked.feature].name, score: ranked.score });
         if self.json {

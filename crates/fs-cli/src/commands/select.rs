@@ -65,7 +65,7 @@ impl Select {
         let out = self.out.as_deref().map(claim).transpose()?;
         let reading = self.reading.read_cohorts(&self.data)?;
         name_outcome(&reading);
-        let mut source = Source::of_files(&reading, &self.data);
+        let mut source = during("checking the data", || Source::of_files(&reading, &self.data));
         source.command = rerun_command(words, self.seed);
         source.warnings.iter().for_each(|warning| remark("warning", warning));
         let request = Request {

@@ -9,6 +9,7 @@ use fs_select::validate::Question;
 
 use crate::flags::{NewSampleFlags, Predicted, misuse};
 use crate::output::{print, print_json, remark};
+use crate::progress::during;
 
 const NOTES: &str = "\
 The file needs the panel's features and the true outcomes, which are found under their training names.
@@ -48,8 +49,8 @@ impl Validate {
         let Predicted { panel, new, predictions, question } =
             self.samples.predict(self.by.as_deref(), toolbox)?;
         let question = Question { by: self.by, prevalence: self.prevalence, ..question };
-        let validation =
-            panel.validate(&new, &predictions, &question)?.ok_or_else(|| panel.no_outcomes(&new));
+        let validation = during("scoring", || panel.validate(&new, &predictions, &question))?
+            .ok_or_else(|| panel.no_outcomes(&new));
         let mut validation = validation.with_context(|| question.name.clone())?;
         validation.notes = new.notes.iter().map(ToString::to_string).collect();
         fs_report::validation_warnings(&validation).iter().for_each(|warning| remark("warning", warning));
@@ -58,7 +59,8 @@ impl Validate {
         let printed =
             if self.json { print_json(&validation) } else { print(fs_report::validation_text(&validation)) };
         if let Some(out) = out {
-            out.save_validation(&validation, &predictions).context("the result was not saved")?;
+            during("writing the report", || out.save_validation(&validation, &predictions))
+                .context("the result was not saved")?;
             remark("note", format_args!("the report is {}", out.report().display()));
         }
         printed

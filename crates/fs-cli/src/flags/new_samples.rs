@@ -9,6 +9,7 @@ use fs_select::{Align, Panel, Predictions, Toolbox};
 
 use super::ReadFlags;
 use crate::output::remark;
+use crate::progress::during;
 use crate::text_file;
 
 const GROUP: &str =
@@ -53,11 +54,12 @@ impl NewSampleFlags {
         let options = self.reading.options()?;
         check_column_flags(&options, &panel)?;
         let (features, label) = (panel.features(), Some(panel.label()));
-        let new = fs_data::read_for_validation(&self.data, &options, features, label, panel.origin(), by)?;
+        let read = || fs_data::read_for_validation(&self.data, &options, features, label, panel.origin(), by);
+        let new = during("reading the data", read)?;
         new.notes.iter().for_each(|note| remark("note", note));
-        let predictions = panel
-            .predict_aligned(&new.table, self.align.unwrap_or_default())
-            .with_context(|| self.data.display().to_string())?;
+        let predictions =
+            during("predicting", || panel.predict_aligned(&new.table, self.align.unwrap_or_default()))
+                .with_context(|| self.data.display().to_string())?;
         let name = self.data.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let question = Question { name, positive: options.positive, ..Question::default() };
         Ok(Predicted { panel, new, predictions, question })
