@@ -24,7 +24,7 @@ pub fn cases(questions: &[Question], plain: bool) -> Result<Vec<Case>> {
     Ok(questions.iter().map(case).collect())
 }
 
-fn build() -> Result<PathBuf> {
+pub fn build() -> Result<PathBuf> {
     let mut cargo = Command::new(env!("CARGO"));
     cargo
         .args(["build", "--release", "--quiet", "--bin", "genesift"])

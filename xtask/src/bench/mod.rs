@@ -11,11 +11,13 @@ mod panels;
 mod regressions;
 mod rivals;
 mod searches;
+mod shapes;
 mod subsets;
 mod survival;
 mod sweep;
 mod table;
 mod timing;
+mod whole;
 
 use std::path::PathBuf;
 
@@ -30,7 +32,7 @@ use table::Comparison;
 #[command(args_conflicts_with_subcommands = true)]
 pub struct Args {
     #[command(subcommand)]
-    quality: Option<Quality>,
+    other: Option<Other>,
     /// Time the Python rivals too; xtask/rivals/requirements*.txt say what they need
     #[arg(long)]
     rivals: bool,
@@ -54,9 +56,11 @@ pub struct Args {
     wide: Option<PathBuf>,
 }
 
-/// What to measure instead of time. These use every core.
+/// Measures that are not of one thread against a rival.
 #[derive(clap::Subcommand)]
-enum Quality {
+enum Other {
+    /// Whole commands on tables of many shapes: the time on one thread and on two, and the peak memory
+    Whole(whole::Args),
     /// How well the default method's panels predict, beside established selectors and classifiers
     Panels(panels::Args),
     /// The same for survival and numbers; `--only regressions` times them
@@ -109,13 +113,14 @@ struct Case {
 
 /// Prints a Markdown table for each group.
 pub fn run(args: &Args) -> Result<()> {
-    match &args.quality {
-        Some(Quality::Panels(args)) => panels::run(args),
-        Some(Quality::Survival(args)) => survival::run(args),
-        Some(Quality::Cohorts(args)) => cohorts::run(args),
-        Some(Quality::Coverage(args)) => coverage::run(args),
-        Some(Quality::Outcomes(args)) => outcomes::run(args),
-        Some(Quality::Nulls(args)) => nulls::run(args),
+    match &args.other {
+        Some(Other::Whole(args)) => whole::run(args),
+        Some(Other::Panels(args)) => panels::run(args),
+        Some(Other::Survival(args)) => survival::run(args),
+        Some(Other::Cohorts(args)) => cohorts::run(args),
+        Some(Other::Coverage(args)) => coverage::run(args),
+        Some(Other::Outcomes(args)) => outcomes::run(args),
+        Some(Other::Nulls(args)) => nulls::run(args),
         None => rayon::ThreadPoolBuilder::new().num_threads(1).build()?.install(|| run_groups(args)),
     }
 }

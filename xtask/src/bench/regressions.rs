@@ -17,6 +17,7 @@ use super::{Case, timing};
 
 /// The shape of the lymphoma study of Rosenwald et al. (2002).
 const LYMPHOMA: Planted = Planted { samples: 240, features: 7399, classes: 2, informative: 30, effect: 0.5 };
+const SQUARE: Planted = Planted { samples: 2000, features: 2000, classes: 2, informative: 60, effect: 0.3 };
 const MANY_CLASSES: Planted =
     Planted { samples: 1000, features: 2000, classes: 100, informative: 500, effect: 2.0 };
 /// The cells, genes and types of a single-cell table, and the share of its counts that are not zero.
@@ -48,10 +49,13 @@ pub fn cases(inputs: &Inputs) -> Result<Vec<Case>> {
         }
         cases.push(whole_selection(data, path));
     }
-    let many_classes = samples(&MANY_CLASSES.generate(SEED)?, Scale::Standard);
-    for (name, prepared) in
-        [("1000 x 2000, 100 classes", many_classes), ("20000 x 5000 sparse cells", cells())]
-    {
+    let dense = |planted: Planted| planted.generate(SEED).map(|data| samples(&data, Scale::Standard));
+    for (name, prepared) in [
+        ("2000 x 2000, 2 classes", dense(SQUARE)?),
+        ("2000 x 2000, 6 classes", dense(Planted { classes: 6, ..SQUARE })?),
+        ("1000 x 2000, 100 classes", dense(MANY_CLASSES)?),
+        ("20000 x 5000 sparse cells", cells()),
+    ] {
         let path = hand_over(&prepared, &inputs.scratch().join(name))?;
         cases.push(Case {
             name: format!("{name}, logistic"),
