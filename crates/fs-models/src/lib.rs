@@ -18,7 +18,7 @@ mod triangle;
 mod weights;
 
 pub use abilities::{Abilities, Workload};
-pub use dnn::{Activation, Dnn, StepRule};
+pub use dnn::{Activation, Divergence, Dnn, StepRule};
 pub use error::FitError;
 pub use fs_core::{Entry, OutcomeKind, Param, Params, Registry, Seed, Settings, Spec, SpecError};
 pub use fs_data::{Folds, Matrix, Outcome, Samples, Survival};

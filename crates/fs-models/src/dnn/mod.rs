@@ -55,7 +55,18 @@ fs_core::settings! {
         batch: usize = 32 => 1..=1_000_000,
         /// passes over the training rows
         epochs: usize = 100 => 1..=1_000_000,
+        /// if training diverges: `fail`, or `guess` with an untrained network
+        diverged: Divergence = "fail" => [("fail", Divergence::Fail), ("guess", Divergence::Guess)],
     }
+}
+
+/// What becomes of a network whose training diverges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Divergence {
+    /// The fit is an error.
+    Fail,
+    /// An untrained network stands in, so that a study counts the run against the method.
+    Guess,
 }
 
 impl Model for Dnn {
@@ -86,7 +97,11 @@ impl Model for Dnn {
             order.shuffle(&mut stream);
             let (loss, accuracy) = trainer.epoch(&inputs, &labels, &order);
             if !loss.is_finite() || !trainer.network.is_finite() {
-                return Err(FitError::Diverged { epoch });
+                if self.diverged == Divergence::Fail {
+                    return Err(FitError::Diverged { epoch });
+                }
+                trainer.network = Network::random(&widths, self.activation, &mut stream);
+                break;
             }
             history.push((loss, accuracy));
         }

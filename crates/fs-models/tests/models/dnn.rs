@@ -53,12 +53,18 @@ fn layers_widen_by_two_units_twice() {
 }
 
 #[test]
-fn divergence_is_an_error_with_advice() {
+fn divergence_is_an_error_with_advice_unless_a_guess_is_asked_for() {
     let train = mapped(&planted(40, 4, 2, 0.2, 3), |value| value * 1e4);
     let error = model("dnn:activation=linear,optimizer=sgd,rate=0.3").fit(&train, Seed(1)).err().unwrap();
     assert!(
         error.to_string().starts_with("the network diverged in epoch") && error.to_string().contains("help:"),
         "{error}"
+    );
+    let guess =
+        model("dnn:activation=linear,optimizer=sgd,rate=0.3,diverged=guess").fit(&train, Seed(1)).unwrap();
+    assert!(
+        guess.history().len() < 100
+            && guess.predict(train.matrix()).probabilities.iter().all(|p| p.is_finite())
     );
 }
 
