@@ -1,7 +1,6 @@
-//! Choosing a size and an approach from their inner predictions.
-//!
-//! Among a few dozen patients the size with the least error is mostly luck, and predicts new patients worse than
-//! a fixed size would. So every size is weighted by how near it comes to the best, and the middle is taken.
+//! Choosing an approach, and its [size], from their inner predictions.
+
+mod size;
 
 use ndarray::ArrayView1;
 
@@ -14,14 +13,9 @@ const SOFTNESS_FOR_SIZES: f64 = 0.2;
 const SOFTNESS_FOR_APPROACHES: f64 = 0.1;
 /// The error that a panel must save to be worth making `e` times as large.
 const PRICE_OF_SIZE: f64 = 0.005;
-/// By how many standard errors the best size must lead the few largest to show that further features only dilute.
-const LEAD_TO_STOP: f64 = 2.5;
-const LARGEST_SIZES: usize = 3;
-/// Luck seldom brings a panel's error below this, so the usual lead is enough to stop there.
-const SMALL_ERROR: f64 = 0.15;
-/// By how many standard errors an approach must lead to displace the favourite. On wide tables the inner folds
-/// are noisier, and the favourite is more often right.
-const LEAD_IF_WIDE: f64 = 1.5;
+/// By how many standard errors an approach must lead to displace the favourite. On wide tables a smaller lead is
+/// mostly luck, and following it predicts new patients worse.
+const LEAD_IF_WIDE: f64 = 2.5;
 const LEAD_IF_NARROW: f64 = 0.5;
 /// By how many standard errors a panel beyond the usual sizes must lead.
 const LEAD_TO_GROW: f64 = 1.0;
@@ -68,17 +62,14 @@ impl Referee {
     pub fn winner(&self, trials: &[Vec<Assessment>], sizes: &[usize]) -> Verdict {
         let mut is_improving = false;
         let finalists = trials.iter().enumerate().map(|(approach, by_size)| {
-            let (size, is_near_largest) = self.size(by_size, sizes);
+            let (size, is_near_largest) = size::choose(self, by_size, sizes);
             is_improving |= is_near_largest;
             let neighbours = &by_size[size..by_size.len().min(size + SIZES_AVERAGED)];
             ((approach, size), self.mean_errors(neighbours, SOFTNESS_FOR_APPROACHES))
         });
+        let lead = if self.is_wide { LEAD_IF_WIDE } else { LEAD_IF_NARROW };
         let winner = finalists.reduce(|holder, challenger| {
-            if self.cautious_excess(&challenger.1, &holder.1, self.usual_lead()) < 0.0 {
-                challenger
-            } else {
-                holder
-            }
+            if self.cautious_excess(&challenger.1, &holder.1, lead) < 0.0 { challenger } else { holder }
         });
         let (approach, size) = winner.map_or((0, 0), |(places, _)| places);
         Verdict { approach, size, is_improving }
@@ -94,10 +85,6 @@ impl Referee {
         let unseen = 1.0 - own.rows.len() as f64 / self.rows.len() as f64;
         let errors = smooth_errors(heat, SOFTNESS_FOR_APPROACHES);
         own.cautious_excess(&errors, &of_holder, -LAG_TO_DROP * unseen.sqrt()) > 0.0
-    }
-
-    fn usual_lead(&self) -> f64 {
-        if self.is_wide { LEAD_IF_WIDE } else { LEAD_IF_NARROW }
     }
 
     /// The place of the best of these ascending sizes, where a larger one must earn its place.
@@ -117,50 +104,6 @@ impl Referee {
     pub fn can_be_beaten(&self, trial: &Assessment) -> bool {
         let errors = smooth_errors(trial, SOFTNESS_FOR_SIZES);
         self.cautious_excess(&vec![0.0; errors.len()], &errors, LEAD_TO_GROW) < -PRICE_OF_SIZE
-    }
-
-    /// The place of the size to take, and whether a larger one than any might be better.
-    fn size(&self, by_size: &[Assessment], sizes: &[usize]) -> (usize, bool) {
-        // Nothing can be shown to beat a panel that makes no mistake. Among thousands of genes, though, luck can
-        // find a few that together make none.
-        let is_flawless = |&place: &usize| {
-            (!self.is_wide || sizes[place] == 1) && by_size[place].predicted() == by_size[place].truth()
-        };
-        if let Some(place) = (0..sizes.len()).find(is_flawless) {
-            return (place, false);
-        }
-        let errors = Vec::from_iter(by_size.iter().map(|trial| smooth_errors(trial, SOFTNESS_FOR_SIZES)));
-        let (logs, last) =
-            (Vec::from_iter(sizes.iter().map(|&size| libm::log(size as f64))), sizes.len() - 1);
-        let cost = |place: usize| self.mean(&errors[place]) + PRICE_OF_SIZE * logs[place];
-        let best = (0..=last).min_by(|&a, &b| cost(a).total_cmp(&cost(b))).unwrap_or(0);
-        // Any gene beyond the clear ones may be noise, so if those nearly suffice, the larger sizes must
-        // prove their worth together; one of them alone may be lucky.
-        if let Some(clear) = sizes.iter().position(|&size| self.is_wide && size == self.n_clear)
-            && self.mean(&errors[clear]) < SMALL_ERROR
-            && let of_more = self.mean_errors(&by_size[clear..], SOFTNESS_FOR_SIZES)
-            && self.cautious_excess(&of_more, &errors[clear], self.usual_lead()) >= 0.0
-        {
-            return (clear, false);
-        }
-        let first_large = sizes.len().saturating_sub(LARGEST_SIZES);
-        let of_large = || self.mean_errors(&by_size[first_large..], SOFTNESS_FOR_SIZES);
-        let lead = if self.mean(&errors[best]) < SMALL_ERROR { self.usual_lead() } else { LEAD_TO_STOP };
-        if best < first_large && self.cautious_excess(&errors[best], &of_large(), lead) < 0.0 {
-            return (best, false);
-        }
-        // A size stands for all those around it that were not tried.
-        let noise = self.standard_error(&errors[best]).max(f64::EPSILON);
-        let weight = |place: usize| {
-            let (below, above) = (place.saturating_sub(1), last.min(place + 1));
-            let span = (sizes[above] - sizes[below]).max(1) as f64 / (above - below).max(1) as f64;
-            span * libm::exp((cost(best) - cost(place)) / noise)
-        };
-        let middle = (0..=last).map(|place| weight(place) * logs[place]).sum::<f64>()
-            / (0..=last).map(weight).sum::<f64>();
-        let distance = |place: &usize| (logs[*place] - middle).abs();
-        let nearest = (0..=last).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(best);
-        (nearest, nearest + 1 >= last)
     }
 
     /// Each row's error, averaged over `trials`.
