@@ -3,6 +3,7 @@
 use fs_core::numeric::add_scaled;
 
 use super::algebra::{Vectors, dot};
+use super::design::Design;
 use super::loss::Loss;
 use super::preconditioner::{Preconditioner, ScaledRows};
 use super::problem::{Point, Problem, precondition};
@@ -30,7 +31,9 @@ pub(super) fn minimise<L: Loss>(problem: &Problem<'_, Vectors, L>) -> Option<Vec
         }
         let preconditioner = match &full {
             Some(full) => full,
-            None => &problem.diagonal(&roots),
+            None => &Preconditioner::diagonal(design.weighted_squares(&roots), |column| {
+                problem.penalty_on(column)
+            }),
         };
         let gradient = problem.gradient(&point);
         let (step, spent) = if loss.is_diagonal() && is_due {

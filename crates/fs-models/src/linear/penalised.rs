@@ -42,17 +42,18 @@ pub(super) fn fit(matrix: &Matrix, n_free: usize, penalty: Option<f64>, loss: &i
     let penalty = penalty.unwrap_or_else(|| positive(bound.variances().iter().sum()));
     let mut penalties = vanishing_penalties(&free);
     let means = [&free.means[..], &bound.means].concat();
-    // Columns with no penalty may be nearly dependent, which only Newton's method copes with.
+    // Columns with no penalty may be nearly dependent, which only Newton's method copes with. It also takes over
+    // wherever the quicker method fails.
     if n_free < n_columns {
         let penalties = &[penalties.clone(), vec![penalty; n_columns - n_free]].concat();
         let weights = match Sparse::new(matrix, &means) {
-            Some(design) => Some(quasi_newton::minimise(&Problem { design: &design, loss, penalties })),
+            Some(design) => quasi_newton::minimise(&Problem { design: &design, loss, penalties }),
             None if n_rows.min(n_columns - n_free) < LARGE_SIDE => None,
-            None => Some(quasi_newton::minimise(&Problem {
+            None => quasi_newton::minimise(&Problem {
                 design: &InPlace { matrix, means: &means },
                 loss,
                 penalties,
-            })),
+            }),
         };
         if let Some(weights) = weights {
             let intercepts = weights.iter().map(|weights| weights[n_columns]).collect();

@@ -80,11 +80,6 @@ impl<D: Design, L: Loss> Problem<'_, D, L> {
         self.penalties.get(column).copied().unwrap_or_default()
     }
 
-    /// What undoes the columns' units, where the rows' curvatures have these `roots`.
-    pub fn diagonal(&self, roots: &Vectors) -> Preconditioner {
-        Preconditioner::diagonal(self.design.weighted_squares(roots), |column| self.penalty_on(column))
-    }
-
     /// Moves against a `step` of the weights and of their scores, along which the objective starts to fall at the
     /// rate `slope`. A step of `length` is tried first.
     pub fn line_search(

@@ -1,5 +1,6 @@
 //! Decision trees and random forests. A tree is a forest of one that sees every row and column.
 
+mod bins;
 pub(crate) mod dt;
 mod fitted;
 mod gini;
@@ -60,7 +61,7 @@ impl Ensemble {
 
     fn fit(&self, train: &Samples, seed: Seed) -> Box<dyn Classifier> {
         let (ranks, columns) =
-            (Ranks::new(train.matrix(), self.bins(train)), Vec::from_iter(0..train.matrix().n_columns()));
+            (Ranks::new(train, self.bins(train)), Vec::from_iter(0..train.matrix().n_columns()));
         let training = Training::new(self, train, &[], seed);
         let grow = |grower: &mut Grower<'_, _>, tree: usize| {
             let mut recorder = Recorder::new(train.n_classes());

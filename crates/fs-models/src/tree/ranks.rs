@@ -2,8 +2,10 @@
 
 use fs_core::simd::*;
 use fs_core::vectorized;
-use fs_data::Matrix;
+use fs_data::{Matrix, Samples};
 use rayon::prelude::*;
+
+use super::bins::Bins;
 
 /// Up to this many rows, comparing all pairs in vector lanes is quicker than sorting.
 const FEW_ROWS: usize = 256;
@@ -52,10 +54,12 @@ macro_rules! with_column {
 pub(super) use with_column;
 
 impl Ranks {
-    /// With `bins`, a column's distinct values are shared out evenly among at most so many.
-    pub fn new(matrix: &Matrix, bins: Option<usize>) -> Self {
-        let (stride, bins) = (matrix.stride(), bins.filter(|&bins| bins < matrix.n_rows()));
-        let bound = bins.unwrap_or(stride);
+    /// With `bins`, a column's distinct values are shared out among at most so many.
+    pub fn new(samples: &Samples, bins: Option<usize>) -> Self {
+        let (matrix, stride) = (samples.matrix(), samples.matrix().stride());
+        let bins = bins.filter(|&bins| bins < matrix.n_rows()).map(|most| Bins::new(samples, most));
+        let bins = bins.as_ref();
+        let bound = bins.map_or(stride, |bins| bins.most);
         let mut marks = vec![0.0; bound * matrix.n_columns()];
         let (n_columns, has_bins) = (matrix.n_columns(), bins.is_some());
         let by_rows = has_bins && n_columns <= FEW_COLUMNS && u32::try_from(stride * n_columns).is_ok();
@@ -99,7 +103,7 @@ fn between(low: f32, high: f32) -> f32 {
 /// The ranks, each made `narrow`, and the span of each column.
 fn rank_all<T: Copy + Default + Send>(
     matrix: &Matrix,
-    (bins, by_rows): (Option<usize>, bool),
+    (bins, by_rows): (Option<&Bins>, bool),
     marks: &mut [f32],
     narrow: impl Fn(u32) -> T + Sync,
 ) -> (Vec<T>, Vec<usize>) {
@@ -115,7 +119,10 @@ fn rank_all<T: Copy + Default + Send>(
         out.iter_mut().zip(&*ranks).for_each(|(out, &rank)| *out = narrow(rank));
         ranks[..matrix.n_rows()].iter().max().map_or(0, |&highest| highest as usize + 1)
     };
-    let columns = all.par_chunks_mut(stride).zip(marks.par_chunks_mut(bins.unwrap_or(stride))).enumerate();
+    let columns = all
+        .par_chunks_mut(stride)
+        .zip(marks.par_chunks_mut(bins.map_or(stride, |bins| bins.most)))
+        .enumerate();
     let spans =
         columns.with_min_len(VALUES_PER_TASK.div_ceil(stride)).map_init(|| vec![0; stride], rank).collect();
     if by_rows {
@@ -136,7 +143,7 @@ fn count_lower<S: Simd>(simd: S, matrix: &Matrix, column: usize, ranks: &mut [u3
     }
 }
 
-fn sort_and_number(values: &[f32], bins: Option<usize>, ranks: &mut [u32], marks: &mut [f32]) {
+fn sort_and_number(values: &[f32], bins: Option<&Bins>, ranks: &mut [u32], marks: &mut [f32]) {
     let key = |value: f32| {
         // Adding zero turns -0 into 0; the flips make the bits order as the numbers do.
         let bits = (value + 0.0).to_bits();
@@ -145,17 +152,17 @@ fn sort_and_number(values: &[f32], bins: Option<usize>, ranks: &mut [u32], marks
     let mut order: Vec<(u32, u32)> = values.iter().map(|&value| key(value)).zip(0..).collect();
     order.sort_unstable_by_key(|&(key, _)| key);
     let distinct = || order.chunk_by(|a, b| a.0 == b.0);
-    let per_bin = bins.map_or(1, |bins| distinct().count().div_ceil(bins));
-    let (mut rank, mut filled) = (0, 0);
-    for ties in distinct() {
+    let binned = bins.and_then(|bins| bins.of_each(distinct().map(|ties| ties.iter().map(|&(_, row)| row))));
+    let mut rank = 0;
+    for (place, ties) in distinct().enumerate() {
         let value = values[ties[0].1 as usize];
-        if filled == per_bin {
+        if place > 0 && binned.as_ref().is_none_or(|bins| bins[place] > bins[place - 1]) {
             if bins.is_some() {
                 marks[rank] = between(marks[rank], value);
             }
-            (rank, filled) = (rank + 1, 0);
+            rank += 1;
         }
-        (marks[rank], filled) = (value, filled + 1);
+        marks[rank] = value;
         ties.iter().for_each(|&(_, row)| ranks[row as usize] = rank as u32);
     }
 }

@@ -32,7 +32,7 @@ impl<'a> TreeValidator<'a> {
     pub fn new(ensemble: Ensemble, samples: &'a Samples, folds: &'a Folds, seed: Seed) -> Self {
         let training = |fold: usize| Training::new(&ensemble, samples, folds.test(fold), seed.child(fold));
         let trainings = (0..folds.n_folds()).map(training).collect();
-        Self { ensemble, samples, folds, ranks: Ranks::new(samples.matrix(), None), trainings }
+        Self { ensemble, samples, folds, ranks: Ranks::new(samples, None), trainings }
     }
 }
 

@@ -172,6 +172,22 @@ fn a_large_table_of_repeated_columns_is_fitted_as_one_copy_of_each_is() {
 }
 
 #[test]
+fn a_large_ridge_fit_finds_slight_effects_beside_a_dominant_one_and_in_any_unit() {
+    // With no noise and hardly any penalty, the weights are those that made the outcome.
+    let source = crate::support::planted(640, 500, 2, 0.0, 1);
+    let weight = |column: usize| if column == 0 { 1000.0 } else { f64::from(column <= 10) };
+    for unit in [1.0, 1e-30] {
+        let outcome =
+            source.matrix().view().mapv(f64::from).dot(&ndarray::Array1::from_shape_fn(500, weight)) * unit;
+        let samples = Samples::with_outcome(source.matrix().clone(), Outcome::Numbers(outcome.to_vec()));
+        let fitted = Regression::fit(&Ridge { penalty: Some(1e-3) }, &samples).unwrap();
+        let worst =
+            (0..500).map(|column| (fitted.weights[column] / unit - weight(column)).abs()).fold(0.0, f64::max);
+        assert!(worst < 0.1, "a weight is off by {worst} in units of {unit}");
+    }
+}
+
+#[test]
 fn a_validator_predicts_as_a_fit_of_each_fold() {
     for case in Recorded::all() {
         for (model, samples) in

@@ -202,10 +202,20 @@ fn a_tall_forest_cuts_at_the_nearest_edge_of_a_bin() {
         let saved = model(spec).fit(&staircase(n_rows, 5000), Seed(1)).unwrap().save();
         saved["trees"][0]["splits"][0][1].as_f64().unwrap()
     };
-    // Bins of 16,384 / 16 values have an edge at 5,120. The bootstrap may miss a few rows beside a cut.
-    assert!((threshold("rf:trees=1,bins=16", 16_384) - 5119.5).abs() < 5.0);
+    // Of three bins, the first holds two thirds of the lower class, and the last two thirds of the upper. The bootstrap
+    // may miss a few rows beside a cut.
+    assert!((threshold("rf:trees=1,bins=3", 20_000) - 3333.0).abs() < 5.0);
     assert!((threshold("rf:trees=1,bins=all", 16_384) - 4999.5).abs() < 5.0);
-    assert!((threshold("rf:trees=1,bins=16", 9999) - 4999.5).abs() < 5.0);
+    assert!((threshold("rf:trees=1,bins=3", 9999) - 4999.5).abs() < 5.0);
+}
+
+#[test]
+fn a_tall_forest_sets_apart_a_class_that_is_rarer_than_one_bin() {
+    for step in [25, 19_975] {
+        let train = staircase(20_000, step);
+        let called = model("rf:trees=9").fit(&train, Seed(1)).unwrap().predict(train.matrix()).labels;
+        assert!(called.iter().zip(train.labels()).filter(|(called, truth)| called != truth).count() <= 1);
+    }
 }
 
 #[test]
