@@ -21,6 +21,11 @@ impl Transform {
         Self { features, rules }
     }
 
+    /// What prepares only its first `n` features.
+    pub fn first(&self, n: usize) -> Self {
+        Self::new(self.features[..n].to_vec(), self.rules[..n].to_vec())
+    }
+
     /// The number of features that it prepares.
     pub fn n_features(&self) -> usize {
         self.rules.len()

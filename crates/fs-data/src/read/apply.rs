@@ -61,8 +61,7 @@ pub(super) fn apply(
     if patients.is_none() && !options.literal {
         patients = near_twins(&mut table);
     }
-    notes
-        .extend(patients.as_deref().and_then(|patients| note_on_patients(table.schema(), patients, options)));
+    notes.extend(patients.as_deref().and_then(|patients| note_on_patients(&table, patients, options)));
 
     let mut data = Dataset::with_class_names(table, outcome, classes)?.with_covariates(&covariates)?;
     if let Some(patients) = patients {
@@ -173,13 +172,18 @@ fn notes_on_columns(grid: &Grid, schema: &Schema) -> Vec<Note> {
         .collect()
 }
 
-fn note_on_patients(schema: &Schema, patients: &[usize], options: &ReadOptions) -> Option<Note> {
-    let evidence = schema.grouped_by.iter().map(|grouping| match grouping {
+fn note_on_patients(table: &Table, patients: &[usize], options: &ReadOptions) -> Option<Note> {
+    let evidence = table.schema().grouped_by.iter().map(|grouping| match grouping {
         Grouping::Column(name) => format!("the ids in {} repeat", quoted(name)),
         Grouping::Stem(name) => {
             format!("samples whose ids in {} share a part are far more alike than others", quoted(name))
         }
-        Grouping::NearTwins => "some samples are near-twins, as replicates would be".to_owned(),
+        Grouping::NearTwins => {
+            format!(
+                "some samples are near-twins, as replicates would be ({})",
+                pairs(table.sample_ids(), patients)
+            )
+        }
     });
     let n_patients = count(patients.iter().collect::<foldhash::HashSet<_>>().len(), "patient");
     let text = format!(
@@ -190,4 +194,13 @@ fn note_on_patients(schema: &Schema, patients: &[usize], options: &ReadOptions) 
         .group
         .is_none()
         .then(|| Note::new(text, Remedy::default().setting("group").text(" names the patients outright")))
+}
+
+/// The first few samples that share a patient with an earlier one, each with that one.
+fn pairs(ids: &[String], patients: &[usize]) -> String {
+    let mut firsts = foldhash::HashMap::default();
+    listed(Vec::from_iter((0..ids.len()).filter_map(|row| {
+        let first = *firsts.entry(patients[row]).or_insert(row);
+        (first < row).then(|| format!("{} with {}", ids[first], ids[row]))
+    })))
 }

@@ -10,6 +10,10 @@ use crate::{Matrix, Table};
 const MAX_CELLS: usize = 1 << 18;
 const MIN_FEATURES: usize = 128;
 const MAX_FEATURES: usize = 512;
+/// Rows that are mostly zeros agree by chance. So features are drawn until a row lies above the least value in this many on
+/// average, up to a limit.
+const MIN_RAISED: f64 = 32.0;
+const MAX_SPARSE_FEATURES: usize = 2048;
 /// From this many features, a row's overall level is taken out: two runs of one sample may differ in depth.
 const MIN_FEATURES_TO_CENTRE: usize = 40;
 /// A column is ranked against this many of its quantiles, which the order of rows cannot change.
@@ -23,11 +27,12 @@ pub const AT_ONCE: usize = 8;
 pub struct Profiles {
     matrix: Matrix,
     n_graded: usize,
+    has_enough_raised: bool,
 }
 
 impl Profiles {
     pub fn of(table: &Table) -> Self {
-        let features = sample_of_features(table);
+        let (features, raised) = sample_of_features(table);
         let ranked: Vec<Vec<f32>> =
             features.par_iter().map(|&feature| ranks(table.column(feature))).collect();
         let mut matrix = Matrix::zeros(ranked.len(), table.n_samples());
@@ -38,7 +43,11 @@ impl Profiles {
                 profile.iter_mut().for_each(|value| *value -= level);
             }
         }
-        Self { matrix, n_graded: ranked.iter().filter(|ranks| is_graded(ranks)).count() }
+        Self {
+            matrix,
+            n_graded: ranked.iter().filter(|ranks| is_graded(ranks)).count(),
+            has_enough_raised: raised >= MIN_RAISED,
+        }
     }
 
     pub fn n_rows(&self) -> usize {
@@ -53,6 +62,11 @@ impl Profiles {
     /// How many of those are measured finely.
     pub fn n_graded(&self) -> usize {
         self.n_graded
+    }
+
+    /// Whether enough of a typical row is more than zeros to tell it from strangers.
+    pub fn has_enough_raised(&self) -> bool {
+        self.has_enough_raised
     }
 
     /// The squared distance between two rows.
@@ -90,17 +104,25 @@ impl Profiles {
     }
 }
 
-/// Features that vary, drawn by their names so that the order of columns changes nothing.
-fn sample_of_features(table: &Table) -> Vec<usize> {
+/// Features that vary, drawn by their names so that the order of columns changes nothing; and in how many of
+/// them the average row lies above the least value.
+fn sample_of_features(table: &Table) -> (Vec<usize>, f64) {
     let lots = table.features().iter().map(|feature| Seed(0).named(&feature.name).0);
     let mut drawn = Vec::from_iter(lots.zip(0..));
     drawn.sort_unstable();
-    let varies = |&feature: &usize| {
-        let mut present = table.column(feature).iter().filter(|value| !value.is_nan());
-        present.next().is_some_and(|first| present.any(|value| value != first))
-    };
     let most = (MAX_CELLS / table.n_samples().max(1)).clamp(MIN_FEATURES, MAX_FEATURES);
-    drawn.into_iter().map(|(_, feature)| feature).filter(varies).take(most).collect()
+    let (mut features, mut raised) = (Vec::new(), 0.0);
+    for (_, feature) in drawn {
+        if features.len() >= if raised < MIN_RAISED { MAX_SPARSE_FEATURES } else { most } {
+            break;
+        }
+        let column = table.column(feature);
+        let least = column.iter().copied().fold(f64::INFINITY, f64::min);
+        let above = column.iter().filter(|&&value| value > least).count();
+        features.extend((above > 0).then_some(feature));
+        raised += above as f64 / column.len().max(1) as f64;
+    }
+    (features, raised)
 }
 
 /// The share of the column that lies below each value, with ties as halves.

@@ -32,7 +32,8 @@ pub fn can_tell(n_rows: usize, n_features: usize) -> bool {
 }
 
 pub fn find(profiles: &Profiles) -> Option<Vec<usize>> {
-    let (n_rows, is_wide) = (profiles.n_rows(), profiles.n_features() >= WIDE);
+    let (n_rows, is_wide) =
+        (profiles.n_rows(), profiles.n_features() >= WIDE && profiles.has_enough_raised());
     if !is_wide && profiles.n_graded() < MIN_FEATURES {
         return None;
     }

@@ -36,6 +36,17 @@ fn one_repeated_sample_is_found_in_a_wide_table() {
 }
 
 #[test]
+fn rows_that_are_mostly_zeros_are_twins_only_if_they_are_copies() {
+    let sparse = normal(900, 1200, 4).mapv(|value| if value > 1.8 { value } else { 0.0 });
+    assert_eq!(Likeness::of(&Table::from_array(sparse.clone()).unwrap()).near_twins(), None);
+    let few = sparse.slice(ndarray::s![.., ..120]).to_owned();
+    assert_eq!(Likeness::of(&Table::from_array(few).unwrap()).near_twins(), None);
+    let patients = in_threes(900);
+    let copies = Table::from_array(sparse.select(ndarray::Axis(0), &patients)).unwrap();
+    assert_eq!(Likeness::of(&copies).near_twins(), Some(patients));
+}
+
+#[test]
 fn strangers_and_tight_classes_are_no_twins() {
     for (n_rows, n_features) in [(8, 500), (12, 20), (60, 16), (60, 300), (1500, 100)] {
         let table = Table::from_array(normal(n_rows, n_features, 3)).unwrap();
