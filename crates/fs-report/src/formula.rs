@@ -8,6 +8,7 @@ use fs_select::formula::{Depth, Ending, Formula};
 use crate::document::{Table, Value};
 use crate::page::{Caption, Page};
 use crate::selection::classes::class_name;
+use crate::table::csv;
 use crate::table::html::HtmlTable;
 use crate::words::{grouped, significant};
 
@@ -23,9 +24,8 @@ pub(crate) fn section(page: &mut Page, formula: &Formula) {
         calculator::FILE,
         calculator::FILE,
     );
-    if let Some(depth) = &formula.depth {
-        page.paragraph(&depth_in_words(formula, depth));
-    }
+    let depth = formula.depth.as_ref().map(|depth| depth_in_words(formula, depth));
+    depth.iter().for_each(|text| page.paragraph(text));
     if !formula.cohorts.is_empty() {
         let text = "A value v first becomes a standard score x, by the rule of the cohort in whose way it was measured. \
                     Another lab or platform needs a rule of its own, which aligning a cohort finds.";
@@ -37,15 +37,17 @@ pub(crate) fn section(page: &mut Page, formula: &Formula) {
         );
     }
     let text = "x is the feature's value. Multiply what each row enters as by its weight, and add up.";
-    long_table(page, "formula", Caption::new("The terms of the model", text), terms(formula));
     let clips = |term: &Term| matches!(term, Term::Number { curve, .. } if curve.clips);
-    let clip = formula
-        .sums
-        .iter()
-        .flat_map(|sum| &sum.terms)
-        .any(clips)
-        .then(|| "clip(u) = u / sqrt(1 + u²)".to_owned());
-    page.code(&Vec::from_iter(clip.into_iter().chain(ending(formula))).join("\n"));
+    let clip = formula.sums.iter().flat_map(|sum| &sum.terms).any(clips);
+    let after = Vec::from_iter(
+        clip.then(|| "clip(u) = u / sqrt(1 + u²)".to_owned()).into_iter().chain(ending(formula)),
+    );
+    let steps = depth.into_iter().chain([text.to_owned()]).chain(after.iter().cloned());
+    let steps = csv::render(&Table::of(["Step"], steps.map(|step| vec![Value::Text(step)])), None);
+    let caption = Caption::new("The terms of the model", text);
+    let caption = page.attach(caption, "steps", "tables/formula-steps.csv".to_owned(), steps);
+    long_table(page, "formula", caption, terms(formula));
+    page.code(&after.join("\n"));
 }
 
 fn long_table(page: &mut Page, id: &str, caption: Caption, mut table: Table) {

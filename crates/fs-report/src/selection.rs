@@ -11,7 +11,7 @@ mod panel;
 mod sheets;
 mod size;
 pub(crate) mod survival;
-mod verdict;
+pub(crate) mod verdict;
 
 use fs_select::answer::{DataSummary, Details};
 use fs_select::{Answer, AnyAnswer, Classes, Numbers, Reportable, Survival, Toolbox, each_answer};

@@ -3,26 +3,26 @@
 mod calibration;
 mod cohorts;
 
-use fs_select::validate::{Curves, TestedScores, Validation};
-use fs_select::{Headline, OutcomeKind, Summary};
+use fs_select::validate::{Curves, OperatingPoint, TestedClasses, TestedScores, Validation};
+use fs_select::{Aim, Headline, Interval, OutcomeKind, Rate, Summary};
 
 use crate::document::{Table, Value};
 use crate::measure::Units;
 use crate::page::{Caption, Page};
 use crate::plot::forest::{Mark, Row};
-use crate::selection::classes::{confusion, curves};
-use crate::selection::{estimate, numbers, survival};
-use crate::words::{as_sentences, capitalised, count, p_value, percent, some_of};
+use crate::selection::classes::{aim_in_words, confusion, curves};
+use crate::selection::{estimate, numbers, survival, verdict};
+use crate::words::{as_sentences, capitalised, count, p_value, percent, significant, some_of};
 use crate::{File, scores};
 
 /// `report.html`, with its figures in `figures/` and its tables in `tables/`.
 pub fn validation_files(validation: &Validation) -> Vec<File> {
-    let Validation { data, features, notes, .. } = validation;
+    let Validation { data, features, covariates, notes, .. } = validation;
     let on = if data.is_empty() { String::new() } else { format!(" on {data}") };
-    let title = format!("Validation of a panel of {}{on}", count(features.len(), "feature"));
-    let mut page =
-        Page::new(&title, Some(&format!("{}, predicting “{}”", tested(validation), validation.label)))
-            .numbered();
+    let title = format!("Validation of a panel of {}{on}", count(features.len() - covariates, "feature"));
+    let outcome = if validation.outcome == OutcomeKind::Survival { "the time to " } else { "" };
+    let subtitle = format!("{}, predicting {outcome}“{}”", tested(validation), validation.label);
+    let mut page = Page::new(&title, Some(&subtitle)).numbered();
     let headline = validation.tested.scores.headline();
     let is_good = headline.is_some_and(|own| own.interval.low > own.chance) && is_external(validation);
     page.callout(if is_good { "lead" } else { "lead caution" }, &validation_verdict(validation));
@@ -88,14 +88,40 @@ fn validation_verdict(validation: &Validation) -> Vec<String> {
     let others = match scores {
         TestedScores::Classes(own) => {
             let auc = scores::auc_in_words(own).map(|auc| auc + ".");
-            Vec::from_iter(auc.into_iter().chain(scores::rates_in_words(own))).join(" ")
+            let aim = validation.operating_point.as_ref().map(|point| aim_against(point, own));
+            Vec::from_iter(auc.into_iter().chain(scores::rates_in_words(own)).chain(aim)).join(" ")
         }
         TestedScores::Numbers(own) => numbers::error_in_words(own),
         TestedScores::Survival(own) => survival::scores_in_words(own),
     };
     let values = validation.predictive_values.as_ref().map(scores::predictive_values_in_words);
-    let lines = [Some(first), Some(others), values, calibration::line(validation)];
+    let added = validation.added_value.as_ref().zip(scores.headline()).map(|(added, headline)| {
+        verdict::added_value(added, &headline, units)
+            + &validation.adjusted_hazard_ratio.map(adjusted).unwrap_or_default()
+    });
+    let lines = [Some(first), added, Some(others), values, calibration::line(validation)];
     lines.into_iter().flatten().filter(|line| !line.is_empty()).collect()
+}
+
+/// What the threshold was set for, and whether these `scores` clearly fall short of that.
+fn aim_against(OperatingPoint { aim, positive, .. }: &OperatingPoint, scores: &TestedClasses) -> String {
+    let (wanted, interval) = match *aim {
+        Aim::Sensitivity(share) => (share, scores.intervals.sensitivity),
+        Aim::Specificity(share) => (share, scores.intervals.specificity),
+    };
+    let is_missed =
+        scores.positive.as_ref() == Some(positive) && interval.is_some_and(|ends| ends.high < wanted);
+    format!(
+        "The threshold was set for a {}{}.",
+        aim_in_words(*aim),
+        if is_missed { ", which this cohort misses" } else { "" }
+    )
+}
+
+fn adjusted(Rate { value, interval: Interval { low, high } }: Rate) -> String {
+    format!(
+        " Beside the covariates, one standard deviation of the risk has a hazard ratio of {value:.2} ({low:.2} to {high:.2})."
+    )
 }
 
 fn is_external(validation: &Validation) -> bool {
@@ -124,13 +150,17 @@ fn beside_training(page: &mut Page, validation: &Validation, headline: &Headline
             Mark::Other(units.scaled(held_out.value), Some(units.ends(held_out.interval))),
         )
     });
+    let alone = validation.added_value.as_ref().map(|added| {
+        let mark = Mark::Other(units.scaled(added.alone), Some(units.ends(added.alone_interval)));
+        Row::new(format!("Only {}, fitted here", some_of(&added.baseline, 3)), mark)
+    });
     let caption =
         Caption::new(capitalised(headline.name), "Lines are 95% intervals, and the dashed line is chance.");
     estimate::figure(
         page,
         "estimate",
         caption,
-        &Vec::from_iter([own].into_iter().chain(training)),
+        &Vec::from_iter([own].into_iter().chain(alone).chain(training)),
         headline,
         units,
     );
@@ -191,6 +221,17 @@ fn methods(validation: &Validation) -> String {
         some_of(features, MOST_NAMED),
         tested(validation)
     )];
+    sentences.extend(validation.operating_point.as_ref().map(
+        |OperatingPoint { positive, threshold, .. }| {
+            format!(
+                "A sample was called “{positive}” if its score was above {}, as set in training.",
+                significant(*threshold, 4)
+            )
+        },
+    ));
+    if validation.added_value.is_some() {
+        sentences.push("For comparison, a linear model of the covariates alone was fitted to this cohort, which favours it.".into());
+    }
     if validation.is_aligned {
         sentences.push("The features were first mapped onto the training scale, from this cohort's values but not its outcomes.".into());
     }

@@ -6,6 +6,7 @@ use fs_eval::Cv;
 
 use crate::error::Result;
 use crate::fold::{Fold, each_fold};
+use crate::stage::Kept;
 use crate::{
     Assessment, Classes, Endpoint, FoldResult, Recipe, ResolvedRecipe, SelectError, Selection, Toolbox,
 };
@@ -68,10 +69,22 @@ impl ResolvedRecipe {
         toolbox: &Toolbox,
         seed: Seed,
     ) -> Result<FoldResult<E::Prediction>> {
+        self.assess_fold_again::<E>(rows, (folds, fold), toolbox, seed, None)
+    }
+
+    /// As [`assess_fold`](Self::assess_fold), with what was `kept` from that fold under another outcome.
+    pub(crate) fn assess_fold_again<E: Endpoint>(
+        &self,
+        rows: &View<'_>,
+        (folds, fold): (&Folds, usize),
+        toolbox: &Toolbox,
+        seed: Seed,
+        kept: Option<&Kept>,
+    ) -> Result<FoldResult<E::Prediction>> {
         let _span = tracing::debug_span!("fold", fold).entered();
         self.demand(E::KIND)?;
         let fold = Fold::outer(rows, (folds, fold), self, toolbox, seed);
-        fold.result::<E>(self.choose(&fold.train, toolbox, fold.seed)?)
+        fold.result::<E>(self.choose_again(&fold.train, toolbox, fold.seed, kept)?)
     }
 
     /// As [`assess_fold`](Self::assess_fold), as an assessment that holds out only that fold's rows.

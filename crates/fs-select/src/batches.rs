@@ -19,6 +19,9 @@ pub struct Batches {
     /// Classes that share no batch with another, and so have no part in an estimate within batches.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub unmatched: Vec<String>,
+    /// How many samples have no part in such an estimate, as their batch holds only their class.
+    #[serde(default)]
+    pub unscored: usize,
 }
 
 /// A way to keep batches out of an estimate.
@@ -63,6 +66,10 @@ impl Batches {
         Some(Self {
             count,
             comparison,
+            unscored: credit
+                .iter()
+                .filter(|&&credit| comparison == Comparison::Within && credit == 0.0)
+                .count(),
             unmatched: unmatched.map(|class| data.classes()[class].clone()).collect(),
         })
     }

@@ -33,7 +33,7 @@ pub enum Command {
     Compare(Box<compare::Compare>),
     /// Run an experiment file, or resume it
     Run(run::Run),
-    /// Make the tables and figures of an experiment from its stored results
+    /// Draw the report of a selection or an experiment again, from its stored results
     Report(report::Report),
     /// List the methods, filters, searches and models, with their parameters and citations
     List(list::List),

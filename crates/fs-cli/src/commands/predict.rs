@@ -88,7 +88,8 @@ fn show(validation: &Validation) {
         fs_report::calibration_in_words(validation).map(|line| format!("\n{line}")).unwrap_or_default();
     let text =
         format!("against the file's labels (n = {samples}{from})\n{}{calibration}", scores::text(scores));
-    remark("external validation", text);
+    let has_known = validation.in_training.as_ref().is_some_and(|overlap| !overlap.same_values.is_empty());
+    remark(if has_known { "scores" } else { "external validation" }, text);
     match &validation.in_training {
         Some(overlap) => overlap.warnings().iter().for_each(|found| remark("note", found)),
         None => remark("note", "this holds only if none of these patients were in the training table"),

@@ -58,7 +58,7 @@ impl LimitFlags {
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Preparation")]
 pub struct PrepareFlags {
-    /// none, minmax, standard, robust or soft [default: soft in auto, else standard; none for filters]
+    /// none, minmax, standard, robust, soft or ranks [default: soft in auto, else standard; none for filters]
     #[arg(long)]
     scale: Option<Scale>,
     /// What fills a gap: mean, median or adjacent [default: median]

@@ -77,8 +77,7 @@ pub struct ReadFlags {
     /// The decimal mark, for a file whose numbers do not show it
     #[arg(long, value_name = ". or ,")]
     decimal: Option<char>,
-    /// Divide each sample by its total (cpm) or not (none); auto does so for raw counts whose depth differs
-    /// between the classes
+    /// How to free counts of each sample's depth: auto (by reference genes or thinning), cpm (by its total) or none
     #[arg(long, value_name = "HOW", default_value_t)]
     normalize: Normalize,
 }

@@ -11,7 +11,7 @@ use super::{FitFlags, LimitFlags, StageFlags};
 #[derive(clap::Args, Clone, Debug, Default)]
 #[command(next_help_heading = "Method")]
 pub struct RecipeFlags {
-    /// auto, filter-de, gwo-hho, gahba-dnn, igndo or gw-dto; other flags replace its parts [default: auto]
+    /// auto, pairs, lasso, elastic-net, or a study: filter-de, gwo-hho, gahba-dnn, igndo or gw-dto. Other flags replace its parts [default: auto]
     #[arg(long, value_name = "NAME", conflicts_with = "recipe")]
     method: Option<String>,
     /// A recipe file; other flags replace its parts

@@ -92,6 +92,68 @@ fn the_scores_are_those_of_the_printed_predictions() {
 }
 
 #[test]
+fn a_validation_tells_what_the_genes_add_to_a_covariate() {
+    // A line through one covariate explains its squared correlation with the outcome.
+    let desk = cohorts(OutcomeKind::Number, "--covariates g0 --scale standard");
+    let (found, new) = (desk.json("validate o new.csv"), desk.read("new.csv"));
+    let centred = |name: &str| {
+        let values = numbers(&new, name);
+        Vec::from_iter(values.iter().map(|value| value - values.iter().sum::<f64>() / NEW as f64))
+    };
+    let (x, y) = (centred("g0"), centred("dose"));
+    let product = |a: &[f64], b: &[f64]| a.iter().zip(b).map(|(a, b)| a * b).sum::<f64>();
+    let explained = product(&x, &y).powi(2) / product(&x, &x) / product(&y, &y);
+    let alone = found["added_value"]["alone"].as_f64().unwrap();
+    assert_near(&json!(alone), explained);
+    assert_near(&found["added_value"]["difference"], found["r2"].as_f64().unwrap() - alone);
+
+    for kind in [OutcomeKind::Classes, OutcomeKind::Survival] {
+        let desk = cohorts(kind, "--covariates g0");
+        let text = desk.run("validate o new.csv").0;
+        assert!(text.contains("The panel adds to g0: "), "{text}");
+        assert_eq!(text.contains("has a hazard ratio of"), kind == OutcomeKind::Survival);
+    }
+}
+
+#[test]
+fn a_validation_says_when_the_aim_of_the_threshold_is_missed() {
+    let desk = cohorts(OutcomeKind::Classes, "--sensitivity 0.9");
+    assert!(desk.run("validate o new.csv").0.contains("set for a sensitivity of 90%."));
+    desk.write(
+        "swapped.csv",
+        desk.read("new.csv").replace("tumor", "?").replace("healthy", "tumor").replace('?', "healthy"),
+    );
+    assert!(
+        desk.run("validate o swapped.csv")
+            .0
+            .contains("set for a sensitivity of 90%, which this cohort misses.")
+    );
+}
+
+#[test]
+fn aligning_warns_if_it_changes_the_calls_of_samples_that_were_on_scale() {
+    let desk = cohorts(OutcomeKind::Classes, "");
+    let new = desk.read("new.csv");
+    desk.write("ill.csv", Vec::from_iter(new.lines().filter(|line| !line.ends_with("healthy"))).join("\n"));
+    let warns =
+        |file: &str| desk.run(&format!("predict o {file} --align cohort")).1.contains("aligning changed");
+    assert!(warns("ill.csv") && !warns("old.csv"));
+}
+
+#[test]
+fn zeros_and_ones_have_the_hazard_ratio_of_a_category() {
+    let desk = cohorts(OutcomeKind::Survival, "");
+    desk.write("flags.csv", desk.read("old.csv").replace(",f,", ",0,").replace(",m,", ",1,"));
+    let ratio = |file: &str| {
+        desk.run(&format!(
+            "select {file} --time months --event died --covariates sex --size 1 --assess none --out h --force"
+        ));
+        numbers(&desk.read("h/features.csv"), "hazard_ratio")[0]
+    };
+    assert!((ratio("flags.csv") - ratio("old.csv")).abs() < 1e-4);
+}
+
+#[test]
 fn every_outcome_gets_a_report_whose_links_lead_to_files() {
     for (kind, parts) in [
         (OutcomeKind::Classes, "Decision curve|Confusion matrix|ROC curve"),

@@ -224,6 +224,7 @@ class Subgroup(Tested):
     """The scores of the samples that share a value."""
 
     name: str
+    events: int | None
 
 
 class Overlap(Record):
@@ -239,6 +240,7 @@ class ValidationSummary(Tested):
 
     outcome: Outcome
     held_out: Scores | None
+    added_value: AddedValue | None
     predictive_values: PredictiveValues | None
     calibration: list[Calibration]
     subgroups: list[Subgroup]

@@ -29,6 +29,7 @@ const U: u16 = 5;
 const ENTERS: u16 = 6;
 const WEIGHTS: u16 = 7;
 const FIRST_RESULT: u32 = 3;
+const FARTHEST_SCORE: u8 = 5;
 
 /// The contents of the `.xlsx` file.
 pub(crate) fn workbook(formula: &Formula) -> Result<Vec<u8>, XlsxError> {
@@ -151,6 +152,7 @@ impl Calculator<'_> {
             let allowed = DataValidation::new()
                 .allow_whole_number(DataValidationRule::Between(1, cohorts.len() as i32));
             self.ask("Measured as in cohort", &choices.join(", "), &allowed)?;
+            self.compute(CHECK, &format!("IF(ISBLANK({cell}),\"needed\",\"\")"))?;
             self.row += 1;
         }
         Ok(cell)
@@ -170,7 +172,12 @@ impl Calculator<'_> {
                     &format!("{} to {}{unit}", significant(low, 4), significant(high, 4)),
                     &any_number(),
                 )?;
-                let is_outside = format!("OR({measured}<{},{measured}>{})", exact(low), exact(high));
+                // The range spans all cohorts, so a value in the wrong cohort's units shows only in its standard score.
+                let is_far = match formula.cohorts.iter().any(|(_, curves)| curves[place].is_some()) {
+                    true => format!(",ABS({})>{FARTHEST_SCORE}", self.cell(X)),
+                    false => String::new(),
+                };
+                let is_outside = format!("OR({measured}<{},{measured}>{}{is_far})", exact(low), exact(high));
                 self.compute(
                     CHECK,
                     &format!("IF(ISBLANK({value}),\"filled in\",IF({is_outside},\"out of range\",\"\"))"),

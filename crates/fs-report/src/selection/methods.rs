@@ -2,7 +2,7 @@
 
 use fs_core::{Registry, Spec};
 use fs_data::{Balance, Impute, Scale};
-use fs_select::{Answer, ResolvedRecipe, ResolvedStage, Summary, Toolbox};
+use fs_select::{Answer, Comparison, ResolvedRecipe, ResolvedStage, Summary, Toolbox};
 
 use super::{Shown, table_in_words, verdict};
 use crate::measure::Units;
@@ -35,7 +35,10 @@ pub(super) fn paragraph<E: Shown>(answer: &Answer<E>, toolbox: &Toolbox) -> Stri
     }));
     sentences.extend(assessment(answer));
     sentences.push("Settings that are not stated had their default values.".to_owned());
-    let checksum = format!(", and the SHA-256 checksum of the data file was {}", source.checksum);
+    let checksum = format!(
+        ", and the checksum of the data was {} (the SHA-256 of the file or, for several, of their own in a row)",
+        source.checksum
+    );
     let checksum = if source.checksum.is_empty() { "" } else { &checksum };
     sentences.push(format!("The random seed was {}{checksum}.", answer.seed));
     sentences.join(" ")
@@ -181,15 +184,23 @@ fn assessment<E: Shown>(answer: &Answer<E>) -> Vec<String> {
             E::INTERVAL
         ),
     ];
-    sentences.extend(answer.batches.as_ref().map(verdict::batches_in_words));
+    let batches = answer.batches.as_ref();
+    sentences.extend(batches.filter(|_| answer.cohorts.is_empty()).map(verdict::batches_in_words));
+    if batches.is_some_and(|own| own.comparison == Comparison::Within) && !answer.data.classes.is_empty() {
+        let unit = if answer.cohorts.is_empty() { "batch" } else { "cohort" };
+        sentences.push(format!(
+            "In the scores, every class of a {unit} weighed as much as the harmonic mean of their sizes."
+        ));
+    }
     sentences.extend(answer.added_value.as_ref().map(|added| {
         let (alone, gain) = (
             units.with_interval(added.alone, added.alone_interval),
             units.difference(added.difference, added.interval),
         );
         format!(
-            "On the same folds, {} alone scored {alone}, so the paired difference was {gain}.",
-            listed(added.baseline.clone())
+            "On the same folds, {} alone scored {alone}, so the difference{} was {gain}.",
+            listed(added.baseline.clone()),
+            verdict::against(added, &headline)
         )
     }));
     sentences.extend(answer.permutation.as_ref().map(|test| {

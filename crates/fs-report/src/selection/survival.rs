@@ -5,14 +5,14 @@ use fs_select::{Answer, Interval, RiskGroup, Survival, SurvivalScores};
 
 use super::panel::MOST_SHOWN;
 use super::sheets::single;
-use super::{Shown, effects};
+use super::{Shown, effects, verdict};
 use crate::document::{Table, Value};
 use crate::page::{Caption, Page};
 use crate::plot::forest::{self, Mark, Row};
 use crate::plot::ink::{BLACK, BLUE, GREY, VERMILION};
 use crate::plot::{Anchor, Axis, Chart, Drawing, HALF, Ink, calibration, series};
 use crate::table::csv::Csv;
-use crate::words::{capitalised, count, p_value};
+use crate::words::capitalised;
 
 /// Hazard ratios further from 1 than this are drawn at the end of the axis.
 const MOST_HAZARD_RATIO: f64 = 50.0;
@@ -29,7 +29,7 @@ impl Shown for Survival {
     fn features(page: &mut Page, answer: &Answer<Self>, own: &SurvivalDetails) {
         let adjusted = if answer.covariates.is_empty() { "" } else { ", adjusted for the covariates" };
         let meaning = format!(
-            "The hazard ratio is that of one standard deviation more, or of the named category{adjusted}"
+            "The hazard ratio is that of one standard deviation more, or of the named category or value{adjusted}"
         );
         effects::table(page, &own.genes, answer.held_out.is_some(), "Hazard ratio", &meaning);
         let text = "The same, with 95% intervals that do not allow for the selection. Above 1, the event comes sooner.";
@@ -85,11 +85,10 @@ pub(crate) fn scores_in_words(scores: &SurvivalScores) -> String {
 
 fn log_rank(test: &LogRank) -> String {
     format!(
-        " The log-rank statistic is {:.1}, with p = {} from {} of the outcomes; the usual p-value would be too small \
+        " The log-rank statistic is {:.1}, with {}; the usual p-value would be too small \
          for cross-validated groups.",
         test.statistic,
-        p_value(test.p_value),
-        count(test.permutations, "shuffle")
+        verdict::p_by_shuffling(test.p_value, test.permutations)
     )
 }
 
@@ -118,7 +117,7 @@ pub(crate) fn kaplan_meier(page: &mut Page, caption: Caption, groups: &[GroupCur
         groups.iter().flat_map(|group| &group.curve).map(|[time, _]| *time).fold(f64::MIN_POSITIVE, f64::max);
     let step = times.get(1).copied().unwrap_or(last);
     let x = Axis::between("Time", 0.0, last).with_ticks_every(step);
-    let mut chart = Chart::new(x, Axis::percentages("Free of the event"), HALF).with_sides([92.0, 0.0]);
+    let mut chart = Chart::new(x, Axis::percentages("Free of the event"), HALF).with_sides([104.0, 0.0]);
     for group in groups {
         chart.curve(series::staircase(points(group)), ink(group.name));
         chart.dots(

@@ -1,7 +1,7 @@
 //! The answer in a few plain sentences.
 
 use fs_select::answer::{AddedValue, InnerScore, Permutation};
-use fs_select::{Answer, Batches, Comparison, Summary};
+use fs_select::{Answer, Batches, Comparison, Headline, Summary};
 
 use super::Shown;
 use crate::measure::Units;
@@ -23,7 +23,10 @@ pub(super) fn lines<E: Shown>(answer: &Answer<E>) -> Vec<String> {
     lines.extend(answer.batches.as_ref().filter(|_| answer.cohorts.is_empty()).map(batches_in_words));
     lines.extend(ordinary(answer));
     lines.extend(
-        answer.added_value.as_ref().map(|added| added_value(added, &held_out.scores, Units(E::KIND))),
+        answer
+            .added_value
+            .as_ref()
+            .map(|added| added_value(added, &held_out.scores.headline(), Units(E::KIND))),
     );
     lines.push(E::other_scores(answer, &held_out.scores));
     lines.extend(answer.permutation.as_ref().map(permutation));
@@ -70,11 +73,15 @@ fn confounded<E: Shown>(answer: &Answer<E>, batches: &Batches) -> String {
 }
 
 /// How an estimate keeps clear of the batches.
-pub fn batches_in_words(Batches { count, comparison, unmatched, .. }: &Batches) -> String {
+pub fn batches_in_words(Batches { count: batches, comparison, unmatched, unscored }: &Batches) -> String {
     let text = match comparison {
-        Comparison::Within => format!("Samples were compared only within each of the {count} batches."),
-        Comparison::HeldOutWhole => format!("Each of the {count} batches was held out whole."),
-        Comparison::Confounded => format!("The {count} batches could not be told from the outcome."),
+        Comparison::Within if *unscored > 0 => format!(
+            "Samples were compared only within each of the {batches} batches, which leaves out {} from batches of one class.",
+            count(*unscored, "sample")
+        ),
+        Comparison::Within => format!("Samples were compared only within each of the {batches} batches."),
+        Comparison::HeldOutWhole => format!("Each of the {batches} batches was held out whole."),
+        Comparison::Confounded => format!("The {batches} batches could not be told from the outcome."),
     };
     if unmatched.is_empty() {
         return text;
@@ -95,18 +102,25 @@ fn ordinary<E: Shown>(answer: &Answer<E>) -> Option<String> {
     })
 }
 
-fn added_value(added: &AddedValue, scores: &impl Summary, units: Units) -> String {
-    let (baseline, together) = (some_of(&added.baseline, MOST_NAMED), units.text(scores.headline().value));
+/// What a panel with this `headline` adds to the covariates.
+pub(crate) fn added_value(added: &AddedValue, headline: &Headline, units: Units) -> String {
+    let (baseline, together) = (some_of(&added.baseline, MOST_NAMED), units.text(headline.value));
     let finding = if added.is_shown() {
         "The panel adds to"
     } else {
         "There is no evidence that the panel adds anything to"
     };
     format!(
-        "{finding} {baseline}: the score is {} without it and {together} with it, a difference of {}.",
+        "{finding} {baseline}: the score is {} without it and {together} with it, a difference{} of {}.",
         units.text(added.alone),
+        against(added, headline),
         units.difference(added.difference, added.interval)
     )
+}
+
+/// What follows the word "difference".
+pub(super) fn against(added: &AddedValue, headline: &Headline) -> &'static str {
+    if added.alone < headline.chance { " from chance" } else { "" }
 }
 
 pub(super) fn search_score(search: &InnerScore) -> String {
@@ -119,14 +133,13 @@ pub(super) fn search_score(search: &InnerScore) -> String {
 }
 
 fn permutation(test: &Permutation) -> String {
-    let shuffles = test.shuffled.len();
-    let is_floor = test.p_value * ((shuffles + 1) as f64) < 1.5;
-    format!(
-        "Permutation test of the whole procedure: p = {}, {} {} of the outcomes.",
-        p_value(test.p_value),
-        if is_floor { "the lowest possible with" } else { "from" },
-        count(shuffles, "shuffle")
-    )
+    format!("Permutation test of the whole procedure: {}.", p_by_shuffling(test.p_value, test.shuffled.len()))
+}
+
+/// As in "p = 0.050, the lowest possible with 19 shuffles of the outcomes".
+pub(super) fn p_by_shuffling(p: f64, shuffles: usize) -> String {
+    let source = if p * ((shuffles + 1) as f64) < 1.5 { "the lowest possible with" } else { "from" };
+    format!("p = {}, {source} {} of the outcomes", p_value(p), count(shuffles, "shuffle"))
 }
 
 pub(super) fn stability(index: f64) -> String {

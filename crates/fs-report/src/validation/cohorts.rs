@@ -1,6 +1,7 @@
 //! Who was tested: the subgroups of the new cohort, and both cohorts side by side.
 
 use fs_select::validate::{Characteristic, Distribution, Subgroup, Validation};
+use fs_select::{Interval, OutcomeKind};
 
 use super::calibration::mean;
 use crate::document::{Table, Value};
@@ -44,25 +45,39 @@ pub(super) fn subgroups(page: &mut Page, validation: &Validation) {
         let caption = Caption::new(format!("{} in each subgroup", capitalised(whole.name)), text);
         estimate::figure(page, "subgroups", caption, &rows, &whole, units);
     }
-    let row = |Subgroup { name, tested, means }: &Subgroup| {
-        let rates = tested.scores.classes().map(|own| [own.auc, own.sensitivity, own.specificity]);
+    let row = |Subgroup { name, events, tested, means }: &Subgroup| {
+        let rates = tested.scores.classes().map(|own| {
+            let ends = own.intervals;
+            [(own.auc, ends.auc), (own.sensitivity, ends.sensitivity), (own.specificity, ends.specificity)]
+        });
         let means =
             [0, 1].map(|side| means.map_or(Value::Missing, |means| mean(validation.outcome, means[side])));
         let about = [Value::text(name), Value::Count(tested.samples), Value::Count(tested.patients)];
-        about
-            .into_iter()
-            .chain(rates.into_iter().flatten().map(|rate| Value::number(rate, 3)))
-            .chain(means)
-            .collect()
+        let rates = rates.into_iter().flatten().map(|(rate, ends)| with_interval(rate, ends));
+        about.into_iter().chain(events.map(Value::Count)).chain(rates).chain(means).collect()
     };
     let rates = validation.tested.scores.classes().map(|_| ["AUC", "Sensitivity", "Specificity"]);
     let headings = [by, "Samples", "Patients"]
         .into_iter()
+        .chain(all[0].events.map(|_| "Events"))
         .chain(rates.into_iter().flatten())
         .chain(["Predicted", "Observed"]);
-    let caption =
-        Caption::new("The subgroups", "Predicted and observed are the means that calibration compares.");
+    let aside = match validation.outcome {
+        OutcomeKind::Classes => " Brackets hold 95% intervals.",
+        OutcomeKind::Survival => " They are unknown where nobody was followed until the horizon.",
+        OutcomeKind::Number => "",
+    };
+    let caption = Caption::new(
+        "The subgroups",
+        format!("Predicted and observed are the means that calibration compares.{aside}"),
+    );
     page.table("subgroup-scores", caption, &Table::of(headings, all.iter().map(row)));
+}
+
+/// As in "0.85 (0.64 to 0.95)".
+fn with_interval(rate: Option<f64>, interval: Option<Interval>) -> Value {
+    let ends = interval.map(|Interval { low, high }| format!(" ({low:.2} to {high:.2})")).unwrap_or_default();
+    rate.map_or(Value::Missing, |rate| Value::Text(format!("{rate:.2}{ends}")))
 }
 
 pub(super) fn characteristics(page: &mut Page, validation: &Validation) {
@@ -79,7 +94,7 @@ pub(super) fn characteristics(page: &mut Page, validation: &Validation) {
     let table = Table::of(["Characteristic", "Training", "This cohort"], rows);
     let aligned = if validation.is_aligned { " Values are as measured, before aligning." } else { "" };
     let text = format!(
-        "The outcome and the panel's features, as shares or as the median with its quartiles. Counts of reads are divided by each sample's depth.{aligned}"
+        "The outcome and the panel's features, as shares or as the median with its quartiles. Any counts of reads are divided by each sample's depth, and several training cohorts are pooled on their own scales.{aligned}"
     );
     page.table("cohorts", Caption::new("Characteristics", text), &table);
 }

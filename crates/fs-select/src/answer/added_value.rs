@@ -7,9 +7,9 @@ use serde::{Deserialize, Serialize};
 use super::run::Run;
 use crate::error::Result;
 use crate::fold::{Fold, each_rival};
-use crate::{Assessment, Endpoint, Selection, Summary, Task};
+use crate::{Assessment, Endpoint, Estimate, Headline, Selection, Summary, Task};
 
-/// The whole panel against the covariates and included features alone, on the same outer folds.
+/// The whole panel against the covariates and included features alone, on the same rows.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct AddedValue {
     /// The covariates, and then the included features.
@@ -18,13 +18,30 @@ pub struct AddedValue {
     pub alone: f64,
     /// Its 95% interval.
     pub alone_interval: Interval,
-    /// The held-out headline score, less `alone`.
+    /// The panel's headline score, less `alone`, or less chance if that is higher.
     pub difference: f64,
     /// The 95% interval of that paired difference.
     pub interval: Interval,
 }
 
 impl AddedValue {
+    /// From the estimates of the `panel` and of its `baseline` on the same rows. To beat a baseline that happens to
+    /// fall below chance proves nothing, so chance then takes its place.
+    pub(crate) fn new(
+        names: Vec<String>,
+        panel: &Estimate,
+        (baseline, alone): (&Estimate, Headline),
+    ) -> Self {
+        let gain = if alone.value < alone.chance { panel.less(alone.chance) } else { panel.minus(baseline) };
+        Self {
+            baseline: names,
+            alone: alone.value,
+            alone_interval: alone.interval,
+            difference: gain.value,
+            interval: gain.interval(),
+        }
+    }
+
     /// Whether the whole interval lies above 0.
     pub fn is_shown(&self) -> bool {
         self.interval.low > 0.0
@@ -58,12 +75,25 @@ pub fn measure<E: Endpoint>(
     })?;
     let estimates = rivals.iter().map(|rival| (rival, E::estimate(rival)));
     let (best, estimate) = estimates.max_by(|a, b| a.1.value.total_cmp(&b.1.value)).expect("there are two");
-    let (alone, gain) = (E::summary(best, recipe)?.headline(), E::estimate(assessment).minus(&estimate));
-    Ok(Some(AddedValue {
-        baseline: given.iter().map(|&feature| train.features()[feature].name.clone()).collect(),
-        alone: alone.value,
-        alone_interval: alone.interval,
-        difference: gain.value,
-        interval: gain.interval(),
-    }))
+    let names = given.iter().map(|&feature| train.features()[feature].name.clone()).collect();
+    Ok(Some(AddedValue::new(
+        names,
+        &E::estimate(assessment),
+        (&estimate, E::summary(best, recipe)?.headline()),
+    )))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_baseline_below_chance_earns_the_panel_nothing() {
+        let estimate = |value: f64| Estimate::new(value, [(0, 0.0)].into_iter());
+        let difference = |alone: f64| {
+            let headline = Headline { name: "", value: alone, interval: [0.0, 1.0].into(), chance: 0.5 };
+            AddedValue::new(Vec::new(), &estimate(0.75), (&estimate(alone), headline)).difference
+        };
+        assert_eq!([0.25, 0.5, 0.625].map(difference), [0.25, 0.25, 0.125]);
+    }
 }

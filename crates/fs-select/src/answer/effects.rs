@@ -14,7 +14,7 @@ use super::substitutes;
 pub struct Effect {
     /// Its name.
     pub name: String,
-    /// For a category, the level that is set against the others.
+    /// For a category or a column of zeros and ones, the level that is set against the others.
     pub level: Option<String>,
     /// Whether it was a covariate, and so not chosen.
     pub is_covariate: bool,
@@ -41,6 +41,8 @@ pub fn describe(
     let of_feature = |(place, feature): (usize, usize)| {
         let in_panel = place.checked_sub(n_covariates);
         let effect = |(level, values): (Option<&str>, Vec<f64>)| {
+            // Readers take a row of zeros and ones for yes against no, not for a standard deviation.
+            let level = level.or(is_flag(&values).then_some("1"));
             let measured = centred(&values, level.is_none()).and_then(|values| measure(feature, &values));
             Effect {
                 name: data.table().features()[feature].name.clone(),
@@ -55,6 +57,11 @@ pub fn describe(
         Vec::from_iter(measures(data, feature).map(effect))
     };
     [data.covariates(), panel].concat().into_par_iter().enumerate().flat_map_iter(of_feature).collect()
+}
+
+/// Whether all values are 0, 1 or gaps.
+pub(crate) fn is_flag(values: &[f64]) -> bool {
+    values.iter().all(|&value| value == 0.0 || value == 1.0 || value.is_nan())
 }
 
 /// The values less their mean, which fills any gap; `None` if they do not vary.

@@ -24,6 +24,7 @@ pub use document::{
     Permutation, SampleFolds, SampleResult, Source,
 };
 pub use effects::Effect;
+pub(crate) use effects::is_flag;
 use fs_core::Seed;
 use fs_data::{Dataset, View};
 use fs_eval::Cv;
@@ -217,7 +218,7 @@ pub fn select_for<E: Reportable>(
         (&rows, data.table().sample_ids(), &request.source.label),
         &selection.features,
         (model, transform, rule),
-        (scores.map(Into::into), signal),
+        (scores.map(Into::into), signal, recipe.aim),
     );
     answer.rule = panel.in_words();
     answer.details.iter_mut().for_each(|details| details.formula = panel.formula());

@@ -36,7 +36,7 @@ use crate::{Assessment, Choice, Classes, Defaults, Endpoint, SearchScore, Select
 
 pub const ENTRY: Entry<dyn Selector> = Entry {
     name: "auto",
-    summary: "Ridge forward selection or a forest's ranking; inner folds choose the size and the classifier",
+    summary: "Ridge forward selection or, for classes, a forest's ranking; the training rows choose the size and the model",
     citation: "",
     reconstruction: false,
     params: &[],
@@ -58,10 +58,15 @@ impl Selector for Auto {
             Some(_) => compete(&plan, &shortlist)?,
             None => Winner { approach: Approach::Cautious, sizes: plan.sizes.clone(), size: 0, score: None },
         };
-        sizes.truncate(plan.sizes.len().max(size + 1));
+        // A search serves several sizes, so the panel is found among the same ones as in its trial.
+        if size < plan.sizes.len() {
+            sizes.truncate(plan.sizes.len());
+        }
         let panels =
             approach.panels(&plan, (&shortlist, &shortlist.design), &sizes, task.seed.named("ranking"))?;
-        let panels = Vec::from_iter(panels.iter().map(|places| shortlist.in_table(places)));
+        let panels = Vec::from_iter(
+            panels[..plan.sizes.len().max(size + 1)].iter().map(|places| shortlist.in_table(places)),
+        );
         Ok(Choice {
             features: panels[size].clone(),
             model: Some(approach.model(&plan, task.train.n_samples(), false)),

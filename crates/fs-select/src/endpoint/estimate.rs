@@ -81,6 +81,11 @@ impl Estimate {
         }
     }
 
+    /// Its excess over a fixed `level`.
+    pub(crate) fn less(&self, level: f64) -> Self {
+        Self { value: self.value - level, ..self.clone() }
+    }
+
     fn variance(&self) -> f64 {
         self.inflation * self.influences.iter().map(|influence| influence * influence).sum::<f64>()
     }

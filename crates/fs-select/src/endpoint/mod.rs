@@ -10,7 +10,7 @@ mod linear;
 pub(crate) mod numbers;
 pub(crate) mod prognosis;
 mod risk_group;
-mod survival;
+pub(crate) mod survival;
 
 use std::fmt::Debug;
 

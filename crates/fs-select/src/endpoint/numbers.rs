@@ -126,7 +126,7 @@ impl Errors {
         Estimate::ratio(parts, 1.0, self.is_cross_validated)
     }
 
-    fn r2(&self) -> Estimate {
+    pub fn r2(&self) -> Estimate {
         self.ratio(|row| row.deviation).complement()
     }
 

@@ -191,7 +191,7 @@ impl Summary for SurvivalScores {
 }
 
 /// Harrell's C over the pairs within each block; one half if there are none.
-fn concordance(truth: &fs_data::Survival, compared: &Compared) -> Estimate {
+pub(crate) fn concordance(truth: &fs_data::Survival, compared: &Compared) -> Estimate {
     let mut parts = Vec::new();
     for block in &compared.blocks {
         let (rows, risks): (Vec<_>, Vec<_>) = block.iter().copied().unzip();

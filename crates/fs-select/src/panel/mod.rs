@@ -24,7 +24,7 @@ use crate::cohort::Scales;
 use crate::endpoint::decider::Decision;
 use crate::endpoint::prognosis::check_horizon;
 use crate::validate::Training;
-use crate::{Align, Scores, SelectError, Summary, Threshold};
+use crate::{Aim, Align, Scores, SelectError, Summary, Threshold};
 
 /// Named features with their preparation, model and calibration.
 pub struct Panel {
@@ -59,6 +59,9 @@ struct About {
     /// What a validation compares a new cohort with. Older panels have none.
     #[serde(default)]
     training: Option<Training>,
+    /// What its threshold was set for.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    aim: Option<Aim>,
 }
 
 impl Panel {
@@ -66,7 +69,7 @@ impl Panel {
         (train, ids, label): (&View<'_>, &[String], &str),
         features: &[usize],
         (model, transform, rule): (Spec, Transform, Rule),
-        (held_out, signal): (Option<Scores>, Option<bool>),
+        (held_out, signal, aim): (Option<Scores>, Option<bool>, Option<Aim>),
     ) -> Self {
         let features = train.after_covariates(features);
         let measured = train.on_own_scales();
@@ -84,6 +87,7 @@ impl Panel {
             ranges: features.iter().map(range).collect(),
             held_out,
             signal,
+            aim,
             training: Some(Training::of(&measured, &features, ids)),
             scales: (!transform.reads_ranks()).then(|| Scales::learn(train, &features)),
         };
@@ -150,6 +154,15 @@ impl Panel {
         if let Rule::Classes(decider, _) = &self.rule { decider.threshold } else { None }
     }
 
+    /// The sensitivity or specificity that the [threshold](Self::threshold) was set for.
+    pub fn aim(&self) -> Option<Aim> {
+        self.about.aim
+    }
+
+    pub(crate) fn transform(&self) -> &Transform {
+        &self.transform
+    }
+
     /// How the procedure that made it did on outer folds, if it was assessed.
     pub fn held_out(&self) -> Option<&Scores> {
         self.about.held_out.as_ref()
@@ -204,6 +217,10 @@ impl Panel {
                 .as_ref()
                 .and_then(|scores| warnings::no_signal(scores.headline(), self.about.signal, self.outcome())),
             aligned.then(|| warnings::aligned(self.outcome())),
+            aligned
+                .then(|| self.changed_needlessly(&measured, &samples, &values))
+                .flatten()
+                .map(|changed| warnings::needless(changed, samples.len())),
             warnings::drift(&drift, &samples),
             warnings::filled(&filled, &samples),
             warnings::blank(&filled, table.n_features(), &samples),

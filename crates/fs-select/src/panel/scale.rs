@@ -2,11 +2,15 @@
 
 use std::collections::HashSet;
 
+use fs_core::OutcomeKind;
 use fs_eval::MIN_COHORT;
 
 use super::Panel;
 use crate::error::Result;
 use crate::{Align, SelectError};
+
+/// To change more than this share of the calls is worth a warning.
+const MANY_CALLS: f64 = 0.1;
 
 impl Panel {
     /// The panel's `columns` for these `samples`, as its model reads them.
@@ -40,5 +44,21 @@ impl Panel {
             });
         }
         Ok(scales.as_measured_in(shift.cohort, columns))
+    }
+
+    /// How many calls or risk groups differ once the `measured` columns are `aligned`, if they are many although no
+    /// other scale was evident.
+    pub(super) fn changed_needlessly(
+        &self,
+        measured: &[Vec<f64>],
+        samples: &[String],
+        aligned: &[Vec<f64>],
+    ) -> Option<usize> {
+        let as_given = self.on_training_scale(measured.to_vec(), samples, Align::Check).ok()?;
+        let [before, after] = [&as_given[..], aligned]
+            .map(|columns| self.rule.calls(&self.transform.matrix_of_columns(columns)).calls);
+        let changed = before.iter().zip(after).filter(|&(&before, after)| before != after).count();
+        (self.outcome() != OutcomeKind::Number && changed as f64 > MANY_CALLS * samples.len() as f64)
+            .then_some(changed)
     }
 }

@@ -35,6 +35,13 @@ pub fn aligned(outcome: OutcomeKind) -> String {
     )
 }
 
+pub fn needless(changed: usize, samples: usize) -> String {
+    format!(
+        "aligning changed {changed} of {samples} predictions, although the values already passed for those of training\n\
+         help: if they were measured in the same way, predict without aligning"
+    )
+}
+
 pub fn drift(drift: &[Drift], names: &[String]) -> Option<String> {
     let line = |Drift { feature, training, samples, new }: &Drift| {
         format!(

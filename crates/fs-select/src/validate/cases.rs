@@ -20,7 +20,7 @@ pub(super) struct Cases<'a> {
     pub rows: Vec<usize>,
     pub truth: Outcome,
     /// Each one's patient, by number.
-    patients: Vec<usize>,
+    pub patients: Vec<usize>,
 }
 
 impl<'a> Cases<'a> {

@@ -1,12 +1,12 @@
 //! The contents of `validation.json`.
 
 use fs_core::{OutcomeKind, Spec};
-use fs_eval::PredictiveValues;
+use fs_eval::{PredictiveValues, Rate};
 use serde::Serialize;
 
 use super::{Calibration, Distribution, Overlap, Tested};
-use crate::Scores;
-use crate::answer::{ClassCurves, GroupCurve};
+use crate::answer::{AddedValue, ClassCurves, GroupCurve};
+use crate::{Aim, Scores};
 
 /// Raised when the layout changes.
 pub(super) const FORMAT: u64 = 1;
@@ -26,6 +26,10 @@ pub struct Validation {
     pub label: String,
     /// The panel's features.
     pub features: Vec<String>,
+    /// How many of the first of those are covariates.
+    pub covariates: usize,
+    /// What its threshold was set for, if for anything.
+    pub operating_point: Option<OperatingPoint>,
     /// Its model.
     pub model: Spec,
     /// Whether the new cohort was mapped onto the training scale first.
@@ -39,6 +43,10 @@ pub struct Validation {
     pub in_training: Option<Overlap>,
     /// What cross-validation had promised, if the panel was assessed.
     pub held_out: Option<Scores>,
+    /// The panel against its covariates alone, in a linear model that is fitted to this cohort.
+    pub added_value: Option<AddedValue>,
+    /// For survival, that of one standard deviation of the risk, adjusted for the covariates.
+    pub adjusted_hazard_ratio: Option<Rate>,
     /// At the prevalence that was asked for.
     pub predictive_values: Option<PredictiveValues>,
     /// Of the positive class, the event or the number; with no positive class, of every class.
@@ -57,11 +65,22 @@ pub struct Validation {
     pub notes: Vec<String>,
 }
 
+/// A sample is called `positive` if its score is above the `threshold`, which was set for the `aim`.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+#[expect(missing_docs, reason = "described above")]
+pub struct OperatingPoint {
+    pub aim: Aim,
+    pub positive: String,
+    pub threshold: f64,
+}
+
 /// The samples that share a value of one column.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Subgroup {
     /// That value.
     pub name: String,
+    /// For survival, how many of their patients had the event.
+    pub events: Option<usize>,
     /// Their scores.
     #[serde(flatten)]
     pub tested: Tested,

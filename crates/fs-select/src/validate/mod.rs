@@ -2,6 +2,7 @@
 
 mod calibration;
 mod cases;
+mod covariates;
 mod document;
 mod fingerprints;
 mod profile;
@@ -10,7 +11,7 @@ mod tested;
 
 pub use calibration::Calibration;
 use cases::Cases;
-pub use document::{Characteristic, Curves, Subgroup, Validation};
+pub use document::{Characteristic, Curves, OperatingPoint, Subgroup, Validation};
 pub use fingerprints::Overlap;
 use fs_core::wording::{count, listed, quoted};
 use fs_core::{OutcomeKind, Remedy};
@@ -93,6 +94,14 @@ impl Panel {
             data: question.name.clone(),
             label: self.label().to_owned(),
             features: self.features().iter().map(|feature| feature.name.clone()).collect(),
+            covariates: self.covariates().len(),
+            operating_point: self.aim().zip(self.threshold()).map(|(aim, threshold)| OperatingPoint {
+                aim,
+                positive: self.classes().get(threshold.positive).cloned().unwrap_or_default(),
+                threshold: threshold.score,
+            }),
+            added_value: tested.scores.headline().and_then(|own| covariates::added_value(self, &cases, own)),
+            adjusted_hazard_ratio: covariates::adjusted_hazard_ratio(self, &cases),
             model: self.model().clone(),
             is_aligned: predictions.is_aligned,
             without_outcome,

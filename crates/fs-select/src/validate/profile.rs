@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::fingerprints::Fingerprints;
 use super::{Cases, Characteristic};
 use crate::Panel;
+use crate::answer::is_flag;
 
 /// No more of a panel's features than this are described, or recognise a sample.
 pub(super) const MOST_FEATURES: usize = 50;
@@ -53,8 +54,10 @@ impl Training {
             Vec::from_iter((0..train.n_samples()).step_by(train.n_samples().div_ceil(MOST_ROWS).max(1)));
         let (some, features) = (train.rows(&rows), &features[..features.len().min(MOST_FEATURES)]);
         let columns = Vec::from_iter(features.iter().map(|&feature| Vec::from_iter(some.values(feature))));
-        let of_features =
-            features.iter().zip(&columns).map(|(&own, values)| describe(&train.features()[own], values));
+        let of_features = features
+            .iter()
+            .zip(&columns)
+            .map(|(&own, values)| describe(&train.features()[own], values, is_flag(values)));
         Self {
             samples: train.n_samples(),
             patients: train.n_patients(),
@@ -75,12 +78,17 @@ pub(super) fn side_by_side(panel: &Panel, cases: &Cases<'_>) -> Vec<Characterist
         Outcome::Survival(_) => vec!["Follow-up time", "End of follow-up"],
         _ => vec![Some(panel.label()).filter(|label| !label.is_empty()).unwrap_or("Outcome")],
     };
-    let features = panel.features().iter().take(MOST_FEATURES);
+    let (features, outcome_rows) = (panel.features().iter().take(MOST_FEATURES), outcome.len());
     let names =
         ["Samples", "Patients"].into_iter().chain(outcome).chain(features.clone().map(|own| &own.name[..]));
-    let of_features = features.zip(&cases.predictions.measured.0).map(|(feature, values)| {
-        describe(feature, &Vec::from_iter(cases.rows.iter().map(|&row| values[row])))
-    });
+    let in_training =
+        panel.training().map_or(&[][..], |own| &own.distributions[..]).iter().skip(outcome_rows);
+    let were_flags =
+        in_training.map(|own| matches!(own, Distribution::Categories { .. })).chain(std::iter::repeat(false));
+    let of_features =
+        features.zip(&cases.predictions.measured.0).zip(were_flags).map(|((feature, values), was_flag)| {
+            describe(feature, &Vec::from_iter(cases.rows.iter().map(|&row| values[row])), was_flag)
+        });
     let counts =
         [cases.rows.len(), cases.weights().iter().sum::<f64>().round() as usize].map(Distribution::Count);
     let new = counts.into_iter().chain(of_outcome(&cases.truth, panel.classes())).chain(of_features);
@@ -103,20 +111,29 @@ fn of_outcome(outcome: &Outcome, classes: &[String]) -> Vec<Distribution> {
             vec![describe(
                 &with_levels(classes.to_vec()),
                 &Vec::from_iter(labels.iter().map(|&label| label as f64)),
+                false,
             )]
         }
-        Outcome::Numbers(numbers) => vec![describe(&Feature::numeric(""), numbers)],
+        Outcome::Numbers(numbers) => vec![describe(&Feature::numeric(""), numbers, false)],
         Outcome::Survival(survival) => {
             let events = Vec::from_iter(survival.event.iter().map(|&event| f64::from(event)));
             let ends = with_levels(vec!["censored".into(), "event".into()]);
-            vec![describe(&Feature::numeric(""), &survival.time), describe(&ends, &events)]
+            vec![describe(&Feature::numeric(""), &survival.time, false), describe(&ends, &events, false)]
         }
     }
 }
 
-fn describe(feature: &Feature, values: &[f64]) -> Distribution {
+/// A numeric feature is described by its share of ones if it `is_flag`.
+fn describe(feature: &Feature, values: &[f64], is_flag: bool) -> Distribution {
     let mut present = Vec::from_iter(values.iter().copied().filter(|value| !value.is_nan()));
     let missing = 1.0 - present.len() as f64 / values.len() as f64;
+    if is_flag && !feature.is_category() {
+        let ones = present.iter().filter(|&&value| value == 1.0).count() as f64;
+        return Distribution::Categories {
+            shares: vec![("1".to_owned(), ones / present.len().max(1) as f64)],
+            missing,
+        };
+    }
     if !feature.is_category() {
         let quartiles =
             (!present.is_empty()).then(|| [0.25, 0.5, 0.75].map(|share| quantile(&mut present, share)));

@@ -57,7 +57,8 @@ pub(super) fn score(
             [only] => Some([only.predicted, only.observed]),
             _ => None,
         };
-        Some(Subgroup { name: name.to_owned(), tested: own.tested(), means })
+        let events = own.truth.survival().map(|_| own.followed().1.n_events());
+        Some(Subgroup { name: name.to_owned(), events, tested: own.tested(), means })
     };
     let named = names.iter().enumerate().map(|(place, name)| (Some(place), name.as_str()));
     Ok(named.chain([(None, MISSING)]).filter_map(subgroup).collect())

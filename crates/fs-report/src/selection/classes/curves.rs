@@ -19,7 +19,10 @@ pub(crate) fn discrimination(page: &mut Page, classes: &[String], auc: Option<f6
         _ => (format!("Each class against the rest; the mean AUC is {auc}."), String::new()),
     };
     let plot = Curves { classes, curves };
-    let caption = Caption::new("ROC curve", format!("{roc} Guessing follows the diagonal."));
+    let caption = Caption::new(
+        "ROC curve",
+        format!("{roc} The dot marks the calls that were made, and guessing follows the diagonal."),
+    );
     let caption = page.with_csv(
         "roc",
         caption,
@@ -66,7 +69,10 @@ impl Curves<'_> {
     fn roc(&self) -> Drawing {
         let mut chart = self.square("False positive rate", "Sensitivity");
         chart.guide(0.0, 1.0);
-        self.inked().for_each(|(curves, ink)| chart.curve(curves.roc.iter().copied().map(in_percent), ink));
+        for (curves, ink) in self.inked() {
+            chart.curve(curves.roc.iter().copied().map(in_percent), ink);
+            chart.dots([in_percent([1.0 - curves.specificity, curves.sensitivity])], ink, 3.5);
+        }
         chart.draw()
     }
 

@@ -61,11 +61,17 @@ impl Shown for Classes {
             let caveat = ", at half their number to allow for the overlap between folds; that of AUC reaches further up, as folds train on fewer";
             scores::table(page, &tested(answer, scores), answer.predictive_values.as_ref(), caveat);
         }
+        let pooled = match answer.batches.is_some() || data.patients.is_some() {
+            true => {
+                " This table and the next count every sample alike, so they can differ from the scores, which allow for patients and batches."
+            }
+            false => "",
+        };
         confusion::matrix(
             page,
             &data.classes,
             &scores.confusion,
-            &format!("held-out predictions; shading is the share of the row.{repeats}"),
+            &format!("held-out predictions; shading is the share of the row.{repeats}{pooled}"),
         );
         confusion::rates(
             page,
@@ -105,7 +111,7 @@ fn tested(answer: &Answer, scores: &Performance) -> TestedClasses {
     TestedClasses::new(scores.clone(), &answer.data.classes, answer.data.positive)
 }
 
-pub(super) fn aim_in_words(aim: Aim) -> String {
+pub(crate) fn aim_in_words(aim: Aim) -> String {
     let (rate, share) = match aim {
         Aim::Sensitivity(share) => ("sensitivity", share),
         Aim::Specificity(share) => ("specificity", share),

@@ -7,7 +7,7 @@ use super::patient_groups;
 use crate::answer::run::Run;
 use crate::endpoint::prognosis::follow_up;
 use crate::error::Result;
-use crate::fold::{Fold, each};
+use crate::fold::each;
 use crate::stage::Kept;
 use crate::{Assessment, RiskGroup, Risks, Survival, Task};
 
@@ -38,13 +38,13 @@ pub(super) fn test(run: &Run<'_, Survival>, real: &Assessment<Risks>) -> Result<
         let kept = Kept::new();
         let groups = |shuffle: usize| {
             let data = shuffled(shuffle);
-            let fold = Fold::outer(&data.all_rows(), (folds, index), recipe, toolbox, seed);
-            let result = fold.result::<Survival>(recipe.choose_again(
-                &fold.train,
+            let result = recipe.assess_fold_again::<Survival>(
+                &data.all_rows(),
+                (folds, index),
                 toolbox,
-                fold.seed,
+                seed,
                 Some(&kept),
-            )?)?;
+            )?;
             toolbox.watcher.fitted();
             Ok(result.prediction.groups)
         };
