@@ -3,6 +3,10 @@
 use fs_core::Aligned;
 use fs_core::simd::LANES;
 use ndarray::{ArrayView2, ShapeBuilder};
+use rayon::prelude::*;
+
+/// The values that a thread takes at the least.
+const VALUES_PER_TASK: usize = 1 << 18;
 
 /// A finite `f32` matrix, samples by columns, stored column after column. Each column starts on a cache
 /// line and is padded with zeros to a multiple of [`LANES`].
@@ -74,6 +78,15 @@ impl Matrix {
     pub fn columns_mut(&mut self) -> impl Iterator<Item = &mut [f32]> {
         let (n_rows, stride) = (self.n_rows, self.stride());
         self.values.chunks_exact_mut(stride).map(move |column| &mut column[..n_rows])
+    }
+
+    /// As [`columns_mut`](Self::columns_mut), shared among threads if the matrix is large.
+    pub fn par_columns_mut(&mut self) -> impl IndexedParallelIterator<Item = &mut [f32]> {
+        let (n_rows, stride) = (self.n_rows, self.stride());
+        self.values
+            .par_chunks_exact_mut(stride)
+            .with_min_len(VALUES_PER_TASK / stride)
+            .map(move |column| &mut column[..n_rows])
     }
 
     /// The values, samples by columns.

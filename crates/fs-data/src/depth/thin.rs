@@ -12,6 +12,7 @@ use crate::Table;
 /// is at least this share of the lower quartile.
 const SHALLOWEST: f64 = 0.02;
 const SHARE_OF_QUARTILE: f64 = 0.25;
+const ROWS_PER_TASK: usize = 1024;
 /// Up to this many reads, a lot for each is quicker than one binomial draw.
 const FEW_READS: u64 = 16;
 
@@ -56,13 +57,15 @@ struct Sample {
 
 fn samples(table: &Table, genes: &[usize]) -> Vec<Sample> {
     let mut samples = vec![Sample::default(); table.n_samples()];
-    for &gene in genes {
-        let factor = seed_of(table, gene).0;
-        fs_core::vectorized!(_ => for (sample, count) in samples.iter_mut().zip(table.column(gene)) {
-            sample.total += count.max(0.0);
-            sample.fingerprint = sample.fingerprint.wrapping_add(factor.wrapping_mul(count.ceil() as u64));
+    let factors = Vec::from_iter(genes.iter().map(|&gene| seed_of(table, gene).0));
+    samples.par_chunks_mut(ROWS_PER_TASK).enumerate().for_each(|(task, samples)| {
+        fs_core::vectorized!(_ => for (&gene, factor) in genes.iter().zip(&factors) {
+            for (sample, count) in samples.iter_mut().zip(&table.column(gene)[task * ROWS_PER_TASK..]) {
+                sample.total += count.max(0.0);
+                sample.fingerprint = sample.fingerprint.wrapping_add(factor.wrapping_mul(count.ceil() as u64));
+            }
         });
-    }
+    });
     samples
 }
 

@@ -36,13 +36,13 @@ impl Profiles {
         let ranked: Vec<Vec<f32>> =
             features.par_iter().map(|&feature| ranks(table.column(feature))).collect();
         let mut matrix = Matrix::zeros(ranked.len(), table.n_samples());
-        for (row, profile) in matrix.columns_mut().enumerate() {
+        matrix.par_columns_mut().enumerate().for_each(|(row, profile)| {
             profile.iter_mut().zip(&ranked).for_each(|(value, column)| *value = column[row]);
             if profile.len() >= MIN_FEATURES_TO_CENTRE {
                 let level = profile.iter().sum::<f32>() / profile.len() as f32;
                 profile.iter_mut().for_each(|value| *value -= level);
             }
-        }
+        });
         Self {
             matrix,
             n_graded: ranked.iter().filter(|ranks| is_graded(ranks)).count(),

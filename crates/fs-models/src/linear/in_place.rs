@@ -10,7 +10,7 @@ use super::algebra::{Vectors, dot, flushed};
 use super::design::Design;
 
 /// The rows, or the columns, that one thread multiplies at a time.
-const BAND: usize = 1024;
+const BAND: usize = 512;
 /// From this many scores, it pays to repack the table for a matrix product.
 const MANY_SCORES: usize = 5;
 

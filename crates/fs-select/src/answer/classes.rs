@@ -3,6 +3,7 @@
 use fs_data::Dataset;
 use fs_eval::{Average, Confusion};
 use ndarray::ArrayView2;
+use rayon::prelude::*;
 
 use super::run::{Reportable, Run};
 use super::{ClassCurves, ClassDetails, SampleResult, genes};
@@ -99,5 +100,5 @@ fn samples(data: &Dataset, assessment: &Assessment, calibrated: ArrayView2<'_, f
             wrong: occasions.len() - votes(data.labels()[row]),
         })
     };
-    occasions.iter().enumerate().filter_map(record).collect()
+    occasions.par_iter().enumerate().filter_map(record).collect()
 }

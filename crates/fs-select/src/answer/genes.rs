@@ -109,7 +109,8 @@ pub fn heat_map(data: &Dataset, panel: &[usize]) -> HeatMap {
     let rows: Vec<usize> = (0..shown).map(|column| order[column * order.len() / shown]).collect();
     let measures =
         panel.iter().flat_map(|&feature| measures(data, feature).map(move |measure| (feature, measure)));
-    let (features, values) = (measures.take(HEAT_MAP_ROWS))
+    let (features, values) = Vec::from_iter(measures.take(HEAT_MAP_ROWS))
+        .into_par_iter()
         .map(|(feature, (level, values))| {
             let name = &data.table().features()[feature].name;
             (

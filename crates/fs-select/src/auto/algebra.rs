@@ -4,6 +4,7 @@ use fs_core::numeric::{add_scaled, dot, dot_in_lanes};
 use fs_core::simd::*;
 use fs_core::vectorized;
 use fs_data::Matrix;
+use rayon::prelude::*;
 
 /// Sums that share one pass over a matrix.
 pub const AT_ONCE: usize = 4;
@@ -116,8 +117,10 @@ fn eliminate_tile<S: Simd, const TILE: usize>(
 
 /// A copy of `matrix` with every value squared.
 pub fn squared(matrix: &Matrix) -> Matrix {
-    let mut squares = matrix.clone();
-    squares.padded_mut().iter_mut().for_each(|value| *value *= *value);
+    let mut squares = Matrix::zeros(matrix.n_rows(), matrix.n_columns());
+    squares.par_columns_mut().enumerate().for_each(|(column, squares)| {
+        vectorized!(_ => squares.iter_mut().zip(matrix.column(column)).for_each(|(square, value)| *square = value * value));
+    });
     squares
 }
 

@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use fs_core::vectorized;
 use fs_data::{Matrix, Samples, View};
+use rayon::prelude::*;
 
 use super::algebra::{combine, combine_each, padded, squared};
 
@@ -153,19 +154,19 @@ fn weighted_profiles(matrix: &Matrix, shares: &[f32]) -> Matrix {
     /// Prepared columns have a variance near 1; one with less than this is constant but for rounding.
     const CONSTANT: f32 = 1e-8;
     let mut profiles = Matrix::zeros(matrix.n_columns(), matrix.n_rows());
-    for (row, profile) in profiles.columns_mut().enumerate() {
+    profiles.par_columns_mut().enumerate().for_each(|(row, profile)| {
         let values = matrix.padded()[row..].iter().step_by(matrix.stride());
         profile.iter_mut().zip(values).for_each(|(to, &from)| *to = from);
-    }
+    });
     let means = combine(&profiles, shares);
-    vectorized!(_ => for profile in profiles.columns_mut() {
-        profile.iter_mut().zip(&means).for_each(|(value, mean)| *value -= mean);
+    profiles.par_columns_mut().for_each(|profile| {
+        vectorized!(_ => profile.iter_mut().zip(&means).for_each(|(value, mean)| *value -= mean));
     });
     let scale = |variance: f32| if variance > CONSTANT { variance.sqrt().recip() } else { 0.0 };
     let scales: Vec<f32> = combine(&squared(&profiles), shares).into_iter().map(scale).collect();
-    vectorized!(_ => for (profile, share) in profiles.columns_mut().zip(shares) {
+    profiles.par_columns_mut().zip(shares).for_each(|(profile, share)| {
         let root = share.sqrt();
-        profile.iter_mut().zip(&scales).for_each(|(value, scale)| *value *= scale * root);
+        vectorized!(_ => profile.iter_mut().zip(&scales).for_each(|(value, scale)| *value *= scale * root));
     });
     profiles
 }

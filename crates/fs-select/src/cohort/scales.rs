@@ -1,6 +1,7 @@
 //! What a panel remembers of the scale of each training cohort.
 
 use fs_data::{Ruler, View};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::agreement::agreements;
@@ -40,8 +41,7 @@ impl Scales {
         let is_measured = |&place: &usize| train.is_measured(features[place]);
         let measured = Vec::from_iter((0..features.len()).filter(is_measured));
         let cohorts = train.cohorts();
-        let (mut rulers, mut scores) = (Vec::new(), Vec::new());
-        for &place in &measured {
+        let learn = |&place: &usize| {
             let mut values = Vec::from_iter(train.values(features[place]));
             let of_feature = cohorts.rulers(&values);
             for ((_, rows), ruler) in cohorts.members().zip(&of_feature) {
@@ -49,9 +49,9 @@ impl Scales {
                 ruler.to_common(&mut own);
                 rows.iter().zip(own).for_each(|(&row, score)| values[row] = score);
             }
-            rulers.push(of_feature);
-            scores.push(tamed(&values));
-        }
+            (of_feature, tamed(&values))
+        };
+        let (rulers, scores): (Vec<_>, Vec<_>) = measured.par_iter().map(learn).unzip();
         let strata = train.outcome().strata();
         let members = |rows: &[usize]| {
             let mut members = vec![Vec::new(); strata.iter().max().map_or(0, |last| last + 1)];
