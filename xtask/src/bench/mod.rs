@@ -97,7 +97,7 @@ enum Group {
     Reading,
     /// A default selection with its report, beside the same call through our own Python package
     Python,
-    /// Every filter, model and optimiser on awkward shapes, with no rival
+    /// Every classifier, filter of classes and optimiser on awkward shapes, with no rival
     Sweep,
 }
 

@@ -1,7 +1,7 @@
 //! Every registered method on shapes that the comparisons lack, to show where time outgrows the job.
 
 use anyhow::Result;
-use fs_core::Registry;
+use fs_core::{OutcomeKind, Registry};
 use fs_data::{Planted, Samples, Scale};
 use fs_meta::{Optimizer, SubsetProblem};
 
@@ -35,7 +35,9 @@ pub fn print(matching: &str) -> Result<()> {
         table(2000, 2000, 2)?,
         table(20_000, TALL.1, 2)?,
     ];
-    print_gaps("model, one hold-out", &names(&fs_models::registry(), matching), &tables, |name, samples| {
+    let models =
+        names(&fs_models::registry(), matching, |model| model.abilities().outcome == OutcomeKind::Classes);
+    print_gaps("model, one hold-out", &models, &tables, |name, samples| {
         let columns = Vec::from_iter(0..samples.n_features());
         seconds_in_rounds_of(ROUND, || {
             with_judge(samples, name, "holdout:0.2", |judge| judge.error(&columns))
@@ -45,7 +47,7 @@ pub fn print(matching: &str) -> Result<()> {
     tables.push(table(TALL.0, TALL.1, 2)?);
     print_gaps(
         "filter, every feature",
-        &names(&fs_filters::registry(), matching),
+        &names(&fs_filters::registry(), matching, |filter| filter.handles(OutcomeKind::Classes)),
         &tables,
         |name, samples| {
             let filter = fs_filters::registry().parse(name)?;
@@ -54,10 +56,9 @@ pub fn print(matching: &str) -> Result<()> {
     );
 
     // Searches with an end of their own refuse a budget too small to reach it.
-    let mut optimizers = names(&fs_meta::registry(), matching);
-    let open_ended =
+    let is_open_ended =
         |optimizer: Box<dyn Optimizer>| optimizer.natural_budget(&SubsetProblem::new(1)).is_none();
-    optimizers.retain(|name| fs_meta::registry().parse(name).is_ok_and(open_ended));
+    let optimizers = names(&fs_meta::registry(), matching, is_open_ended);
     let problems = [problem(2000, None), problem(16, None), problem(20_000, None), problem(20_000, Some(10))];
     print_gaps("optimiser, one candidate", &optimizers, &problems, |name, problem| {
         seconds_in_rounds_of(ROUND, free_search(name, problem.clone())?).map(per_candidate)
@@ -65,8 +66,14 @@ pub fn print(matching: &str) -> Result<()> {
     Ok(())
 }
 
-fn names<T: ?Sized>(registry: &Registry<T>, matching: &str) -> Vec<&'static str> {
-    registry.entries().iter().map(|entry| entry.name).filter(|name| name.contains(matching)).collect()
+/// The `matching` methods that `suit` the job.
+fn names<T: ?Sized>(
+    registry: &Registry<T>,
+    matching: &str,
+    suit: impl Fn(Box<T>) -> bool,
+) -> Vec<&'static str> {
+    let names = registry.entries().iter().map(|entry| entry.name);
+    names.filter(|name| name.contains(matching) && registry.parse(name).is_ok_and(&suit)).collect()
 }
 
 fn table(n_rows: usize, features: usize, classes: usize) -> Result<Shape<Samples>> {

@@ -121,6 +121,16 @@ impl Preparation {
         self.prepare(train, features, &|_| false).1
     }
 
+    /// The [`samples`](Self::samples), and each feature's [magnitude](Transform::magnitudes).
+    pub fn samples_with_magnitudes(
+        &self,
+        train: &View<'_>,
+        features: &[usize],
+    ) -> (Samples, Vec<Option<Magnitude>>) {
+        let (transform, samples) = self.prepare(train, features, &|_| false);
+        (samples, transform.magnitudes().collect())
+    }
+
     /// Both [`fit`](Self::fit) and [`samples`](Self::samples), in one pass.
     pub fn fit_with_samples(&self, train: &View<'_>, features: &[usize]) -> (Transform, Samples) {
         self.prepare(train, features, &|_| true)

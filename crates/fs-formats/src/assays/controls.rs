@@ -98,7 +98,11 @@ fn bare_words(text: &str) -> Vec<String> {
 }
 
 fn has_word(list: &str, text: &str) -> bool {
-    bare_words(text).iter().any(|word| is_in(list, word))
+    // Splitting every row of a tall table into words is slow, and few hold one even as a part.
+    let holds = |word: &str| {
+        text.as_bytes().windows(word.len()).any(|part| part.eq_ignore_ascii_case(word.as_bytes()))
+    };
+    list.split_ascii_whitespace().any(holds) && bare_words(text).iter().any(|word| is_in(list, word))
 }
 
 fn is_class(text: &str) -> bool {

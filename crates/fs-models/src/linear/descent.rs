@@ -3,6 +3,8 @@
 //! Each score in turn has its loss replaced by a quadratic. Descent then needs only the columns' weighted Gram
 //! matrix, so that a sweep costs nothing for each row.
 
+use std::ops::Range;
+
 use fs_core::numeric::{add_scaled, dot_in_lanes};
 use fs_core::vectorized;
 use fs_data::Samples;
@@ -179,7 +181,7 @@ impl<'a, L: Loss> Descent<'a, L> {
         if block.age.is_multiple_of(QUADRATICS_PER_GRAM)
             && let Some(curvatures) = self.loss.curvatures(&self.now.1, block.score)
         {
-            (block.curvatures, block.gram) = (curvatures, Vec::new());
+            block.renew_gram(curvatures);
         }
         block.age += 1;
         block.extend_gram();
@@ -278,7 +280,31 @@ impl<L: Loss> PathSolver for Descent<'_, L> {
     }
 }
 
+/// Terms with each row multiplied by the root of its curvature.
+struct Weighted<'a> {
+    terms: &'a [Term],
+    roots: Vec<f64>,
+}
+
+impl Columns for Weighted<'_> {
+    fn shape(&self) -> (usize, usize) {
+        (self.terms[0].values.len(), self.terms.len())
+    }
+
+    fn read(&self, term: usize, rows: Range<usize>, out: &mut [f64]) {
+        let values = self.terms[term].values[rows.clone()].iter().zip(&self.roots[rows]);
+        vectorized!(_ => out.iter_mut().zip(values).for_each(|(out, (value, root))| *out = value * root));
+    }
+}
+
 impl Block {
+    fn renew_gram(&mut self, curvatures: Vec<f64>) {
+        let roots = curvatures.iter().map(|curvature| curvature.max(0.0).sqrt()).collect();
+        let (lower, order) = (Weighted { terms: &self.terms, roots }.column_gram(), self.terms.len());
+        let row = |row: usize| (0..order).map(|column| lower.get(row.max(column))[row.min(column)]).collect();
+        (self.curvatures, self.gram) = (curvatures, (0..order).map(row).collect());
+    }
+
     /// Adds the entries of the terms that it lacks.
     fn extend_gram(&mut self) {
         for new in self.gram.len()..self.terms.len() {

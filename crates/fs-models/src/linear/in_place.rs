@@ -1,18 +1,16 @@
 //! A large table that is used as it is: in single precision, and centred only in its products.
 
 use fs_core::numeric::{self, add_scaled};
+use fs_core::simd::LANES;
 use fs_data::Matrix;
-use ndarray::linalg::general_mat_mul;
-use ndarray::{Axis, s};
 use rayon::prelude::*;
 
 use super::algebra::{Vectors, dot, flushed};
 use super::design::Design;
+use super::thin_products::{combinations, projections};
 
 /// The rows, or the columns, that one thread multiplies at a time.
 const BAND: usize = 512;
-/// From this many scores, it pays to repack the table for a matrix product.
-const MANY_SCORES: usize = 5;
 
 pub(super) struct InPlace<'a> {
     pub matrix: &'a Matrix,
@@ -28,31 +26,15 @@ impl Design for InPlace<'_> {
         let (n_rows, n_columns) = self.matrix.view().dim();
         let narrow = narrowed(weights, count, n_columns);
         let of_band = |first: usize| {
-            let rows = first..n_rows.min(first + BAND);
-            let mut sums = ndarray::Array2::zeros((count, rows.len()));
-            if count >= MANY_SCORES {
-                general_mat_mul(
-                    1.0,
-                    &narrow.view().t(),
-                    &self.matrix.view().slice(s![rows, ..]).t(),
-                    0.0,
-                    &mut sums,
-                );
-                return sums;
-            }
-            let flat = sums.as_slice_mut().expect("a new array is contiguous");
-            for column in 0..n_columns {
-                for (score, sums) in flat.chunks_exact_mut(rows.len()).enumerate() {
-                    add_scaled(sums, narrow.column(score)[column], &self.matrix.column(column)[rows.clone()]);
-                }
-            }
-            sums
+            combinations(self.matrix, first / LANES..n_rows.min(first + BAND).div_ceil(LANES), &narrow)
         };
         let bands: Vec<_> = (0..n_rows).into_par_iter().step_by(BAND).map(of_band).collect();
         for (score, (out, weights)) in out.iter_mut().zip(weights.iter()).take(count).enumerate() {
             let shared = weights[n_columns] - dot(self.means, weights);
             for (out, band) in out.chunks_mut(BAND).zip(&bands) {
-                out.iter_mut().zip(band.row(score)).for_each(|(out, &sum)| *out = shared + f64::from(sum));
+                out.iter_mut()
+                    .zip(band[score].as_flattened())
+                    .for_each(|(out, &sum)| *out = shared + f64::from(sum));
             }
         }
     }
@@ -60,24 +42,12 @@ impl Design for InPlace<'_> {
     fn project(&self, by_row: &Vectors, count: usize, out: &mut Vectors) {
         let (n_rows, n_columns) = self.matrix.view().dim();
         let narrow = narrowed(by_row, count, n_rows);
-        let of_band = |first: usize| {
-            let columns = first..n_columns.min(first + BAND);
-            if count >= MANY_SCORES {
-                return narrow.view().t().dot(&self.matrix.view().slice(s![.., columns]));
-            }
-            let mut sums = ndarray::Array2::zeros((count, columns.len()));
-            for (mut sums, column) in sums.axis_iter_mut(Axis(1)).zip(columns) {
-                for (score, sum) in sums.iter_mut().enumerate() {
-                    *sum = numeric::dot(self.matrix.padded_column(column), narrow.padded_column(score));
-                }
-            }
-            sums
-        };
+        let of_band = |first: usize| projections(self.matrix, first..n_columns.min(first + BAND), &narrow);
         let bands: Vec<_> = (0..n_columns).into_par_iter().step_by(BAND).map(of_band).collect();
         for (score, (out, by_row)) in out.iter_mut().zip(by_row.iter()).take(count).enumerate() {
             let total: f64 = by_row.iter().sum();
             for (out, band) in out.chunks_mut(BAND).zip(&bands) {
-                out.iter_mut().zip(band.row(score)).for_each(|(out, &sum)| *out = sum.into());
+                out.iter_mut().zip(&band[score]).for_each(|(out, &sum)| *out = sum.into());
             }
             add_scaled(out, -total, self.means);
             out[n_columns] = total;

@@ -28,6 +28,7 @@ mod single_score;
 mod softmax;
 mod sparse;
 mod squared_error;
+mod thin_products;
 
 use fs_core::numeric::add_scaled;
 use fs_data::Matrix;

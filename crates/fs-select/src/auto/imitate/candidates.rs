@@ -24,12 +24,12 @@ impl Candidates {
         features.sort_unstable_by_key(|&feature| name_ranks[feature]);
         features.dedup();
         let soft = Preparation { scale: Scale::Soft, ..task.preparation() };
-        let (transform, mut samples) = soft.fit_with_samples(rows, &features);
+        let (mut samples, magnitudes) = soft.samples_with_magnitudes(rows, &features);
         if let Some(adjustment) = Adjustment::new(rows, soft) {
             samples = adjustment.apply(samples);
         }
         let trust = match is_wide(rows) {
-            true => trust::from_spread(&Vec::from_iter(transform.magnitudes())),
+            true => trust::from_spread(&magnitudes),
             false => vec![1.0; features.len()],
         };
         let priors = (0..features.len()).flat_map(|place| {
