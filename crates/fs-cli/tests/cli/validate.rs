@@ -110,7 +110,7 @@ fn a_validation_tells_what_the_genes_add_to_a_covariate() {
     for kind in [OutcomeKind::Classes, OutcomeKind::Survival] {
         let desk = cohorts(kind, "--covariates g0");
         let text = desk.run("validate o new.csv").0;
-        assert!(text.contains("The panel adds to g0: "), "{text}");
+        assert!(text.contains(" to g0: the score is "), "{text}");
         assert_eq!(text.contains("has a hazard ratio of"), kind == OutcomeKind::Survival);
     }
 }
