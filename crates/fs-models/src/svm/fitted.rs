@@ -139,7 +139,7 @@ impl Classifier for Fitted {
 
     fn shape(&self) -> Option<(usize, usize)> {
         let n_columns = match &self.machines {
-            Machines::Planes(planes) => planes.first()?.weights.len(),
+            Machines::Planes(planes) => planes.first().map_or(0, |plane| plane.weights.len()),
             Machines::Expansions { support, .. } => support.n_columns(),
         };
         Some((n_columns, self.class_counts.len()))
