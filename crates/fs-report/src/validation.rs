@@ -120,7 +120,7 @@ fn aim_against(OperatingPoint { aim, positive, .. }: &OperatingPoint, scores: &T
 
 fn adjusted(Rate { value, interval: Interval { low, high } }: Rate) -> String {
     format!(
-        " Beside the covariates, one standard deviation of the risk has a hazard ratio of {value:.2} ({low:.2} to {high:.2})."
+        " Beside the covariates, one standard deviation of the rest of the risk has a hazard ratio of {value:.2} ({low:.2} to {high:.2})."
     )
 }
 
@@ -152,7 +152,7 @@ fn beside_training(page: &mut Page, validation: &Validation, headline: &Headline
     });
     let alone = validation.added_value.as_ref().map(|added| {
         let mark = Mark::Other(units.scaled(added.alone), Some(units.ends(added.alone_interval)));
-        Row::new(format!("Only {}, fitted here", some_of(&added.baseline, 3)), mark)
+        Row::new("Only the covariates, fitted here", mark)
     });
     let caption =
         Caption::new(capitalised(headline.name), "Lines are 95% intervals, and the dashed line is chance.");

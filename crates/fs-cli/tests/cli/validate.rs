@@ -116,6 +116,21 @@ fn a_validation_tells_what_the_genes_add_to_a_covariate() {
 }
 
 #[test]
+fn with_one_gene_the_adjusted_hazard_ratio_has_that_genes_wald_statistic() {
+    // The risk is then a line in the gene and the covariate, so both regressions span the same model.
+    let desk = cohorts(OutcomeKind::Survival, "");
+    let select = "--time months --event died --drop sex --covariates g0 --include g1 --size 1 --scale standard --assess none";
+    desk.run(&format!("select old.csv {select} --out one"));
+    desk.run(&format!("select new.csv {select} --out direct"));
+    let wald = |ratio: f64, high: f64| (ratio.ln() / (high / ratio).ln()).abs();
+    let (found, direct) = (desk.json("validate one new.csv"), desk.read("direct/features.csv"));
+    let (ratio, high) =
+        (&found["adjusted_hazard_ratio"]["value"], &found["adjusted_hazard_ratio"]["interval"][1]);
+    let wanted = wald(numbers(&direct, "hazard_ratio")[1], numbers(&direct, "high")[1]);
+    assert!((wald(ratio.as_f64().unwrap(), high.as_f64().unwrap()) - wanted).abs() < 1e-3);
+}
+
+#[test]
 fn a_validation_says_when_the_aim_of_the_threshold_is_missed() {
     let desk = cohorts(OutcomeKind::Classes, "--sensitivity 0.9");
     assert!(desk.run("validate o new.csv").0.contains("set for a sensitivity of 90%."));

@@ -1,6 +1,7 @@
 //! Whether a panel adds anything to its covariates in the new cohort.
 
 use fs_core::Seed;
+use fs_core::numeric::add_scaled;
 use fs_data::{Matrix, Outcome, Samples};
 use fs_eval::Rate;
 use fs_eval::stats::Summary;
@@ -42,14 +43,17 @@ pub(super) fn added_value(panel: &Panel, cases: &Cases<'_>, headline: Headline) 
     Some(AddedValue::new(names, &own, (&alone, of_alone)))
 }
 
-/// The hazard ratio of one standard deviation of the risk, in a Cox regression beside the covariates.
+/// The hazard ratio of one standard deviation of what the covariates leave of the risk, in a Cox regression beside them.
 pub(super) fn adjusted_hazard_ratio(panel: &Panel, cases: &Cases<'_>) -> Option<Rate> {
     cases.truth.survival()?;
     let (rows, truth) = cases.followed();
     let covariates = prepared(panel, cases, &rows)?;
-    let risks = Vec::from_iter(rows.iter().map(|&row| cases.predictions.values[row]));
+    let mut risks = Vec::from_iter(rows.iter().map(|&row| cases.predictions.values[row]));
+    let samples = Samples::with_outcome(covariates.clone(), Outcome::Numbers(risks.clone()));
+    let explained = Regression::fit(&Ridge { penalty: Some(0.0) }, &samples).ok()?.predict(&covariates);
+    add_scaled(&mut risks, -1.0, &explained);
     let spread = Summary::of(&risks).ok()?.sd.filter(|&spread| spread > 0.0)?;
-    let risks = Vec::from_iter(risks.iter().map(|risk| risk / spread));
+    risks.iter_mut().for_each(|risk| *risk /= spread);
     curves::hazard_ratio(&truth, &risks, Some(&covariates)).map(|(value, interval)| Rate { value, interval })
 }
 

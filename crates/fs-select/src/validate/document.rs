@@ -45,7 +45,7 @@ pub struct Validation {
     pub held_out: Option<Scores>,
     /// The panel against its covariates alone, in a linear model that is fitted to this cohort.
     pub added_value: Option<AddedValue>,
-    /// For survival, that of one standard deviation of the risk, adjusted for the covariates.
+    /// For survival, that of one standard deviation of the risk that the covariates do not explain, adjusted for them.
     pub adjusted_hazard_ratio: Option<Rate>,
     /// At the prevalence that was asked for.
     pub predictive_values: Option<PredictiveValues>,
