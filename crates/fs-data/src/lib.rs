@@ -26,7 +26,7 @@ mod shuffle;
 mod table;
 mod values;
 
-pub use cohort::{Cohorts, Ruler};
+pub use cohort::{Cohorts, Ruler, other_units, quartiles};
 pub use dataset::{Dataset, View};
 pub use error::{DataError, DataErrorKind};
 pub use folds::Folds;

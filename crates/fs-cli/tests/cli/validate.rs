@@ -131,6 +131,39 @@ fn with_one_gene_the_adjusted_hazard_ratio_has_that_genes_wald_statistic() {
 }
 
 #[test]
+fn times_and_covariates_in_other_units_are_named() {
+    let desk = cohorts(OutcomeKind::Survival, "");
+    // Ages run from 50 to 69, so their median is 59.5.
+    let write = |name: &str, source: &str, per_year: usize, per_month: f64| {
+        let csv = desk.read(source);
+        let [ids, g0, g1, died] = ["sample", "g0", "g1", "died"].map(|name| column(&csv, name));
+        let line = |(row, months): (usize, f64)| {
+            let (age, time) = ((50 + row * 7 % 20) * per_year, months * per_month);
+            format!("{},{age},{},{},{time},{}\n", ids[row], g0[row], g1[row], died[row])
+        };
+        let lines = String::from_iter(numbers(&csv, "months").into_iter().enumerate().map(line));
+        desk.write(name, format!("sample,age,g0,g1,time,died\n{lines}"));
+    };
+    write("a.csv", "old.csv", 1, 1.0);
+    write("b.csv", "new.csv", 1, 1.0);
+    write("c.csv", "new.csv", 12, 30.0);
+    let flags = "--time time --event died --covariates age --size 1 --assess none";
+    desk.run(&format!("select a.csv {flags} --out aged"));
+    for (line, medians) in [
+        (format!("select a.csv FILE {flags}"), "59.5 in a, but 714 in c"),
+        ("validate aged FILE --align cohort".to_owned(), "59.5 in training, but 714 in this cohort"),
+    ] {
+        let [alike, unlike] = ["b.csv", "c.csv"].map(|file| desk.run(&line.replace("FILE", file)).1);
+        assert!(!alike.contains("different units"), "{alike}");
+        assert!(
+            unlike.contains(&format!("`age` may be in different units: its median is {medians}")),
+            "{unlike}"
+        );
+        assert!(unlike.contains("time` may be in different units"), "{unlike}");
+    }
+}
+
+#[test]
 fn a_validation_says_when_the_aim_of_the_threshold_is_missed() {
     let desk = cohorts(OutcomeKind::Classes, "--sensitivity 0.9");
     assert!(desk.run("validate o new.csv").0.contains("set for a sensitivity of 90%."));

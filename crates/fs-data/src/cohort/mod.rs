@@ -2,6 +2,8 @@
 
 mod common;
 mod ruler;
+mod units;
 
 pub use common::Cohorts;
 pub use ruler::Ruler;
+pub use units::{other_units, quartiles};

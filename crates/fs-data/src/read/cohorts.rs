@@ -13,7 +13,8 @@ use rayon::prelude::*;
 use super::error::ReadErrorKind::Unmatched;
 use super::error::Result;
 use super::{Note, ReadOptions, Reading, checksum, overlap, read};
-use crate::{Dataset, Feature, Outcome, Table, natural_order};
+use crate::outcome::pick;
+use crate::{Dataset, Feature, Outcome, Table, natural_order, other_units, quartiles};
 
 /// Reads one table or, from several, [their join](Reading::join). Each has its own options, as it may have its own
 /// sample sheet and annotation. Cohorts are named after their files.
@@ -73,6 +74,7 @@ impl Reading {
         let mut data = with_outcomes(table, &cohorts)?
             .with_cohorts(&of_rows)?
             .with_covariates(&Vec::from_iter(covariates))?;
+        notes.extend(notes_on_units(&data, &first.label));
         if cohorts.iter().any(|(_, part)| part.data.groups().is_some()) {
             let patients = cohorts.iter().enumerate().flat_map(|(cohort, (_, part))| {
                 let patient =
@@ -98,6 +100,21 @@ impl Reading {
             notes,
         })
     }
+}
+
+/// For the numbers that are joined as they stand: the outcome or its times, and the covariates.
+fn notes_on_units(data: &Dataset, label: &str) -> Vec<Note> {
+    let (table, outcome, cohorts) = (data.table(), data.outcome(), data.all_rows().cohorts());
+    let times = outcome.survival().map(|survival| ("follow-up time", &survival.time[..]));
+    let covariates = data.covariates().iter().filter(|&&place| !table.features()[place].is_category());
+    let quantities = (outcome.numbers().map(|numbers| (label, numbers)).or(times).into_iter())
+        .chain(covariates.map(|&place| (&table.features()[place].name[..], table.column(place))));
+    let note = |(quantity, values): (&str, &[f64])| {
+        let spreads =
+            cohorts.members().filter_map(|(name, rows)| Some((name, quartiles(&pick(values, rows))?)));
+        other_units(quantity, &Vec::from_iter(spreads))
+    };
+    quantities.filter_map(note).collect()
 }
 
 fn joined_table(cohorts: &[(String, Reading)], of_rows: &[&str]) -> Result<Table> {

@@ -87,6 +87,8 @@ impl Panel {
                 prognosis.horizon
             ));
         }
+        let characteristics = profile::side_by_side(self, &cases);
+        warnings.extend(profile::notes_on_units(self, &characteristics).iter().map(ToString::to_string));
         Ok(Some(Validation {
             format: document::FORMAT,
             genesift: env!("CARGO_PKG_VERSION").to_owned(),
@@ -115,7 +117,7 @@ impl Panel {
                 .subgroups
                 .as_deref()
                 .map_or(Ok(Vec::new()), |by| subgroups::score(&cases, by, &mut warnings))?,
-            characteristics: profile::side_by_side(self, &cases),
+            characteristics,
             curves: curves_of(&cases),
             notes: Vec::new(),
             tested,

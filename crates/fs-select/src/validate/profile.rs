@@ -1,7 +1,6 @@
 //! What a panel remembers of its training cohort, to set a new one beside it.
 
-use fs_core::numeric::quantile;
-use fs_data::{Feature, Outcome, View};
+use fs_data::{Feature, Note, Outcome, View, other_units, quartiles};
 use serde::{Deserialize, Serialize};
 
 use super::fingerprints::Fingerprints;
@@ -44,6 +43,10 @@ impl Distribution {
             Self::Count(_) => 0.0,
             Self::Categories { missing, .. } | Self::Numbers { missing, .. } => missing,
         }
+    }
+
+    fn quartiles(&self) -> Option<[f64; 3]> {
+        if let Self::Numbers { quartiles, .. } = *self { quartiles } else { None }
     }
 }
 
@@ -104,6 +107,15 @@ pub(super) fn side_by_side(panel: &Panel, cases: &Cases<'_>) -> Vec<Characterist
         .collect()
 }
 
+/// For those of the `characteristics` that no alignment rescales, which come before the genes.
+pub(super) fn notes_on_units(panel: &Panel, characteristics: &[Characteristic]) -> Vec<Note> {
+    let genes = panel.features().len().min(MOST_FEATURES).saturating_sub(panel.covariates().len());
+    let note = |Characteristic { name, training, new }: &Characteristic| {
+        other_units(name, &[("training", training.as_ref()?.quartiles()?), ("this cohort", new.quartiles()?)])
+    };
+    characteristics[..characteristics.len() - genes].iter().filter_map(note).collect()
+}
+
 fn of_outcome(outcome: &Outcome, classes: &[String]) -> Vec<Distribution> {
     let with_levels = |levels: Vec<String>| Feature { name: String::new(), levels };
     match outcome {
@@ -125,7 +137,7 @@ fn of_outcome(outcome: &Outcome, classes: &[String]) -> Vec<Distribution> {
 
 /// A numeric feature is described by its share of ones if it `is_flag`.
 fn describe(feature: &Feature, values: &[f64], is_flag: bool) -> Distribution {
-    let mut present = Vec::from_iter(values.iter().copied().filter(|value| !value.is_nan()));
+    let present = Vec::from_iter(values.iter().copied().filter(|value| !value.is_nan()));
     let missing = 1.0 - present.len() as f64 / values.len() as f64;
     if is_flag && !feature.is_category() {
         let ones = present.iter().filter(|&&value| value == 1.0).count() as f64;
@@ -135,9 +147,7 @@ fn describe(feature: &Feature, values: &[f64], is_flag: bool) -> Distribution {
         };
     }
     if !feature.is_category() {
-        let quartiles =
-            (!present.is_empty()).then(|| [0.25, 0.5, 0.75].map(|share| quantile(&mut present, share)));
-        return Distribution::Numbers { quartiles, missing };
+        return Distribution::Numbers { quartiles: quartiles(&present), missing };
     }
     let mut counts = vec![0.0; feature.levels.len()];
     present.iter().for_each(|&level| counts[level as usize] += 1.0);
